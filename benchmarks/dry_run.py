@@ -32,7 +32,7 @@ PHOTO, MASK = _jpeg(photograph((161, 161))), png(star())
 
 
 def each(files: Callable[[int], _Files]) -> Callable[[int], _Files]:
-    return lambda count: {path: own for n in range(count) for path, own in files(n).items()}
+    return lambda count: {path: data for n in range(count) for path, data in files(n).items()}
 
 
 def coco(count: int) -> _Files:

@@ -20,7 +20,7 @@ def peaks(server: Any) -> tuple[float, float]:
     pid = server.process.pid
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     found = []
-    for process in (Path(f"/proc/{own}") for own in [pid, *children]):
+    for process in (Path(f"/proc/{number}") for number in [pid, *children]):
         found.append(int(re.findall(r"VmHWM:\s+(\d+)", (process / "status").read_text())[0]) / 1024)
         (process / "clear_refs").write_text("5")
     return found[0], max(found[1:])

@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that the web process never pays for the compiled kernels.
-_HOMES = {
+_MODULES = {
     "Branch": "midrib.skeleton.pruned_skeleton",
     "Client": "midrib.client",
     "InputError": "midrib.errors",
@@ -36,9 +36,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'midrib' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_MODULES[name]), name)
 
 
 def __dir__() -> list[str]:

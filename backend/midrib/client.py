@@ -24,7 +24,7 @@ ProgressCallback = Callable[
 ]  # a stage, how much is done, and of how much
 
 
-def _quietly(stage: str, done: int, total: int | None) -> None:
+def _ignore_progress(stage: str, done: int, total: int | None) -> None:
     pass
 
 
@@ -62,7 +62,7 @@ class Client:
         self,
         dataset_id: Any,
         *paths: AnyPath,
-        on_progress: ProgressCallback = _quietly,
+        on_progress: ProgressCallback = _ignore_progress,
         **options: Any,
     ) -> JsonObject:
         """Import files, folders and archives. Returns the report once the items are ready."""
@@ -94,7 +94,7 @@ class Client:
         include: Iterable[str] = (),
         dilate: int = 0,
         item: str | None = None,
-        on_progress: ProgressCallback = _quietly,
+        on_progress: ProgressCallback = _ignore_progress,
     ) -> Path:
         """Save a zip of the decided items, or of the one named `item`."""
         parts = include if isinstance(include, str) else ",".join(include)
@@ -105,21 +105,23 @@ class Client:
         return partial.replace(path)
 
     def download_release(
-        self, release_id: Any, path: AnyPath, *, on_progress: ProgressCallback = _quietly
+        self, release_id: Any, path: AnyPath, *, on_progress: ProgressCallback = _ignore_progress
     ) -> Path:
         """Waits until it is built, resumes a download that was cut short, and checks the result."""
         while (release := self.request("GET", f"/releases/{release_id}"))["state"] == "building":
             on_progress("Building", 0, None)
             time.sleep(_POLL_SECONDS)
         partial = Path(f"{path}.{str(release['sha256'])[:12]}.partial")
-        have = partial.stat().st_size if partial.exists() else 0
-        if release["size"] is None or have < release["size"]:
-            rest = {"Range": f"bytes={have}-"}
-            with self._stream("GET", f"/releases/{release_id}/download", headers=rest) as response:
+        downloaded = partial.stat().st_size if partial.exists() else 0
+        if release["size"] is None or downloaded < release["size"]:
+            headers = {"Range": f"bytes={downloaded}-"}
+            with self._stream(
+                "GET", f"/releases/{release_id}/download", headers=headers
+            ) as response:
                 _save(response, partial, release["size"], on_progress)
         with partial.open("rb") as file:
-            is_whole = hashlib.file_digest(file, "sha256").hexdigest() == release["sha256"]
-        if not is_whole:
+            is_intact = hashlib.file_digest(file, "sha256").hexdigest() == release["sha256"]
+        if not is_intact:
             partial.unlink()
             raise ServerError("The download does not match the release's checksum. Try again.")
         return partial.replace(path)

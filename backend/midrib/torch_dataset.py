@@ -52,9 +52,9 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
         self._skeletons = DILATED if gt.manifest.dilate else SKELETON
         self._has_images = "image" in gt.manifest.include
         # In the order of the manifest, which is that of `measures.csv` and the lists.
-        order = {name: position for position, name in enumerate(gt.manifest.stems)}
+        positions = {name: position for position, name in enumerate(gt.manifest.stems)}
         chosen = (item.name for item in gt.items if split in (None, item.split))
-        self.names = sorted(chosen, key=lambda name: order.get(name, len(order)))
+        self.names = sorted(chosen, key=lambda name: positions.get(name, len(positions)))
 
     def __len__(self) -> int:
         return len(self.names)

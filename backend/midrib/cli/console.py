@@ -15,7 +15,7 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 SOME_REFUSED, WRONG_USAGE = 1, 2
 
-_Value = TypeVar("_Value")
+_Step = TypeVar("_Step")
 
 
 def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
@@ -31,17 +31,17 @@ def exit_with_summary(
     raise typer.Exit(status)
 
 
-def with_progress(values: Iterable[_Value], doing: str, total: int) -> Iterable[_Value]:
+def with_progress(values: Iterable[_Step], description: str, total: int) -> Iterable[_Step]:
     return track(
-        values, doing, total, console=console, transient=True, disable=not console.is_terminal
+        values, description, total, console=console, transient=True, disable=not console.is_terminal
     )
 
 
-def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """On standard output. All columns but the first hold figures."""
     table = Table(box=None, pad_edge=False)
-    for index, head in enumerate(heads):
-        table.add_column(head, justify="right" if index else "left")
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if index else "left")
     for row in rows:
         table.add_row(*row)
     Console(markup=False, highlight=False, emoji=False, width=200).print(table)

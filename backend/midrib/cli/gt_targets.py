@@ -46,9 +46,9 @@ def for_each_target(
     try:
         with open_gt_with_warnings(folder) as gt:
             results = in_threads(work_on, gt.items, threads or core_count())
-            found: dict[str, _Result] = {}
+            all_results: dict[str, _Result] = {}
             for by_name in with_progress(results, "Reading", len(gt.items)):
-                found |= by_name
+                all_results |= by_name
     except (InputError, OSError) as error:
         stop(f"{folder}: {error}")
-    return found, print_refusals(refusals)
+    return all_results, print_refusals(refusals)

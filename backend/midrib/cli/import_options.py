@@ -9,7 +9,7 @@ import typer
 from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, SplitOrigin
 from midrib.cli.console import console
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 ForegroundOption = Annotated[
     Foreground | None,
@@ -65,7 +65,7 @@ def print_notes(notes: Iterable[tuple[str, str]]) -> None:
     for file, note in sorted(notes):
         by_text[note].append(file)
     for note, files in by_text.items():
-        if len(files) > _MOST_NAMED:
+        if len(files) > _MAX_NAMED:
             files = [f"{files[0]} and {len(files) - 1:,} more"]
         for file in files:
             console.print(f"{file}: {note}")

@@ -30,11 +30,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_ON_THE_SERVER = (serve, worker, migrate, backup, restore, claim_store, reset_password)
-_ON_FILES = (skeletonize, segment, prune, evaluate, compare, retrieve, match)
-_WITH_DETECTORS = (train, detect, benchmark)
-_OVER_THE_API = (token, import_, export)
-for command in (*_ON_THE_SERVER, *_ON_FILES, *_WITH_DETECTORS, *_OVER_THE_API):
+_SERVER_COMMANDS = (serve, worker, migrate, backup, restore, claim_store, reset_password)
+_FILE_COMMANDS = (skeletonize, segment, prune, evaluate, compare, retrieve, match)
+_MODEL_COMMANDS = (train, detect, benchmark)
+_REMOTE_COMMANDS = (token, import_, export)
+for command in (*_SERVER_COMMANDS, *_FILE_COMMANDS, *_MODEL_COMMANDS, *_REMOTE_COMMANDS):
     app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 

@@ -14,7 +14,7 @@ Threads = Annotated[
 ]
 
 
-def _a_picture(path: Path | None) -> Path | None:
+def _check_picture_path(path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise typer.BadParameter("Its name must end in .png, .svg or .pdf.")
     return check_parent_exists(path)
@@ -28,5 +28,7 @@ def check_parent_exists(path: Path | None) -> Path | None:
 
 
 def picture_option(help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(dir_okay=False, callback=_a_picture, help=help)
+    option: typer.models.OptionInfo = typer.Option(
+        dir_okay=False, callback=_check_picture_path, help=help
+    )
     return option

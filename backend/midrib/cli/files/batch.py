@@ -26,9 +26,9 @@ from midrib.formats.items.automatic import (
 from midrib.processes import SPAWN, follow_parent
 from midrib.skeleton.warmup import compile_kernels
 
-_SHAPES_A_PROCESS = 8  # fewer do not repay the second that a process takes to start
+_MIN_SHAPES_PER_PROCESS = 8  # fewer do not repay the second that a process takes to start
 
-_Value = TypeVar("_Value")
+_Fetched = TypeVar("_Fetched")
 
 
 def skeletonize_all(
@@ -36,47 +36,47 @@ def skeletonize_all(
 ) -> tuple[int, ImportReport]:
     """Returns the number of skeletons written, and what was refused or noted."""
     check_name_encoding(zip_encoding)
-    destination = OutputFolder(out, source, "automatic", settings.contents)
+    output = OutputFolder(out, source, "automatic", settings.contents)
     counts: list[int] = []
     with FileListing(zip_encoding) as listing:
         listing.add_path(source, leave_out=out)
         if not (listing.entries or listing.refusals):
             raise InputError(f"{source} holds no files.")
-        intake = ImportPipeline(listing, settings.options)
-        items = _items(intake, settings, jobs, counts)
+        pipeline = ImportPipeline(listing, settings.options)
+        items = _skeletonize_items(pipeline, settings, jobs, counts)
         if first := next(items, None):
-            for note in destination.write(chain([first], items), settings.for_manifest()):
+            for note in output.write(chain([first], items), settings.for_manifest()):
                 console.print(note)
-    return sum(counts), intake.report
+    return sum(counts), pipeline.report
 
 
-def _items(
-    intake: ImportPipeline, settings: SkeletonizeSettings, jobs: int, counts: list[int]
+def _skeletonize_items(
+    pipeline: ImportPipeline, settings: SkeletonizeSettings, jobs: int, counts: list[int]
 ) -> Iterator[FolderItem]:
-    with _pool(min(jobs, intake.total // _SHAPES_A_PROCESS)) as pool:
+    with _executor(min(jobs, pipeline.total // _MIN_SHAPES_PER_PROCESS)) as pool:
 
-        def start(draft: LoadedItem) -> tuple[LoadedItem, Future[SkeletonizedSample]]:
-            return draft, pool.submit(
+        def start(loaded: LoadedItem) -> tuple[LoadedItem, Future[SkeletonizedSample]]:
+            return loaded, pool.submit(
                 skeletonize_sample,
-                draft.files,
+                loaded.files,
                 settings,
-                default_label=intake.namer.label_of(draft.sample),
-                default_holes=draft.default_holes,
-                stated_scale=draft.sample.scale,
+                default_label=pipeline.namer.label_of(loaded.sample),
+                default_holes=loaded.default_holes,
+                stated_scale=loaded.sample.scale,
             )
 
-        results = _kept_ahead(map(start, intake.load_items()), 4 * jobs)
-        for draft, result in with_progress(results, "Skeletonizing", intake.total):
-            place = None
-            with intake.report.refuse_on_error(draft.path):
+        results = _prefetch(map(start, pipeline.load_items()), 4 * jobs)
+        for loaded, result in with_progress(results, "Skeletonizing", pipeline.total):
+            named = None
+            with pipeline.report.refuse_on_error(loaded.path):
                 item, notes = result.result()
-                place = intake.named(draft, notes)
-            if place:
+                named = pipeline.name_item(loaded, notes)
+            if named:
                 counts.append(len(item.measures))
-                yield replace(item, name=place.name, split=place.split)
+                yield replace(item, name=named.name, split=named.split)
 
 
-def _pool(processes: int) -> Executor:
+def _executor(processes: int) -> Executor:
     compile_kernels()  # once here, and not in every process
     if processes <= 1:
         return ThreadPoolExecutor(1)
@@ -88,7 +88,7 @@ def _prepare_process() -> None:
     cv2.setNumThreads(0)  # the other cores are busy with other shapes
 
 
-def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
+def _prefetch(values: Iterator[_Fetched], count: int) -> Iterator[_Fetched]:
     waiting = deque(islice(values, count))
     while waiting:
         waiting.extend(islice(values, 1))

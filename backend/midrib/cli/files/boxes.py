@@ -32,24 +32,24 @@ def prune_all(
     rich: Path, boxes: Path, out: Path, contents: FolderContents
 ) -> tuple[int, list[Refusal]]:
     """Returns the number of items written, and the files that were refused."""
-    destination = OutputFolder(out, rich, "boxed", contents)
+    output = OutputFolder(out, rich, "boxed", contents)
     with open_gt_with_warnings(rich, out) as gt, FileListing() as listing:
         contents.check_for(gt.manifest.structure)
         listing.add_path(boxes, leave_out=out)
         report, done = ImportReport(listing.refusals), set[str]()
         files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
-        items = _items(rich, gt, files, contents, report, done)
+        items = _prune_items(rich, gt, files, contents, report, done)
         if first := next(items, None):
-            for note in destination.write(chain([first], items), gt.manifest.settings):
+            for note in output.write(chain([first], items), gt.manifest.settings):
                 console.print(note)
         elif not report.refusals:
             raise InputError(f"{boxes} holds no LabelMe file.")
-    if left := len(gt.items) - len(done):
-        console.print(f"Items that have no boxes, and are left out: {left}")
+    if left_out := len(gt.items) - len(done):
+        console.print(f"Items that have no boxes, and are left out: {left_out}")
     return len(done), report.refusals
 
 
-def _items(
+def _prune_items(
     rich: Path,
     gt: GtFolder,
     files: list[FileEntry],
@@ -82,11 +82,11 @@ def _prune_item(
     if not targets:
         raise InputError("Its item has no target.")
     height, width = targets[0].shape.shape
-    scale = [width / (labelme.width or width), height / (labelme.height or height)] * 2
+    stretch = [width / (labelme.width or width), height / (labelme.height or height)] * 2
     boxes = [shape.box for shape in labelme.shapes if shape.kind == "rectangle" and shape.points]
     pruned = []
     for target in targets:
-        axis, choice = _boxed(target, np.reshape(boxes, (-1, 4)) * scale)
+        axis, choice = _choose_boxed_tips(target, np.reshape(boxes, (-1, 4)) * stretch)
         is_network = target.network is not None
         pruned.append(
             FinalTarget.of(target.label, target.shape, axis, choice, is_network=is_network)
@@ -103,7 +103,7 @@ def _prune_item(
     return build_item(details, pruned, contents)
 
 
-def _boxed(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:
+def _choose_boxed_tips(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:
     """A network keeps its markup."""
     if target.network:
         target.network.check(*target.shape.shape[::-1])

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from midrib.formats.predictions.skeleton_maps import MapPair
 
 _FIELDS = {"f1": ("f1", "precision", "recall", "threshold"), "aep": ("aep", "aep_reverse")}
-_HEADS = {"f1": ("F1", "Precision", "Recall", "Threshold"), "aep": ("AEP", "Reverse AEP")}
+_HEADINGS = {"f1": ("F1", "Precision", "Recall", "Threshold"), "aep": ("AEP", "Reverse AEP")}
 
 
 def evaluate(
@@ -103,7 +103,7 @@ def evaluate(
                 reports.save_worst(pairs, images, protocol, scores, worst, overlays)
         except (InputError, OSError) as error:
             stop(str(error))
-    refusals = [(own.file, own.reason) for own in scores.refused]
+    refusals = [(refused.file, refused.reason) for refused in scores.refused]
     raise typer.Exit(print_refusals([*refusals, *predicted.refusals, *true.refusals]))
 
 
@@ -152,4 +152,4 @@ def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
         typer.echo(scores.model_dump_json(exclude=others))
     else:
         figures = [format_score(getattr(scores, name)) for name in _FIELDS[metric]]
-        print_table(["Images", *_HEADS[metric]], [[str(scores.images), *figures]])
+        print_table(["Images", *_HEADINGS[metric]], [[str(scores.images), *figures]])

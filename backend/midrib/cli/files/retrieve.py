@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from midrib.formats.gt.reader import GtItem
     from midrib.skeleton.arrays import Floats
 
-_SECOND_OPINION: dict[Matcher, Matcher] = {"ps": "ho", "ho": "ps", "sc": "ps", "dc": "ho"}
-_OUR_MATCHERS: list[Matcher] = ["ho", "dc"]
-_PLACES = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
+_CO_TRANSDUCTION_PARTNER: dict[Matcher, Matcher] = {"ps": "ho", "ho": "ps", "sc": "ps", "dc": "ho"}
+_FUSED_MATCHERS: list[Matcher] = ["ho", "dc"]
+_RANKS = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
 
 
 def retrieve(
@@ -66,17 +66,20 @@ def retrieve(
         return ranking.class_of(item.name, target.label), describe(target)
 
     threads = threads or core_count()
-    found, status = for_each_target(folder, read, threads)
-    classes = [own for own, _ in found.values()]
+    described, status = for_each_target(folder, read, threads)
+    classes = [shape_class for shape_class, _ in described.values()]
     if len(set(classes)) == len(classes):
         stop("No two skeletons have one class: a label, or a file's name less its final number.")
     if method == "midrib":
-        wanted = _OUR_MATCHERS
+        wanted = _FUSED_MATCHERS
     else:
-        wanted = [method, _SECOND_OPINION[method]] if context == "ct" else [method]
+        wanted = [method, _CO_TRANSDUCTION_PARTNER[method]] if context == "ct" else [method]
     try:
         matrices = _matrices(
-            {name: own for name, (_, own) in found.items()}, wanted, distances, threads
+            {name: descriptor for name, (_, descriptor) in described.items()},
+            wanted,
+            distances,
+            threads,
         )
     except (InputError, OSError) as error:
         stop(str(error))
@@ -89,12 +92,12 @@ def retrieve(
         results = (ranking.by_mutual_graph if context else ranking.by_distance)(matrices[0])
     top, bulls_eye = ranking.top_counts(results, classes), ranking.bulls_eye(results, classes)
     if as_json:
-        facts = {"shapes": len(classes), "classes": len(set(classes))}
-        typer.echo(json.dumps({"top": top, "bulls_eye": bulls_eye} | facts))
+        counts = {"shapes": len(classes), "classes": len(set(classes))}
+        typer.echo(json.dumps({"top": top, "bulls_eye": bulls_eye} | counts))
     else:
         name = "+".join(filter(None, (method, context))).upper()
         row = [name, *map(str, (*top, sum(top))), f"{bulls_eye:.2f}"]
-        print_table(["Method", *_PLACES, "Sum", "Bulls-eye"], [row])
+        print_table(["Method", *_RANKS, "Sum", "Bulls-eye"], [row])
     raise typer.Exit(status)
 
 
@@ -131,12 +134,14 @@ def match(
     try:
         with open_gt_with_warnings(folder) as gt:
             targets = [gt.find_target(name) for name in (first, second)]
-        ours, theirs = map(describe, targets)
-        distance, pairs = match_ends(ours, theirs, with_triples=method != "ps")
-        draw_match((first, second), targets, (ours.ends, theirs.ends), pairs).savefig(out)
+        first_shape, second_shape = map(describe, targets)
+        distance, pairs = match_ends(first_shape, second_shape, with_triples=method != "ps")
+        draw_match((first, second), targets, (first_shape.ends, second_shape.ends), pairs).savefig(
+            out
+        )
     except (InputError, OSError) as error:
         stop(f"{folder}: {error}")
-    shown = f"{distance:.4f}"
+    distances = f"{distance:.4f}"
     if method == "midrib":  # only a whole folder gives the units in which the two are fused
-        shown += f" by HO and {match_discs(ours, theirs):.4f} by DC"
-    typer.echo(f"{len(pairs)} pairs match, at a distance of {shown}. Wrote {out}")
+        distances += f" by HO and {match_discs(first_shape, second_shape):.4f} by DC"
+    typer.echo(f"{len(pairs)} pairs match, at a distance of {distances}. Wrote {out}")

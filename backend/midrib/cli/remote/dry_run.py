@@ -20,7 +20,7 @@ from midrib.formats.importing.pipeline import ImportPipeline
 from midrib.formats.importing.preview_builder import PreviewBuilder
 from midrib.formats.stored.preview import Preview
 
-_MOST_LABELS = 20
+_MAX_LABELS = 20
 _COLUMNS = 6
 
 
@@ -38,13 +38,13 @@ def show_dry_run(
         with FileListing(zip_encoding) as listing:
             for name, path in files:
                 listing.add_disk_file(name, path, folder)
-            intake = ImportPipeline(listing, settings)
-            survey = PreviewBuilder(intake, draws=sheet is not None)
-            found = map(survey.add, with_progress(intake.read(), "Reading", intake.total))
+            pipeline = ImportPipeline(listing, settings)
+            builder = PreviewBuilder(pipeline, draws=sheet is not None)
+            found = map(builder.add, with_progress(pipeline.read(), "Reading", pipeline.total))
             items = [item.model_dump() for item in found if item and as_json]
-        preview, report = survey.preview(), intake.report
+        preview, report = builder.preview(), pipeline.report
         if sheet and preview.sheet:
-            _draw_sheet(preview, sheet)
+            _draw_contact_sheet(preview, sheet)
     except (InputError, OSError) as error:
         stop(str(error))
     if as_json:
@@ -65,18 +65,18 @@ def show_dry_run(
 
 
 def _print(preview: Preview) -> None:
-    for own in preview.pairings:
-        typer.echo(f"Paired {own.count:,} of {own.pictures} with {own.annotations}")
-    for heads, counts, sources in (
+    for pairing in preview.pairings:
+        typer.echo(f"Paired {pairing.count:,} of {pairing.pictures} with {pairing.annotations}")
+    for headings, counts, sources in (
         (["Split", "Items"], preview.splits, preview.split_sources),
         (["Label", "Targets"], preview.labels, preview.label_sources),
     ):
         if any(counts):
             rows = [[name or "(none)", f"{count:,}"] for name, count in counts.items()]
-            others = sum(list(counts.values())[_MOST_LABELS:])
-            print_table(heads, rows[:_MOST_LABELS] + [["(others)", f"{others:,}"]] * bool(others))
+            others = sum(list(counts.values())[_MAX_LABELS:])
+            print_table(headings, rows[:_MAX_LABELS] + [["(others)", f"{others:,}"]] * bool(others))
             by_source = defaultdict(list)
-            for name in filter(None, list(counts)[:_MOST_LABELS]):
+            for name in filter(None, list(counts)[:_MAX_LABELS]):
                 by_source[", ".join(sources[name])].append(name)
             for source, names in by_source.items():
                 typer.echo(f"From {source}: {', '.join(names)}")
@@ -86,14 +86,14 @@ def _print(preview: Preview) -> None:
     )
 
 
-def _draw_sheet(preview: Preview, path: Path) -> None:
+def _draw_contact_sheet(preview: Preview, path: Path) -> None:
     from matplotlib.figure import Figure  # it takes a second to load
 
     columns = min(len(preview.sheet), _COLUMNS)
     rows = -(-len(preview.sheet) // columns)
     figure = Figure((3 * columns, 3.2 * rows), layout="constrained")
-    for place, item in enumerate(preview.sheet, 1):
-        axes = figure.add_subplot(rows, columns, place)
+    for number, item in enumerate(preview.sheet, 1):
+        axes = figure.add_subplot(rows, columns, number)
         axes.imshow(open_picture(base64.b64decode(item.picture.partition(",")[2])))
         axes.set_title(item.name[-36:], fontsize=9, parse_math=False)
         axes.set_axis_off()

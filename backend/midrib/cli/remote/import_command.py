@@ -56,7 +56,7 @@ def import_(
     zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Add what is new in the files to a dataset on a server, and wait until it is ready."""
-    options = _given(
+    options = _without_empty(
         foreground=foreground,
         masks=masks,
         values=values,
@@ -88,15 +88,15 @@ def import_(
     from midrib.formats.importing.options import ImportOptions
 
     name = dataset or archive_stem(paths[0].resolve().name)
-    settings = _given(source=source, votes_needed=votes_needed, holes=holes)
-    settings |= _given(structure=structure, pixel_size=pixel_size, unit=unit)
+    settings = _without_empty(source=source, votes_needed=votes_needed, holes=holes)
+    settings |= _without_empty(structure=structure, pixel_size=pixel_size, unit=unit)
     with connect(url, token) as (server, on_progress):
         if not (found := find_dataset(server, name)):
             new: dict[str, Any] = {"source": implied} | settings
             ImportOptions(
                 **options, source=new["source"]
             )  # so that a mistake leaves no empty dataset
-            found = server.create_dataset(name, **new, **_given(foreground=foreground))
+            found = server.create_dataset(name, **new, **_without_empty(foreground=foreground))
         if differing := [key for key, value in settings.items() if found[key] != value]:
             raise InputError(f"{name} exists, and its {differing[0]} is {found[differing[0]]}.")
         report = server.upload(
@@ -117,5 +117,5 @@ def import_(
     raise typer.Exit(SOME_REFUSED if report["rejected"] or failed else 0)
 
 
-def _given(**values: Any) -> dict[str, Any]:
+def _without_empty(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value not in (None, "")}

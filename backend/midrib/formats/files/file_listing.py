@@ -29,7 +29,7 @@ from midrib.limits import (
 Opener = Callable[[], IO[bytes]]
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
-_OPEN_ZIPS = 32  # further ones are copied to the spool
+_MAX_OPEN_ZIPS = 32  # further ones are copied to the spool
 
 
 class Refusal(NamedTuple):
@@ -50,7 +50,7 @@ class FileEntry:
         return cls(path, partial(io.BytesIO, data))
 
     def read(self) -> bytes:
-        with _explaining("It cannot be read: {}."), self.opener() as file:
+        with _translate_errors("It cannot be read: {}."), self.opener() as file:
             check_file_size(self.size)
             data = file.read(MAX_FILE_BYTES + 1)
         check_file_size(len(data))
@@ -98,8 +98,8 @@ class FileListing(ExitStack):
                 for member in self._members(entry, depth):
                     self._add(member, depth + 1)
             else:
-                self._check_room(1, 0)
-                self.entries.append(_inflated(entry))
+                self._count_against_limits(1, 0)
+                self.entries.append(_without_gzip(entry))
         except InputError as error:
             self.refusals.append(Refusal(entry.path, str(error)))
 
@@ -107,22 +107,22 @@ class FileListing(ExitStack):
         if depth >= MAX_NESTING:
             raise InputError(f"It lies over the limit of {MAX_NESTING} archives deep.")
         kind = "zip" if archive.path.casefold().endswith(".zip") else "tar"
-        with _explaining(f"It is not a {kind} file, or it is damaged."):
-            found = self._unzip(archive, depth) if kind == "zip" else list(self._untar(archive))
-        if not (found := [member for member in found if not is_junk(member.path)]):
+        with _translate_errors(f"It is not a {kind} file, or it is damaged."):
+            files = self._unzip(archive, depth) if kind == "zip" else list(self._untar(archive))
+        if not (files := [member for member in files if not is_junk(member.path)]):
             raise InputError(f"The {kind} holds no files.")
         # An archive stands for a folder of its name, unless it is just a folder, zipped.
-        tops = {member.path.partition("/")[0] if "/" in member.path else "" for member in found}
-        folder, own = posixpath.split(archive_stem(archive.path))
+        tops = {member.path.partition("/")[0] if "/" in member.path else "" for member in files}
+        folder, stem = posixpath.split(archive_stem(archive.path))
         top = min(tops) if len(tops) == 1 else ""
-        is_plain = top and not (is_role(top) or split_named(top) or split_named(own))
-        holds_itself = is_plain or top.casefold() == own.casefold()
-        root = normal_path(f"{archive.root}/{folder}/{'' if holds_itself else own}")
-        members = [FileEntry(m.path, m.opener, root, m.size, archive.path) for m in found]
+        is_plain = top and not (is_role(top) or split_named(top) or split_named(stem))
+        has_top_folder = is_plain or top.casefold() == stem.casefold()
+        root = normal_path(f"{archive.root}/{folder}/{'' if has_top_folder else stem}")
+        members = [FileEntry(m.path, m.opener, root, m.size, archive.path) for m in files]
         return sorted(members, key=lambda member: member.path)
 
     def _unzip(self, zipped: FileEntry, depth: int) -> list[FileEntry]:
-        if depth or self._open_zips >= _OPEN_ZIPS:
+        if depth or self._open_zips >= _MAX_OPEN_ZIPS:
             with zipped.opener() as source:
                 size = zipped.size if depth else source.seek(0, io.SEEK_END)
                 source.seek(0)
@@ -140,7 +140,7 @@ class FileListing(ExitStack):
         members = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
         if any(info.flag_bits & 1 for info in members):
             raise InputError("It is protected by a password. Zip it again without one.")
-        self._check_room(len(members), sum(info.file_size for info in members))
+        self._count_against_limits(len(members), sum(info.file_size for info in members))
         return [
             FileEntry(normal_path(m.filename), partial(archive.open, m), size=m.file_size)
             for m in members
@@ -154,7 +154,7 @@ class FileListing(ExitStack):
             tarfile.open(fileobj=file, mode="r|*", encoding=self._zip_encoding) as archive,
         ):
             for count, member in enumerate(archive, 1):
-                self._check_room(count, member.size)
+                self._count_against_limits(count, member.size)
                 path = normal_path(member.name)
                 start = posixpath.dirname(path) if member.issym() else ""
                 linked = posixpath.normpath(posixpath.join(start, member.linkname))
@@ -169,7 +169,7 @@ class FileListing(ExitStack):
                 elif member.linkname and not is_junk(path):
                     self.refusals.append(Refusal(path, "It is a link, and the tar lacks its file."))
 
-    def _check_room(self, files: int, size: int) -> None:
+    def _count_against_limits(self, files: int, size: int) -> None:
         if len(self.entries) + files > MAX_FILES:
             raise InputError(f"It goes over the limit of {MAX_FILES:,} files at a time.")
         if self._expanded + size > MAX_EXPANDED_BYTES:
@@ -181,7 +181,7 @@ def archive_stem(name: str) -> str:
     return _ARCHIVE.sub("", name)
 
 
-def _inflated(entry: FileEntry) -> FileEntry:
+def _without_gzip(entry: FileEntry) -> FileEntry:
     """`a.ppm.gz` is `a.ppm`."""
     if not entry.path.casefold().endswith(".gz"):
         return entry
@@ -191,12 +191,12 @@ def _inflated(entry: FileEntry) -> FileEntry:
 
 
 @contextmanager
-def _explaining(message: str) -> Iterator[None]:
+def _translate_errors(message: str) -> Iterator[None]:
     try:
         yield
     except (InputError, OutageError):
         raise
     except Exception as error:  # each method of compression has errors of its own
         # A remote store's error has no such text, and only says where the server keeps the file.
-        said = "it is missing" if isinstance(error, FileNotFoundError) else error
-        raise InputError(message.format(getattr(error, "strerror", None) or said)) from error
+        reason = "it is missing" if isinstance(error, FileNotFoundError) else error
+        raise InputError(message.format(getattr(error, "strerror", None) or reason)) from error

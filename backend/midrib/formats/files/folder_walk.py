@@ -16,17 +16,17 @@ def walk(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
     """
     root, left_out = folder.resolve(), leave_out and leave_out.resolve()
 
-    def below(own: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-        for path in sorted(own.iterdir()):
+    def below(parent: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+        for path in sorted(parent.iterdir()):
             if not (path.is_dir() and os.access(path, os.R_OK | os.X_OK)):
                 if path.is_file() or path.is_dir() or not path.exists():  # a pipe would block
                     yield path
                 continue
             real = path.resolve()
-            is_met_elsewhere = path.is_symlink() and (
+            is_visited_elsewhere = path.is_symlink() and (
                 real.is_relative_to(root) or any(seen.is_relative_to(real) for seen in above)
             )
-            if real != left_out and not is_met_elsewhere and not path.name.startswith("."):
+            if real != left_out and not is_visited_elsewhere and not path.name.startswith("."):
                 yield from below(path, (*above, real))
 
     return below(folder, (root,))

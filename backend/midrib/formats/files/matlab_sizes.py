@@ -18,8 +18,8 @@ _CELL, _STRUCT, _OBJECT, _CHAR, _SPARSE, _FUNCTION, _OPAQUE = 1, 2, 3, 4, 5, 16,
 _VALUE_BYTES = {_CHAR: 4, 6: 8, 7: 4, 8: 1, 9: 1, 10: 2, 11: 2, 12: 4, 13: 4, 14: 8, 15: 8}
 _IS_COMPLEX, _IS_LOGICAL = 0x800, 0x200
 _MEMBER_BYTES = 1024  # what a member of a cell or a struct counts as, so that their number is bound
-_DEEPEST = 100
-_PIECE = 2**16
+_MAX_DEPTH = 100
+_CHUNK = 2**16
 
 
 def check_plane_size(shape: Sequence[int]) -> None:
@@ -31,14 +31,16 @@ def check_plane_size(shape: Sequence[int]) -> None:
 
 def check_matlab_sizes(data: bytes) -> None:
     """Raises InputError for a file that is too large, and other errors for a damaged one."""
-    walk = _Walk("<" if data[126:128] == b"IM" else ">")
+    counter = _SizeCounter("<" if data[126:128] == b"IM" else ">")
     start = _HEADER_BYTES
     while start < len(data):
-        kind, size = struct.unpack_from(f"{walk.order}II", data, start)
+        kind, size = struct.unpack_from(f"{counter.order}II", data, start)
         if kind == _COMPRESSED:
-            walk.matrix(_Stream(memoryview(data)[start + 8 : start + 8 + size], is_compressed=True))
+            counter.matrix(
+                _Stream(memoryview(data)[start + 8 : start + 8 + size], is_compressed=True)
+            )
         else:
-            walk.matrix(_Stream(memoryview(data)[start:], is_compressed=False))
+            counter.matrix(_Stream(memoryview(data)[start:], is_compressed=False))
         start += 8 + size
 
 
@@ -47,36 +49,36 @@ class _Stream:
 
     def __init__(self, source: memoryview, *, is_compressed: bool) -> None:
         self._source, self._inflater = source, zlib.decompressobj() if is_compressed else None
-        self._piece, self._position = b"", 0
+        self._chunk, self._position = b"", 0
 
     def skip(self, count: int) -> None:
         self._position += count
 
     def read(self, count: int) -> bytes:
-        while self._position + count > len(self._piece):
-            passed = min(self._position, len(self._piece))
-            self._piece = self._piece[passed:] + self._next_piece()
+        while self._position + count > len(self._chunk):
+            passed = min(self._position, len(self._chunk))
+            self._chunk = self._chunk[passed:] + self._next_chunk()
             self._position -= passed
         self._position += count
-        return self._piece[self._position - count : self._position]
+        return self._chunk[self._position - count : self._position]
 
-    def _next_piece(self) -> bytes:
+    def _next_chunk(self) -> bytes:
         if self._inflater and (rest := self._inflater.unconsumed_tail):
-            return self._inflater.decompress(rest, 16 * _PIECE)
-        piece, self._source = self._source[:_PIECE], self._source[_PIECE:]
-        given = self._inflater.decompress(piece, 16 * _PIECE) if self._inflater else bytes(piece)
-        if not (piece or given):
+            return self._inflater.decompress(rest, 16 * _CHUNK)
+        chunk, self._source = self._source[:_CHUNK], self._source[_CHUNK:]
+        data = self._inflater.decompress(chunk, 16 * _CHUNK) if self._inflater else bytes(chunk)
+        if not (chunk or data):
             raise EOFError
-        return given
+        return data
 
 
-class _Walk:
+class _SizeCounter:
     def __init__(self, order: str) -> None:
         self.order, self._total = order, 0
 
     def matrix(self, stream: _Stream, depth: int = 0) -> None:
-        if depth > _DEEPEST:
-            raise InputError(f"Its cells and structs are nested more than {_DEEPEST} deep.")
+        if depth > _MAX_DEPTH:
+            raise InputError(f"Its cells and structs are nested more than {_MAX_DEPTH} deep.")
         kind, size = struct.unpack(f"{self.order}II", stream.read(8))
         if kind != _MATRIX:
             raise ValueError(f"An element of type {kind} stands for an array.")
@@ -131,7 +133,7 @@ class _Walk:
 
     def _integers(self, stream: _Stream) -> tuple[int, ...]:
         size, padded = self._tag(stream)
-        if size > _PIECE:
+        if size > _CHUNK:
             raise ValueError("An array has too many dimensions.")
         return struct.unpack_from(f"{self.order}{size // 4}I", stream.read(padded))
 

@@ -40,59 +40,59 @@ _JPEG_METADATA: dict[bytes, MetadataKind] = {
 _JFIF_SQUARE_PIXELS_NO_THUMBNAIL = b"\0\0\1\0\1\0\0"
 
 
-class _Part(NamedTuple):
+class _Section(NamedTuple):
     kept: bytes | memoryview = b""
     dropped: MetadataKind | None = None
 
 
 def without_metadata(picture: bytes) -> bytes:
-    return b"".join(part.kept for part in _parts(picture))
+    return b"".join(section.kept for section in _sections(picture))
 
 
 def metadata_in(picture: bytes) -> set[MetadataKind]:
-    return {part.dropped for part in _parts(picture) if part.dropped}
+    return {section.dropped for section in _sections(picture) if section.dropped}
 
 
-def _parts(picture: bytes) -> Iterator[_Part]:
+def _sections(picture: bytes) -> Iterator[_Section]:
     if picture.startswith(PNG_SIGNATURE):
-        return _png_parts(picture)
+        return _png_sections(picture)
     if picture.startswith(JPEG_SIGNATURE):
-        return _jpeg_parts(picture)
+        return _jpeg_sections(picture)
     raise InputError("The picture is neither a PNG nor a JPEG.")
 
 
-def _png_parts(data: bytes) -> Iterator[_Part]:
-    yield _Part(PNG_SIGNATURE)
+def _png_sections(data: bytes) -> Iterator[_Section]:
+    yield _Section(PNG_SIGNATURE)
     view, start = memoryview(data), len(PNG_SIGNATURE)
     while start + 8 <= len(data) and (name := data[start + 4 : start + 8]) != b"IEND":
         end = start + 12 + int.from_bytes(data[start : start + 4])
         if name in _PNG_PIXELS or name in _PNG_COLOUR:
-            yield _Part(view[start:end])
+            yield _Section(view[start:end])
         elif name == b"iCCP":  # the profile's name is free text
             profile = data[start + 8 : end - 4].partition(b"\0")[2]
-            yield _Part(_png_chunk(name, b"ICC Profile\0" + profile))
+            yield _Section(_png_chunk(name, b"ICC Profile\0" + profile))
         elif data.startswith(b"iTXtXML:com.adobe.xmp", start + 4):
-            yield _Part(dropped="XMP")
+            yield _Section(dropped="XMP")
         elif name not in _PNG_HINTS:
-            yield _Part(dropped=_PNG_METADATA.get(name, "other data"))
+            yield _Section(dropped=_PNG_METADATA.get(name, "other data"))
         start = end
-    yield _Part(_png_chunk(b"IEND", b""), "other data" if len(data) > start + 12 else None)
+    yield _Section(_png_chunk(b"IEND", b""), "other data" if len(data) > start + 12 else None)
 
 
 def _png_chunk(name: bytes, body: bytes) -> bytes:
     return len(body).to_bytes(4) + name + body + zlib.crc32(name + body).to_bytes(4)
 
 
-def _jpeg_parts(data: bytes) -> Iterator[_Part]:
-    yield _Part(JPEG_SIGNATURE)
+def _jpeg_sections(data: bytes) -> Iterator[_Section]:
+    yield _Section(JPEG_SIGNATURE)
     view, position, is_in_scan = memoryview(data), len(JPEG_SIGNATURE), False
     while True:
         found = _MARKER.search(data, position)
         start = found.start() if found else len(data)
         if is_in_scan:
-            yield _Part(view[position:start])
+            yield _Section(view[position:start])
         elif data[position:start].strip(b"\xff\0"):
-            yield _Part(dropped="other data")
+            yield _Section(dropped="other data")
         marker = data[start + 1] if found else _EOI
         if marker in (_EOI, _SOI):
             break
@@ -100,23 +100,23 @@ def _jpeg_parts(data: bytes) -> Iterator[_Part]:
         yield _jpeg_segment(marker, data[start:position])
         is_in_scan = marker == _SOS
     rest = data[start + 2 :].strip(b"\xff\0")  # some cameras pad their files
-    yield _Part(bytes([0xFF, _EOI]), "other data" if rest else None)
+    yield _Section(bytes([0xFF, _EOI]), "other data" if rest else None)
 
 
-def _jpeg_segment(marker: int, segment: bytes) -> _Part:
+def _jpeg_segment(marker: int, segment: bytes) -> _Section:
     body = segment[4:]
     if marker in _JPEG_PIXELS or (marker == _APP2 and body.startswith(b"ICC_PROFILE\0")):
-        return _Part(segment)
+        return _Section(segment)
     # A decoder learns from these two whether the channels are RGB or YCbCr.
     if marker == _APP0 and body.startswith(b"JFIF\0") and len(body) >= 14:
         header = _with_length(marker, body[:7] + _JFIF_SQUARE_PIXELS_NO_THUMBNAIL)
-        return _Part(header, "further pictures" if len(body) > 14 else None)
+        return _Section(header, "further pictures" if len(body) > 14 else None)
     if marker == _APP14 and body.startswith(b"Adobe") and len(body) >= 12:
-        return _Part(_with_length(marker, body[:12]), "other data" if len(body) > 12 else None)
+        return _Section(_with_length(marker, body[:12]), "other data" if len(body) > 12 else None)
     if marker == _COM:
-        return _Part(dropped="comments")
-    kinds = (kind for opening, kind in _JPEG_METADATA.items() if body.startswith(opening))
-    return _Part(dropped=next(kinds, "other data"))
+        return _Section(dropped="comments")
+    kinds = (kind for prefix, kind in _JPEG_METADATA.items() if body.startswith(prefix))
+    return _Section(dropped=next(kinds, "other data"))
 
 
 def _with_length(marker: int, body: bytes) -> bytes:

@@ -46,7 +46,7 @@ def upright(picture: Image.Image) -> Image.Image:
     if picture.mode == "L" and tags.get(ExifTags.Base.PhotometricInterpretation) == 0:
         # White is zero, and Pillow has inverted it. A palette keeps both the values and the look.
         picture = ImageOps.invert(picture)
-        picture.putpalette([tone for tone in range(255, -1, -1) for _ in "RGB"])
+        picture.putpalette([value for value in range(255, -1, -1) for _ in "RGB"])
     return picture
 
 
@@ -72,20 +72,20 @@ def open_photograph(data: bytes) -> Image.Image:
 
 def to_display_rgb(picture: Image.Image) -> Image.Image:
     """As a person sees it, in RGB."""
-    return flatten_on_white(_stretched(picture) if picture.mode in DEEP_GREY else picture)
+    return flatten_on_white(_stretch_to_8_bits(picture) if picture.mode in DEEP_GREY else picture)
 
 
-def _stretched(deep: Image.Image) -> Image.Image:
-    tones = np.nan_to_num(np.asarray(deep, np.float64), posinf=0, neginf=0)
-    return Image.fromarray(np.uint8(255 * (tones - tones.min()) / (np.ptp(tones) or 1)))
+def _stretch_to_8_bits(deep: Image.Image) -> Image.Image:
+    values = np.nan_to_num(np.asarray(deep, np.float64), posinf=0, neginf=0)
+    return Image.fromarray(np.uint8(255 * (values - values.min()) / (np.ptp(values) or 1)))
 
 
 def flatten_on_white(picture: Image.Image) -> Image.Image:
     """In RGB, and white where it is transparent."""
     if not picture.has_transparency_data:
         return picture.convert("RGB")
-    paper = Image.new("RGBA", picture.size, "white")
-    return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
+    white = Image.new("RGBA", picture.size, "white")
+    return Image.alpha_composite(white, picture.convert("RGBA")).convert("RGB")
 
 
 def decode_mask(data: bytes) -> Mask:
@@ -117,12 +117,12 @@ def for_browsers(data: bytes) -> tuple[bytes, str]:
     is_jpeg = header.format in ("JPEG", "MPO")  # the second is a JPEG that others follow
     is_still_png = header.format == "PNG" and not getattr(header, "is_animated", False)
     media_type = "image/jpeg" if is_jpeg else "image/png"
-    suits = (is_jpeg or is_still_png) and header.mode not in (*DEEP_GREY, "CMYK")
-    if suits and not has_orientation_tag(data):
+    is_supported = (is_jpeg or is_still_png) and header.mode not in (*DEEP_GREY, "CMYK")
+    if is_supported and not has_orientation_tag(data):
         return data, media_type
     picture = open_picture(data)
     if picture.mode in DEEP_GREY:
-        picture = _stretched(picture)
+        picture = _stretch_to_8_bits(picture)
     elif picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
         picture.info.pop("icc_profile", None)  # it was for other channels

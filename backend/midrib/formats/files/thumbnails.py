@@ -11,7 +11,7 @@ from midrib.formats.gt.graph import TargetTruth
 
 SIZE = 256
 _OVERSAMPLE = 2
-_PAPER, _SHAPE, _SKELETON, _ENDPOINT = "#ffffff", "#cbd5d1", "#c2410c", "#0f172a"
+_BACKGROUND, _SHAPE, _SKELETON, _ENDPOINT = "#ffffff", "#cbd5d1", "#c2410c", "#0f172a"
 
 
 def draw_thumbnail(
@@ -22,7 +22,7 @@ def draw_thumbnail(
 ) -> Image.Image:
     """The skeletons over the photograph, which is paled outside the shape; or over the shape."""
     width, height = (max(round(side * SIZE / max(size)), 1) * _OVERSAMPLE for side in size)
-    picture = Image.new("RGB", (width, height), _PAPER)
+    picture = Image.new("RGB", (width, height), _BACKGROUND)
     inside = Image.new("RGB", picture.size, _SHAPE)
     if photograph:
         inside = flatten_on_white(photograph).resize(picture.size, Image.Resampling.BILINEAR)

@@ -19,7 +19,7 @@ def chunks_of(content: FileContent) -> Iterator[bytes]:
         yield from iter(partial(content.read, _CHUNK), b"")
 
 
-class _Outbox(io.RawIOBase):
+class _Buffer(io.RawIOBase):
     def __init__(self) -> None:
         self.pending = bytearray()
 
@@ -40,8 +40,8 @@ class ZipStream:
         self._open()
 
     def _open(self) -> None:
-        self._outbox, self._has_begun = _Outbox(), False
-        self._archive = zipfile.ZipFile(self._outbox, "w")
+        self._buffer, self._has_begun = _Buffer(), False
+        self._archive = zipfile.ZipFile(self._buffer, "w")
         self._written: dict[str, tuple[str, zipfile.ZipInfo]] = {}  # by path, with its digest
 
     def start_over(self) -> None:
@@ -68,8 +68,8 @@ class ZipStream:
             info.external_attr = 0o100644 << 16
             if not isinstance(data, bytes):  # it is compressed already
                 with self._archive.open(info, "w", force_zip64=True) as entry:
-                    for piece in chunks_of(data):
-                        entry.write(piece)
+                    for chunk in chunks_of(data):
+                        entry.write(chunk)
                         yield self._take()
                 continue
             digest, earlier = digests.get(path), self._written.get(path)
@@ -80,7 +80,7 @@ class ZipStream:
             self._archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=level)
             if digest:
                 self._written[path] = digest, info
-            if len(self._outbox.pending) >= _CHUNK:
+            if len(self._buffer.pending) >= _CHUNK:
                 yield self._take()
 
     def finish(self) -> bytes:
@@ -89,7 +89,7 @@ class ZipStream:
 
     def _take(self) -> bytes:
         self._has_begun = True
-        return self._outbox.take()
+        return self._buffer.take()
 
 
 def stream_zip(files: Iterable[tuple[str, FileContent]]) -> Iterator[bytes]:

@@ -45,23 +45,23 @@ class TargetTruth:
         return mask
 
 
-class _Branch(BaseModel):
+class _GraphBranch(BaseModel):
     points: list[tuple[NonNegativeInt, NonNegativeInt]]
     radii: list[float]
 
 
-class _Target(BaseModel):
+class _GraphTarget(BaseModel):
     label: NormalLabel
     shape: Rle
     endpoints: list[Point]
     junctions: list[Point]
-    branches: list[_Branch]
+    branches: list[_GraphBranch]
     network: NetworkRecord | None = None
 
 
-class _Graph(BaseModel):
+class _GraphFile(BaseModel):
     format_version: Literal[1]
-    targets: list[_Target]
+    targets: list[_GraphTarget]
 
 
 def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
@@ -87,7 +87,7 @@ def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
 
 
 def decode_graph(data: bytes) -> list[TargetTruth]:
-    targets = validated(_Graph, parse_json(data), "as a graph of a GT folder").targets
+    targets = validated(_GraphFile, parse_json(data), "as a graph of a GT folder").targets
     for target in targets:
         height, width = target.shape.size
         check_target_count(len(targets), width * height)

@@ -17,7 +17,7 @@ from midrib.formats.gt.manifest import Manifest
 from midrib.formats.gt.reader import GtFolder, GtItem
 from midrib.skeleton.arrays import Mask
 
-_SAME_TARGET = 0.5  # the overlap of two shapes (IoU) over which no other can match better
+_MIN_OVERLAP = 0.5  # the overlap of two shapes (IoU) over which no other can match better
 
 
 class _Edit(NamedTuple):
@@ -33,7 +33,7 @@ class KeptEdits:
 
     def __init__(self, earlier: GtFolder | None) -> None:
         edits = _edits_in(earlier) if earlier else ()
-        self._waiting = {name_key(edit.name): edit for edit in edits}
+        self._pending = {name_key(edit.name): edit for edit in edits}
         self._applied: list[_Edit] = []
         self._unmatched: list[str] = []
 
@@ -45,24 +45,24 @@ class KeptEdits:
     @property
     def lost(self) -> list[str]:
         """The items and targets that had an edit, and that the new run lacks."""
-        return sorted([*(edit.name for edit in self._waiting.values()), *self._unmatched])
+        return sorted([*(edit.name for edit in self._pending.values()), *self._unmatched])
 
     def apply(self, item: FolderItem) -> FolderItem:
-        if (edit := self._waiting.pop(name_key(item.name), None)) is None:
+        if (edit := self._pending.pop(name_key(item.name), None)) is None:
             return item
-        places = _places(edit.graph, item) if edit.labels else {}
-        labels = {places[old]: label for old, label in edit.labels.items() if old in places}
-        self._unmatched += [f"{edit.name}#{old}" for old in edit.labels if old not in places]
+        positions = _match_targets(edit.graph, item) if edit.labels else {}
+        labels = {positions[old]: label for old, label in edit.labels.items() if old in positions}
+        self._unmatched += [f"{edit.name}#{old}" for old in edit.labels if old not in positions]
         if edit.has_split or labels:
             self._applied.append(edit._replace(name=item.name, labels=labels, graph=None))
         item = replace(item, split=edit.split) if edit.has_split else item
-        return _relabelled(item, labels) if labels else item
+        return _with_labels(item, labels) if labels else item
 
     def mark_earlier(self, manifest: Manifest) -> bool:
         """Whether that changes it. A run that is cut short then loses no edit."""
-        had = manifest.edited_splits, manifest.edited_labels
-        _mark(manifest, list(self._waiting.values()))
-        return had != (manifest.edited_splits, manifest.edited_labels)
+        before = manifest.edited_splits, manifest.edited_labels
+        _mark(manifest, list(self._pending.values()))
+        return before != (manifest.edited_splits, manifest.edited_labels)
 
     def mark_new(self, manifest: Manifest) -> dict[str, bytes]:
         """Mark the applied edits. It serves as the `final_files` of `folder_files`."""
@@ -99,18 +99,18 @@ def _edited_labels(item: GtItem, marked: list[int]) -> tuple[dict[int, str], byt
     return labels, graph
 
 
-def _places(earlier_graph: bytes | None, item: FolderItem) -> dict[int, int]:
+def _match_targets(earlier_graph: bytes | None, item: FolderItem) -> dict[int, int]:
     """Each earlier target's position in the new item. Other options can add and drop targets."""
     new = decode_graph(item.files[GRAPH])
     old = decode_graph(earlier_graph) if earlier_graph else None
     if old is None or len(old) == len(new) == 1:
         return {position: position for position in range(len(new))}
-    places = {}
+    positions = {}
     for position, target in enumerate(old):
         overlaps = [_overlap(target.shape, other.shape) for other in new]
-        if max(overlaps, default=0) > _SAME_TARGET:
-            places[position] = int(np.argmax(overlaps))
-    return places
+        if max(overlaps, default=0) > _MIN_OVERLAP:
+            positions[position] = int(np.argmax(overlaps))
+    return positions
 
 
 def _overlap(first: Mask, second: Mask) -> float:
@@ -119,7 +119,7 @@ def _overlap(first: Mask, second: Mask) -> float:
     return int((first & second).sum()) / max(int((first | second).sum()), 1)
 
 
-def _relabelled(item: FolderItem, labels: dict[int, str]) -> FolderItem:
+def _with_labels(item: FolderItem, labels: dict[int, str]) -> FolderItem:
     graph, measures = json.loads(item.files[GRAPH]), [dict(row) for row in item.measures]
     for position, label in labels.items():
         graph["targets"][position]["label"] = measures[position]["label"] = label

@@ -16,7 +16,7 @@ from midrib.formats.importing.label_table import (
 
 TargetLabels = dict[int | None, str]  # by target; None stands for all that have no entry
 
-_Value = TypeVar("_Value")
+_CellValue = TypeVar("_CellValue")
 
 
 @dataclass
@@ -32,23 +32,23 @@ def read_measures(
     data: bytes, names: Sequence[str], has_target: Callable[[str, int], bool]
 ) -> StatedValues:
     """A row that fits an item must be usable: going on without it could train on a test picture."""
-    finder, faults = NameMatcher(enumerate(names)), list[tuple[int, str]]()
+    matcher, faults = NameMatcher(enumerate(names)), list[tuple[int, str]]()
     rows_of = defaultdict[int, list[LabelRow]](list)
     for row in read_label_table(data):
         try:
-            rows_of[finder.find(row.cells["name"])].append(row)
+            rows_of[matcher.find(row.cells["name"])].append(row)
         except InputError as error:
             faults.append((row.number, str(error)))
 
     stated = StatedValues()
     for index, rows in rows_of.items():
         name = names[index]
-        targets = [_reading(row, lambda row: row.target) for row in rows]
-        twins = [twin for twin in finder.differing_in_zeros(name) if twin not in rows_of]
-        if twins and max(Counter(targets).values()) > 1:
+        targets = [_read_cell(row, lambda row: row.target) for row in rows]
+        lookalikes = [other for other in matcher.differing_in_zeros(name) if other not in rows_of]
+        if lookalikes and max(Counter(targets).values()) > 1:
             raise InputError(
                 f"Rows {rows[0].number} and {rows[-1].number} are both called {name}, and one may "
-                f"be {names[twins[0]]} without its leading zeros. Format names as text."
+                f"be {names[lookalikes[0]]} without its leading zeros. Format names as text."
             )
         by_target = defaultdict[int | None, list[LabelRow]](list)
         for row, target in zip(rows, targets, strict=True):
@@ -56,29 +56,31 @@ def read_measures(
                 by_target[target].append(row)
             else:
                 faults.append((row.number, f"{name} has no target {target}. They count from 0."))
-        fitting = [row for group in by_target.values() for row in group]
-        if fitting and "split" in rows[0].cells:
+        usable = [row for group in by_target.values() for row in group]
+        if usable and "split" in rows[0].cells:
             clash = f"the targets of {name} in different splits. Give them all the same."
-            stated.splits[name] = _agreed(fitting, lambda row: row.split, f"put {clash}")
+            stated.splits[name] = _common_value(usable, lambda row: row.split, f"put {clash}")
         if "label" in rows[0].cells:
             clash = f"give {name} different labels. Say which is meant in the column target."
             stated.labels[name] = {
-                target: _agreed(group, lambda row: row.label, clash) or ""
+                target: _common_value(group, lambda row: row.label, clash) or ""
                 for target, group in by_target.items()
             }
     stated.notes = left_out_notes(faults)
     return stated
 
 
-def _agreed(rows: list[LabelRow], cell: Callable[[LabelRow], _Value], clash: str) -> _Value:
-    value = _reading(rows[0], cell)
+def _common_value(
+    rows: list[LabelRow], cell: Callable[[LabelRow], _CellValue], clash: str
+) -> _CellValue:
+    value = _read_cell(rows[0], cell)
     for row in rows[1:]:
-        if _reading(row, cell) != value:
+        if _read_cell(row, cell) != value:
             raise InputError(f"Rows {rows[0].number} and {row.number} {clash}")
     return value
 
 
-def _reading(row: LabelRow, cell: Callable[[LabelRow], _Value]) -> _Value:
+def _read_cell(row: LabelRow, cell: Callable[[LabelRow], _CellValue]) -> _CellValue:
     try:
         return cell(row)
     except InputError as error:

@@ -17,18 +17,18 @@ from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 
-_Index = Annotated[int, Field(ge=0, le=MAX_PIXELS)]
+_BoundedInt = Annotated[int, Field(ge=0, le=MAX_PIXELS)]
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-class Segment(BaseModel):
-    nodes: tuple[_Index, _Index]
-    points: list[tuple[_Index, _Index]] = Field(min_length=1)
+class NetworkSegment(BaseModel):
+    nodes: tuple[_BoundedInt, _BoundedInt]
+    points: list[tuple[_BoundedInt, _BoundedInt]] = Field(min_length=1)
 
 
 class NetworkRecord(BaseModel):
     # A tree's axis gains nodes after the limit is checked.
-    segments: list[Segment] = Field(min_length=1, max_length=2 * MAX_SEGMENTS)
+    segments: list[NetworkSegment] = Field(min_length=1, max_length=2 * MAX_SEGMENTS)
     tips: list[NonNegativeInt]
     cuts: list[NonNegativeInt] = []
     crossings: list[tuple[NonNegativeInt, NonNegativeInt]] = []
@@ -50,7 +50,9 @@ class NetworkRecord(BaseModel):
             tuple(sorted(set(self.cuts))),
             tuple(sorted({(min(pair), max(pair)) for pair in self.crossings})),
             tuple(sorted(set(self.roots))),
-            tuple(sorted({(at, label) for label, ids in self.labels.items() for at in ids})),
+            tuple(
+                sorted({(segment, label) for label, ids in self.labels.items() for segment in ids})
+            ),
         )
 
     def mask(self, shape: Mask) -> Mask:
@@ -85,7 +87,7 @@ class NetworkRecord(BaseModel):
             raise InputError(f"Its network is not valid: {fault}.")
 
     def _points(self) -> Ints:
-        return np.array([point for each in self.segments for point in each.points], np.int32)
+        return np.array([point for segment in self.segments for point in segment.points], np.int32)
 
 
 def _fault_of_axis(axis: Axis) -> str | None:
@@ -98,8 +100,8 @@ def _fault_of_axis(axis: Axis) -> str | None:
     end_indices = np.column_stack([axis.offsets[:-1], axis.offsets[1:] - 1])
     if (axis.points[end_indices] != axis.nodes[axis.ends, :2]).any():
         return "segments that share a node must meet at one point"
-    places = np.vstack([np.delete(axis.points, end_indices.ravel(), axis=0), axis.nodes[:, :2]])
-    if len(np.unique(places, axis=0)) < len(places):
+    pixels = np.vstack([np.delete(axis.points, end_indices.ravel(), axis=0), axis.nodes[:, :2]])
+    if len(np.unique(pixels, axis=0)) < len(pixels):
         return "segments may share no point but their nodes"
     return None
 

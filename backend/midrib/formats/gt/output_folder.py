@@ -57,10 +57,10 @@ class OutputFolder:
             temporary.replace(self._folder / MANIFEST)
         digest = hashlib.sha256(self._table).hexdigest()
         is_edited = self._earlier and digest != self._earlier.files.get(MEASURES_CSV)
-        copy = self._copy_table() if self._table and is_edited else None
+        backup = self._back_up_table() if self._table and is_edited else None
         manifest = Manifest.new(self._origin, settings, self._contents)
         files = folder_files(map(edits.apply, items), manifest, partial(edits.mark_new, manifest))
-        if removed := self._replace(files):
+        if removed := self._write_files(files):
             notes.append(f"Removed {removed} of the files that an earlier run had written.")
         if edits.count:
             notes.append(f"Items that keep their edits from {MEASURES_CSV}: {edits.count:,}.")
@@ -68,8 +68,8 @@ class OutputFolder:
             notes.append(
                 f"This run has no {as_list(edits.lost, 'or')}, so those edits are not kept."
             )
-            copy = copy or self._copy_table()
-        return notes + ([f"The earlier {MEASURES_CSV} is saved as {copy}."] if copy else [])
+            backup = backup or self._back_up_table()
+        return notes + ([f"The earlier {MEASURES_CSV} is saved as {backup}."] if backup else [])
 
     def _read_edits(self, folder: Path) -> None:
         try:
@@ -82,14 +82,14 @@ class OutputFolder:
                 f"{folder} has edits that cannot be read, and that a new run would replace. {error}"
             ) from error
 
-    def _copy_table(self) -> str:
+    def _back_up_table(self) -> str:
         """It may have rows and columns of the user's, for which the new one has no place."""
         names = (f"{MEASURES_CSV}.{number}.bak" for number in count(1))
         name = next(name for name in names if not (self._folder / name).exists())
         (self._folder / name).write_bytes(self._table)
         return name
 
-    def _replace(self, files: Iterable[tuple[str, FileContent]]) -> int:
+    def _write_files(self, files: Iterable[tuple[str, FileContent]]) -> int:
         """Returns how many of the earlier run's files were left over, and so removed."""
         left_over = dict(self._earlier.files) if self._earlier else {}
         for name, data in files:
@@ -97,12 +97,12 @@ class OutputFolder:
             with (self._folder / name).open("wb") as file:
                 file.writelines(chunks_of(data))
             left_over.pop(name, None)
-        untouched = [name for name, digest in left_over.items() if self._holds(name, digest)]
+        untouched = [name for name, digest in left_over.items() if self._is_unchanged(name, digest)]
         for name in untouched:
             (self._folder / name).unlink()
         return len(untouched)
 
-    def _holds(self, name: str, digest: str) -> bool:
+    def _is_unchanged(self, name: str, digest: str) -> bool:
         path = (self._folder / name).resolve()
         inside = path.is_relative_to(self._folder) and path.is_file()
         return inside and hashlib.sha256(path.read_bytes()).hexdigest() == digest
@@ -113,7 +113,7 @@ def check_folder_for_maps(folder: Path, source: Path) -> None:
     folder, source = folder.resolve(), source.resolve()
     if folder == (source if source.is_dir() else source.parent):
         raise InputError(f"Writing to {folder} would write over the input. Choose another.")
-    for own in (folder, *folder.parents):
-        is_in_a_part = own != folder and folder.relative_to(own).parts[0] in _SUBFOLDERS
-        if is_in_a_part and (own / MANIFEST).exists():
+    for parent in (folder, *folder.parents):
+        is_in_a_part = parent != folder and folder.relative_to(parent).parts[0] in _SUBFOLDERS
+        if is_in_a_part and (parent / MANIFEST).exists():
             raise InputError(f"{folder} is a part of a GT folder. Choose another.")

@@ -76,7 +76,9 @@ class GtItem:
 
     def read_targets(self) -> list[TargetTruth]:
         targets = decode_graph(self.graph.read())
-        if any(len(at) != len(radii) for target in targets for at, radii in target.branches):
+        if any(
+            len(points) != len(radii) for target in targets for points, radii in target.branches
+        ):
             raise InputError("A branch of it does not have a radius for each point.")
         return [
             replace(target, label=self.label_of(position, target.label))
@@ -105,13 +107,13 @@ class GtFolder:
 
     @property
     def table(self) -> FileEntry | None:
-        return _top_file(self.files, MEASURES_CSV)
+        return _find_ignoring_case(self.files, MEASURES_CSV)
 
     @property
     def warnings(self) -> list[str]:
         """All that whoever reads the folder should be told."""
-        gone = (f"The files of {name} are missing, so it is left out." for name in self.missing)
-        return [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *gone]
+        missing = (f"The files of {name} are missing, so it is left out." for name in self.missing)
+        return [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *missing]
 
     @property
     def split_warnings(self) -> list[str]:
@@ -137,10 +139,10 @@ def open_gt(path: Path, leave_out: Path | None = None) -> Iterator[GtFolder]:
     """A folder or an archive on disk. An archive's files can be read until the block ends."""
     with FileListing() as listing:
         if (path / MANIFEST).is_file():  # not through a listing, which limits the number of files
-            found = ((file.relative_to(path).as_posix(), file) for file in walk(path, leave_out))
+            files = ((file.relative_to(path).as_posix(), file) for file in walk(path, leave_out))
             entries = [
                 FileEntry(normal_path(name), partial(io.FileIO, file))
-                for name, file in found
+                for name, file in files
                 if not is_junk(name)
             ]
             yield read_gt(entries, next(entry for entry in entries if entry.path == MANIFEST))
@@ -165,16 +167,16 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
             "It is not a GT folder, with manifest.json and graph/. `midrib skeletonize` makes one."
         )
     root = _root_of(manifest_file)
-    with _naming(MANIFEST):
+    with _prefix_errors(MANIFEST):
         manifest = parse_manifest(manifest_file.read())
     files = {e.path.removeprefix(root): e for e in entries if e.path.startswith(root)}
     stems = _stems(manifest, files)
     graphs = {
-        name: files.get(path := GRAPH.format(stem)) or FileEntry(root + path, _no_file)
+        name: files.get(path := GRAPH.format(stem)) or FileEntry(root + path, _raise_missing)
         for name, stem in sorted(stems.items())
         if GRAPH.format(stem) in files or SKELETON.format(stem) in files
     }
-    stated = _stated(manifest, files, list(stems), graphs)
+    stated = _read_edits(manifest, files, list(stems), graphs)
     splits = {normal_path(name): split for name, split in manifest.splits.items()} | stated.splits
     default = default_split(splits.get(name) for name in graphs)
     scales = FolderScales(manifest, files)
@@ -205,7 +207,7 @@ def _stems(manifest: Manifest, files: Mapping[str, FileEntry]) -> dict[str, str]
     return stems
 
 
-def _stated(
+def _read_edits(
     manifest: Manifest,
     files: Mapping[str, FileEntry],
     names: list[str],
@@ -226,8 +228,8 @@ def _stated(
         return (count := target_count(name)) is None or target < count
 
     stated = StatedValues()
-    if table := _top_file(files, MEASURES_CSV):
-        with _naming(MEASURES_CSV):
+    if table := _find_ignoring_case(files, MEASURES_CSV):
+        with _prefix_errors(MEASURES_CSV):
             data = table.read()
             if hashlib.sha256(data).hexdigest() != manifest.files.get(MEASURES_CSV):
                 stated = read_measures(data, names, has_target)
@@ -236,7 +238,7 @@ def _stated(
     return stated
 
 
-def _top_file(files: Mapping[str, FileEntry], name: str) -> FileEntry | None:
+def _find_ignoring_case(files: Mapping[str, FileEntry], name: str) -> FileEntry | None:
     """In whatever letter case a spreadsheet has saved it."""
     return files.get(name) or next((files[path] for path in files if name_key(path) == name), None)
 
@@ -250,12 +252,12 @@ def _root_of(manifest_file: FileEntry) -> str:
     return folder + slash
 
 
-def _no_file() -> io.BytesIO:
+def _raise_missing() -> io.BytesIO:
     raise InputError("It is missing.")
 
 
 @contextmanager
-def _naming(path: str) -> Iterator[None]:
+def _prefix_errors(path: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

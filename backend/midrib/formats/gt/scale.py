@@ -42,8 +42,10 @@ class HasScale(Protocol):
 
 def scale_of(item: HasScale, dataset: HasScale) -> Scale:
     """The item's own, or else the dataset's."""
-    given = (Scale(own.pixel_size, own.unit) for own in (item, dataset) if own.pixel_size)
-    return next(given, Scale())
+    scales = (
+        Scale(source.pixel_size, source.unit) for source in (item, dataset) if source.pixel_size
+    )
+    return next(scales, Scale())
 
 
 def parse_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
@@ -55,11 +57,11 @@ def parse_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
     if pixel_size is None or unit is None:
         raise InputError("A pixel size and its unit go together, such as 0.02 and mm.")
     try:
-        return Scale(*_GIVEN.validate_python((pixel_size, unit)))
+        return Scale(*_SCALE_FIELDS.validate_python((pixel_size, unit)))
     except ValidationError as error:
         raise InputError(
             "A pixel size is from 1e-9 to 1e9, and its unit a word of up to 16 letters."
         ) from error
 
 
-_GIVEN = TypeAdapter(tuple[PixelSize, Unit])
+_SCALE_FIELDS = TypeAdapter(tuple[PixelSize, Unit])

@@ -94,19 +94,19 @@ def find_samples(
         samples += yolo_samples(pool, report)
     else:
         for file in pool.remaining(TRACING_EXTENSIONS):
-            report.refuse(pool.take(file).path, _other_source())
+            report.refuse(pool.take(file).path, _wrong_source_error())
     if not options.has_pairs:
         samples += [Sample(e, loader_of({"picture": e} | legends.of(e))) for e in pool.remaining()]
     elif selection:
-        samples += _by_pattern(selection, pool, legends, options, report)
+        samples += _pair_by_pattern(selection, pool, legends, options, report)
     else:
         annotated = [sample.picture for sample in samples if sample.annotation]
-        samples += _by_name(annotated, pool, legends, options, report)
+        samples += _pair_by_name(annotated, pool, legends, options, report)
     by_path = {(entry.root, entry.path): found for entry, found in split_lists.items()}
-    samples = [_as_listed(sample, by_path) for sample in samples]
+    samples = [_with_listed_split(sample, by_path) for sample in samples]
     if selection:
-        samples = list(_as_matched(samples, selection, report))
-    return sorted(_without_rivals(samples, options, report), key=lambda sample: sample.path)
+        samples = list(_with_pattern_fields(samples, selection, report))
+    return sorted(_one_per_picture(samples, options, report), key=lambda sample: sample.path)
 
 
 def patterns_of(sample: Sample) -> tuple[str, str]:
@@ -121,21 +121,21 @@ def _from_json(
     if not isinstance(document, dict) or not (is_coco(document) or is_labelme(document)):
         raise InputError("It is neither a COCO instances file nor a LabelMe file.")
     if options.source != "image_and_shape":
-        raise _other_source()
+        raise _wrong_source_error()
     if is_labelme(document):
         yield labelme_sample(file, document, pool, report)
     else:
         yield from coco_samples(file, document, pool, options, report)
 
 
-def _other_source() -> AmbiguityError:
+def _wrong_source_error() -> AmbiguityError:
     return AmbiguityError(
         "Annotations need a dataset of photographs with shapes (--source image_and_shape).",
         {"source": "image_and_shape"},
     )
 
 
-def _by_name(
+def _pair_by_name(
     annotated: list[FileEntry],
     pool: FilePool,
     legends: Legends,
@@ -155,15 +155,15 @@ def _by_name(
             except InputError as error:
                 report.refuse(pool.take(entry).path, error)
     found = pairs_by_name(pool.remaining(), annotated, tracings, _KINDS[options.source], report)
-    counts = Counter([*annotated, *(own.first for own in found if own.second not in tracings)])
-    traced = Counter(own.first for own in found if own.second in tracings)
+    counts = Counter([*annotated, *(pair.first for pair in found if pair.second not in tracings)])
+    traced = Counter(pair.first for pair in found if pair.second in tracings)
     for picture, other, name, is_guess in found:
         if is_guess and counts[picture] + (traced[picture] if other in tracings else 0) == 1:
             report.note(
                 other.path,
                 "It is paired with a picture whose name or folder is only partly its own.",
             )
-        yield _paired(picture, [other], name, legends, options)
+        yield _paired_sample(picture, [other], name, legends, options)
 
 
 def _take_tracings(
@@ -172,7 +172,7 @@ def _take_tracings(
     """Each with the name that it pairs by: its own, or else that of the picture that it names."""
     files, names = [pool.take(file) for file in pool.remaining(TRACING_EXTENSIONS)], {}
     pictures = (
-        {pairing_key(own.path) for own in (*pool.remaining(), *annotated)} if files else set()
+        {pairing_key(entry.path) for entry in (*pool.remaining(), *annotated)} if files else set()
     )
     for file in files:
         with report.refuse_on_error(file.path):
@@ -184,26 +184,31 @@ def _take_tracings(
     return names
 
 
-def _by_pattern(
+def _pair_by_pattern(
     selection: PatternMatches,
     pool: FilePool,
     legends: Legends,
     options: ImportOptions,
     report: ImportReport,
 ) -> Iterator[Sample]:
-    masks = {entry: own for entry, own in selection.annotations.items() if pool.is_remaining(entry)}
+    masks = {
+        entry: match for entry, match in selection.annotations.items() if pool.is_remaining(entry)
+    }
     found = pairs_by_pattern(selection.pictures, masks, report)
     name_is_folder = "{name}" in posixpath.dirname(options.pictures)
     for picture, match in selection.pictures.items():
-        if len(own := found.get(picture, [])) > 1 and options.source == "skeleton":
+        if len(annotations := found.get(picture, [])) > 1 and options.source == "skeleton":
             report.refuse(
-                picture.path, f"Its skeleton could be {as_list([e.path for e in own], 'or')}."
+                picture.path,
+                f"Its skeleton could be {as_list([e.path for e in annotations], 'or')}.",
             )
-        elif own:
-            own.sort(key=lambda e: (is_tracing(e.path), e.path))
-            for are_tracings, group in groupby(own, lambda e: is_tracing(e.path)):
-                sample = _paired(picture, alike := list(group), match.name, legends, options)
-                if len(set(labels := [masks[entry].label for entry in alike])) > 1:
+        elif annotations:
+            annotations.sort(key=lambda e: (is_tracing(e.path), e.path))
+            for are_tracings, group in groupby(annotations, lambda e: is_tracing(e.path)):
+                sample = _paired_sample(
+                    picture, same_kind := list(group), match.name, legends, options
+                )
+                if len(set(labels := [masks[entry].label for entry in same_kind])) > 1:
                     if are_tracings:
                         report.refuse(picture.path, "Its tracings differ in their {label}.")
                         continue
@@ -213,7 +218,7 @@ def _by_pattern(
             report.refuse(picture.path, "No annotation that fits --annotations has its name.")
 
 
-def _paired(
+def _paired_sample(
     picture: FileEntry,
     others: Sequence[FileEntry],
     name: str,
@@ -221,7 +226,9 @@ def _paired(
     options: ImportOptions,
 ) -> Sample:
     if is_tracing(others[0].path):
-        tracings = {tracing_role(own.path, place): own for place, own in enumerate(others)}
+        tracings = {
+            tracing_role(entry.path, position): entry for position, entry in enumerate(others)
+        }
         return Sample(picture, loader_of({"picture": picture} | tracings), others[0].path, name)
     roles = ["skeleton"] if options.source == "skeleton" else map(mask_role, range(len(others)))
     files = {"picture": picture, **dict(zip(roles, others, strict=True)), **legends.of(others[0])}
@@ -236,7 +243,9 @@ def _load_labelled(sample: Sample, labels: list[str], options: ImportOptions) ->
     return files | {MASK_LABELS: json.dumps(paged).encode()}
 
 
-def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, FileEntry]]) -> Sample:
+def _with_listed_split(
+    sample: Sample, lists: dict[tuple[str, str], tuple[Split, FileEntry]]
+) -> Sample:
     """A list that lies among the masks names those, and not their photographs."""
     root = sample.picture.root
     found = lists.get((root, sample.path)) or lists.get((root, sample.annotation))
@@ -246,7 +255,7 @@ def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, FileEnt
     return replace(sample, split=split, split_source=file.path)
 
 
-def _as_matched(
+def _with_pattern_fields(
     samples: list[Sample], selection: PatternMatches, report: ImportReport
 ) -> Iterator[Sample]:
     """With the `{split}` and the `{label}` of either pattern."""
@@ -267,37 +276,37 @@ def _as_matched(
         report.note(path, f'Its {{split}} is "{text}", which is not train, val or test.')
 
 
-def _without_rivals(
+def _one_per_picture(
     samples: list[Sample], options: ImportOptions, report: ImportReport
 ) -> Iterator[Sample]:
     by_picture = defaultdict(list)
     for sample in samples:
         by_picture[sample.picture].append(sample)
-    for picture, rivals in by_picture.items():
-        own = _before_tracings(rivals, report)
-        annotations = sorted({sample.annotation for sample in own})
-        if len(own) == 1:
-            yield own[0]
+    for picture, candidates in by_picture.items():
+        preferred = _prefer_masks_to_tracings(candidates, report)
+        annotations = sorted({sample.annotation for sample in preferred})
+        if len(preferred) == 1:
+            yield preferred[0]
         elif len(annotations) == 1:
             report.refuse(picture.path, f"{annotations[0]} lists it twice.")
-        elif options.annotations and len(splits := {s.split for s in own if s.split}) > 1:
+        elif options.annotations and len(splits := {s.split for s in preferred if s.split}) > 1:
             report.refuse(
                 picture.path,
                 f"{as_list(annotations)} put it in different splits: {as_list(sorted(splits))}.",
             )
         elif options.annotations:
-            stated = next((sample for sample in own if sample.split), own[0])
-            has_polygons = any(sample.has_polygons for sample in own)
-            yield replace(stated, load=partial(_load_all, own), has_polygons=has_polygons)
+            stated = next((sample for sample in preferred if sample.split), preferred[0])
+            has_polygons = any(sample.has_polygons for sample in preferred)
+            yield replace(stated, load=partial(_load_all, preferred), has_polygons=has_polygons)
         else:
-            report.refuse(picture.path, _rivalry(own, annotations))
+            report.refuse(picture.path, _ambiguous_annotations(preferred, annotations))
 
 
-def _before_tracings(samples: list[Sample], report: ImportReport) -> list[Sample]:
+def _prefer_masks_to_tracings(samples: list[Sample], report: ImportReport) -> list[Sample]:
     """A mask or an outline is the real shape, of which a tracing is only an estimate."""
-    if not (others := [own for own in samples if not is_tracing(own.annotation)]):
+    if not (others := [sample for sample in samples if not is_tracing(sample.annotation)]):
         return samples
-    for sample in (own for own in samples if is_tracing(own.annotation)):
+    for sample in (sample for sample in samples if is_tracing(sample.annotation)):
         report.note(
             sample.annotation,
             "Its photograph has a mask or outlines too, which are used instead. To use the "
@@ -320,16 +329,16 @@ def _load_all(samples: list[Sample]) -> SampleFiles:
     return loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
 
 
-def _rivalry(samples: list[Sample], annotations: list[str]) -> AmbiguityError:
+def _ambiguous_annotations(samples: list[Sample], annotations: list[str]) -> AmbiguityError:
     # COCO's `person_keypoints` only repeats the people of its `instances`.
     samples = [s for s in samples if "keypoints" not in posixpath.basename(s.annotation)] or samples
     offers = list(dict.fromkeys(sorted(map(patterns_of, samples))))[:4]
     # They may also be one object each.
     is_joinable = len(samples) > 1 == len({pictures for pictures, _ in offers})
-    if is_joinable and (every := merge_patterns([own for _, own in offers])):
-        offers.append((offers[0][0], every))
-    choices = [f'--pictures "{pictures}" --annotations "{own}"' for pictures, own in offers]
+    if is_joinable and (all_in_one := merge_patterns([pattern for _, pattern in offers])):
+        offers.append((offers[0][0], all_in_one))
+    choices = [f'--pictures "{pictures}" --annotations "{pattern}"' for pictures, pattern in offers]
     return AmbiguityError(
         f"Its annotation could be {as_list(annotations, 'or')}. Give {', or '.join(choices)}.",
-        *({"pictures": pictures, "annotations": own} for pictures, own in offers),
+        *({"pictures": pictures, "annotations": pattern} for pictures, pattern in offers),
     )

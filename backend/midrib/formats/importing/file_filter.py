@@ -28,23 +28,26 @@ def match_patterns(pool: FilePool, options: ImportOptions, report: ImportReport)
         del (annotations if patterns[0].fixed_length > patterns[1].fixed_length else pictures)[
             entry
         ]
-    for flag, pattern, own in zip(("--pictures", "--annotations"), patterns, matches, strict=False):
+    for flag, pattern, matched in zip(
+        ("--pictures", "--annotations"), patterns, matches, strict=False
+    ):
         # What fits only deeper down, such as a backup, is another set.
         depth = min(
-            (len(match.lead) and match.lead.count("/") + 1 for match in own.values()), default=0
+            (len(match.lead) and match.lead.count("/") + 1 for match in matched.values()), default=0
         )
-        for entry in [e for e, m in own.items() if m.lead and m.lead.count("/") >= depth]:
-            del own[entry]
-        if not own and entries:
+        for entry in [e for e, m in matched.items() if m.lead and m.lead.count("/") >= depth]:
+            del matched[entry]
+        if not matched and entries:
             report.refuse(pattern.text, f"No file fits {flag}. One is {entries[0].path}.")
     if options.annotations:
-        for pattern, own, others in (
+        for pattern, matched, others in (
             (patterns[1], annotations, pictures),
             (patterns[0], pictures, annotations),
         ):
             names = {match.name for match in others.values()}
-            own |= {
-                entry: pattern.shortened(entry.path, match, names) for entry, match in own.items()
+            matched |= {
+                entry: pattern.shortened(entry.path, match, names)
+                for entry, match in matched.items()
             }
     has_yolo = any(entry.path.casefold().endswith(".txt") for entry in annotations)
     kept, left_out = [], Counter[str]()

@@ -22,7 +22,7 @@ from midrib.formats.importing.samples import TRACING_FORMATS
 _PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 _PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
 _ARRAYS = (".mat", ".npy", ".npz")
-TRACING_EXTENSIONS = tuple(f".{own}" for own in TRACING_FORMATS)
+TRACING_EXTENSIONS = tuple(f".{extension}" for extension in TRACING_FORMATS)
 
 
 def is_picture(path: str) -> bool:
@@ -39,21 +39,21 @@ def is_tracing(path: str) -> bool:
 
 class FilePool:
     def __init__(self, entries: Iterable[FileEntry]) -> None:
-        self._left = dict.fromkeys(entries)
+        self._remaining = dict.fromkeys(entries)
         self._by_stem: dict[str, list[FileEntry]] = defaultdict(list)
         self._by_folder: dict[str, list[FileEntry]] = defaultdict(list)
-        for entry in self._left:
+        for entry in self._remaining:
             self._by_folder[posixpath.dirname(entry.path)].append(entry)
             self._by_stem[PurePosixPath(entry.path).stem.casefold()].append(entry)
 
     def remaining(self, ending: str | tuple[str, ...] = "") -> list[FileEntry]:
-        return [entry for entry in self._left if entry.path.casefold().endswith(ending)]
+        return [entry for entry in self._remaining if entry.path.casefold().endswith(ending)]
 
     def is_remaining(self, entry: FileEntry) -> bool:
-        return entry in self._left
+        return entry in self._remaining
 
     def take(self, entry: FileEntry) -> FileEntry:
-        self._left.pop(entry, None)
+        self._remaining.pop(entry, None)
         return entry
 
     def take_folders(self, *folders: str) -> None:
@@ -76,33 +76,35 @@ class FilePool:
             unquote(written.partition("?")[0]),
         )
         for path in dict.fromkeys(normal_path(form).casefold() for form in forms):
-            if found := [
-                own for own in self.named(PurePosixPath(path).stem) if is_picture(own.path)
+            if candidates := [
+                entry for entry in self.named(PurePosixPath(path).stem) if is_picture(entry.path)
             ]:
-                return _likest(found, path, beside, hint)
+                return _most_similar(candidates, path, beside, hint)
         return None
 
 
-def _likest(found: list[FileEntry], path: str, beside: FileEntry, hint: str) -> FileEntry:
+def _most_similar(
+    candidates: list[FileEntry], path: str, beside: FileEntry, hint: str
+) -> FileEntry:
     exact = posixpath.normpath(posixpath.join(posixpath.dirname(beside.path.casefold()), path))
     stem, extension = posixpath.splitext(path)
 
-    def likeness(entry: FileEntry) -> tuple[object, ...]:
-        own = entry.path.casefold()
+    def similarity(entry: FileEntry) -> tuple[object, ...]:
+        candidate = entry.path.casefold()
         return (
-            own == exact,
-            f"/{own}".endswith(f"/{path}"),
-            f"/{posixpath.splitext(own)[0]}".endswith(f"/{stem}") and "/" in stem,
-            own.endswith(extension),
-            any(folder in hint for folder in own.split("/")[:-1]),
+            candidate == exact,
+            f"/{candidate}".endswith(f"/{path}"),
+            f"/{posixpath.splitext(candidate)[0]}".endswith(f"/{stem}") and "/" in stem,
+            candidate.endswith(extension),
+            any(folder in hint for folder in candidate.split("/")[:-1]),
             split_in(hint) in {*map(split_ending, folders_of(entry.path))} - {None},
-            shared_depth([own.split("/"), exact.split("/")]),
+            shared_depth([candidate.split("/"), exact.split("/")]),
             entry.root == beside.root,
-            role_of(own) != "mask",
+            role_of(candidate) != "mask",
         )
 
-    best = max(map(likeness, found))
-    first, *others = (entry for entry in found if likeness(entry) == best)
+    best = max(map(similarity, candidates))
+    first, *others = (entry for entry in candidates if similarity(entry) == best)
     if others:
         raise InputError(
             f"{beside.path} could mean {first.path} or {others[0].path}. Give its folder there."

@@ -33,8 +33,8 @@ _SPLITS: dict[Split, str] = {
 _BLANKS = ("", "-", "na", "n/a", "nan", "none", "null")  # as people, R and pandas write it
 _FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV/0)!)")
 _DELIMITERS = ",;\t"  # where the decimal mark is a comma, Excel writes semicolons
-_MOST_ROWS_ABOVE = 50  # of titles and remarks, before the header
-_MOST_NOTES = 100
+_MAX_ROWS_ABOVE = 50  # of titles and remarks, before the header
+_MAX_NOTES = 100
 
 
 class LabelRow(NamedTuple):
@@ -52,7 +52,7 @@ class LabelRow(NamedTuple):
 
     @property
     def split(self) -> Split | None:
-        if (text := _folded(self._cell("split"))) in _BLANKS:
+        if (text := _fold_case(self._cell("split"))) in _BLANKS:
             return None
         words = " ".join(re.findall(r"[^\W\d_]+", text))
         for split, pattern in _SPLITS.items():
@@ -62,7 +62,7 @@ class LabelRow(NamedTuple):
 
     @property
     def target(self) -> int | None:
-        if (text := _folded(self._cell("target"))) in _BLANKS:
+        if (text := _fold_case(self._cell("target"))) in _BLANKS:
             return None
         with suppress(ValueError):  # pandas writes 1.0 in a column that has an empty cell
             if (number := float(text.replace(",", "."))).is_integer() and 0 <= number < 10_000:
@@ -79,7 +79,7 @@ class LabelRow(NamedTuple):
         return text
 
 
-class _Header(NamedTuple):
+class _HeaderRow(NamedTuple):
     known: int  # how many of its cells name a column
     filled: int
     number: int
@@ -94,15 +94,15 @@ def read_label_table(data: bytes) -> list[LabelRow]:
     text = re.sub(r"^sep=.(\r\n?|\n)", "", decode_text(data))
     header = _find_header(text)
     columns, rows = _columns(header.cells), []
-    headings = {key: header.cells[at] for key, at in columns.items()}
+    headings = {key: header.cells[index] for key, index in columns.items()}
     for number, cells in _lines(text, header.delimiter, below=header.number):
-        known = {key: cells[at] if at < len(cells) else "" for key, at in columns.items()}
+        known = {key: cells[index] if index < len(cells) else "" for key, index in columns.items()}
         is_heading = _heading(known["name"]) in _HEADINGS["name"]
         if is_heading and known != headings and _is_header(_known_columns(cells)):
             raise InputError(f"Row {number} starts a second table. Save each in a file of its own.")
         is_fence = cells == ["```"]  # it was copied from Markdown
-        says_something = any(text for key, text in known.items() if key != "target")
-        if says_something and known != headings and not is_fence:
+        has_values = any(text for key, text in known.items() if key != "target")
+        if has_values and known != headings and not is_fence:
             rows.append(LabelRow(number, known, any(cells[len(header.cells) :])))
     return rows
 
@@ -110,21 +110,21 @@ def read_label_table(data: bytes) -> list[LabelRow]:
 def left_out_notes(faults: Iterable[tuple[int, str]]) -> list[str]:
     """From the number of each row that is not used, and why."""
     ordered = sorted(faults)
-    notes = [f"Row {number} is left out. {fault}" for number, fault in ordered[:_MOST_NOTES]]
-    if len(ordered) > _MOST_NOTES:
-        notes.append(f"So are {len(ordered) - _MOST_NOTES:,} more.")
+    notes = [f"Row {number} is left out. {fault}" for number, fault in ordered[:_MAX_NOTES]]
+    if len(ordered) > _MAX_NOTES:
+        notes.append(f"So are {len(ordered) - _MAX_NOTES:,} more.")
     return notes
 
 
-def _find_header(text: str) -> _Header:
+def _find_header(text: str) -> _HeaderRow:
     """The row that names the most columns. A title or a row of group names may name some too."""
     found = []
     for delimiter in _DELIMITERS:
         with suppress(InputError):  # the right delimiter meets the same fault again, in the rows
-            for number, cells in islice(_lines(text, delimiter), _MOST_ROWS_ABOVE):
+            for number, cells in islice(_lines(text, delimiter), _MAX_ROWS_ABOVE):
                 if _is_header(known := _known_columns(cells)):
                     filled = sum(map(bool, cells))
-                    found.append(_Header(len(known), filled, number, delimiter, cells))
+                    found.append(_HeaderRow(len(known), filled, number, delimiter, cells))
     if not found:
         raise InputError(
             "It has no header: a row must name the columns name, and label or split."
@@ -164,12 +164,12 @@ def _lines(text: str, delimiter: str, below: int = 0) -> Iterator[tuple[int, lis
         ) from error
 
 
-def _folded(text: str) -> str:
+def _fold_case(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", _folded(cell))
+    return re.sub(r"[\W_]", "", _fold_case(cell))
 
 
 def _columns(headings: list[str]) -> dict[str, int]:
@@ -201,8 +201,8 @@ class NameMatcher:
             raise InputError("It names no item.")
         # `.0` is no extension, but pandas adds it to a name that it took for a number.
         keys = [given, re.sub(r"(?<=[^/])\.[a-z][a-z0-9]*$|(?<=\d)\.0$", "", given)]
-        keys.append(_folded(given).rstrip("."))  # as typed in full-width letters, or with a stop
-        for candidates in (*map(self._exact.get, keys), *map(self._alike, keys)):
+        keys.append(_fold_case(given).rstrip("."))  # as typed in full-width letters, or with a stop
+        for candidates in (*map(self._exact.get, keys), *map(self._similar, keys)):
             if candidates and len(candidates) == 1:
                 return candidates[0]
             if candidates:
@@ -218,7 +218,7 @@ class NameMatcher:
         """The items that a spreadsheet would save under the same name as this one, with itself."""
         return self._by_whole.get(_tails(name_key(name).strip())[0], [])
 
-    def _alike(self, key: str) -> list[int]:
+    def _similar(self, key: str) -> list[int]:
         """Those whose name ends as the key does, or that the key ends with."""
         tails = _tails(key)
         shorter = [item_id for tail in tails for item_id in self._by_whole.get(tail, [])]

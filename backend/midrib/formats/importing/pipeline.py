@@ -58,7 +58,7 @@ class ImportPipeline:
         self, listing: FileListing, options: ImportOptions, existing: Iterable[NamedItem] = ()
     ) -> None:
         existing = list(existing)
-        self._contents = {place.content for place in existing}
+        self._contents = {item.content for item in existing}
         self.options, self.report = options, ImportReport(listing.refusals)
         self.samples = find_samples(disambiguate_paths(listing.entries), options, self.report)
         self.namer = ItemNamer(self.samples, options, existing, self._contents_of)
@@ -76,29 +76,33 @@ class ImportPipeline:
             for number, page in enumerate(pages, 1):
                 path, files = _page_path(sample.path, number, len(pages)), None
                 with self.report.refuse_on_error(path):
-                    files = _with_a_shape(resolve_orientation(page(), self._is_known))
+                    files = _refuse_photograph_as_shape(resolve_orientation(page(), self._is_known))
                 self.done += 1
                 if files:
                     yield LoadedItem(sample, path, files)
 
     def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[DecodedItem]:
         """Reads each in full, so that a bad file is refused now and by name."""
-        for draft in self.load_items():
+        for loaded in self.load_items():
             on_progress()
-            found = None
-            with self.report.refuse_on_error(draft.path):
-                reading = read_targets(draft.files, self.options.source, MaskRules.of(self.options))
-                found = DecodedItem(draft, reading, self.named(draft, reading.notes))
-            if found:
-                yield found
+            item = None
+            with self.report.refuse_on_error(loaded.path):
+                decoded = read_targets(
+                    loaded.files, self.options.source, MaskRules.of(self.options)
+                )
+                item = DecodedItem(loaded, decoded, self.name_item(loaded, decoded.notes))
+            if item:
+                yield item
         self.report.notes += changed_item_notes(self.namer)
 
-    def named(self, loaded: LoadedItem, notes: Iterable[str]) -> NamedItem | None:
+    def name_item(self, loaded: LoadedItem, notes: Iterable[str]) -> NamedItem | None:
         size = None
         if loaded.sample.is_from_gt_folder:
             with translate_decoder_errors():
                 size = open_header(loaded.files["picture"]).size
-        place = self.namer.named(loaded.sample, loaded.path, ContentDigests.of(loaded.files), size)
+        place = self.namer.name_item(
+            loaded.sample, loaded.path, ContentDigests.of(loaded.files), size
+        )
         self.report.note(loaded.path, *notes)
         if place and (twin := self.namer.twin_in_another_split(place)):
             self.report.note(
@@ -128,7 +132,7 @@ class ImportPipeline:
             return set()  # it is refused when its turn comes
 
 
-def _with_a_shape(files: SampleFiles) -> SampleFiles:
+def _refuse_photograph_as_shape(files: SampleFiles) -> SampleFiles:
     """Checked here and not when targets are read, so that items which are stored still open."""
     if "skeleton" in files and looks_like_photograph(files["picture"]):
         raise InputError(

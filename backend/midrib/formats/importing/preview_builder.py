@@ -24,8 +24,8 @@ from midrib.formats.stored.preview import (
     ShownItem,
 )
 
-_SHEET, _SIDE = 24, 320
-_MOST_ROWS, _MOST_FILES, _MOST_OFFERS, _MOST_SOURCES = 200, 50, 8, 3
+_MAX_SHOWN, _PICTURE_SIDE = 24, 320
+_MAX_ROWS, _MAX_FILES, _MAX_OFFERS, _MAX_SOURCES = 200, 50, 8, 3
 # Okabe and Ito's, which colour-blind people tell apart.
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
 
@@ -33,12 +33,12 @@ _Sources = defaultdict[str, list[str]]
 
 
 class PreviewBuilder:
-    def __init__(self, intake: ImportPipeline, *, draws: bool = False) -> None:
-        self._intake, self._draws = intake, draws
+    def __init__(self, pipeline: ImportPipeline, *, draws: bool = False) -> None:
+        self._pipeline, self._draws = pipeline, draws
         self._splits, self._labels = Counter[str](), Counter[str]()
         self._split_sources, self._label_sources = _Sources(list), _Sources(list)
-        self._unchanged, self._sheet = 0, list[ShownItem]()
-        self._pairings = intake.pairings()
+        self._unchanged, self._shown = 0, list[ShownItem]()
+        self._pairings = pipeline.pairings()
 
     def add(self, found: DecodedItem) -> FoundItem | None:
         """None if the dataset has it already."""
@@ -53,17 +53,20 @@ class PreviewBuilder:
             source = _source_of_label(found) if target.label else found.named.label_source
             _add_source(self._label_sources, target.label or found.named.label, source)
         # Spread over the whole upload, since its first files are often all of one kind.
-        if self._draws and len(self._sheet) < _SHEET * self._intake.done / self._intake.total:
-            picture, annotation = _drawn(found.decoded), found.loaded.sample.annotation
-            self._sheet.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
+        if (
+            self._draws
+            and len(self._shown) < _MAX_SHOWN * self._pipeline.done / self._pipeline.total
+        ):
+            picture, annotation = _draw_item(found.decoded), found.loaded.sample.annotation
+            self._shown.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
         return item
 
     def preview(self) -> Preview:
-        report, pairings = self._intake.report, self._pairings.most_common(_MOST_OFFERS)
-        labels, sources = dict(self._labels.most_common(_MOST_ROWS)), self._label_sources
+        report, pairings = self._pipeline.report, self._pairings.most_common(_MAX_OFFERS)
+        labels, sources = dict(self._labels.most_common(_MAX_ROWS)), self._label_sources
         return Preview(
-            read=self._intake.done,
-            total=self._intake.total,
+            read=self._pipeline.done,
+            total=self._pipeline.total,
             items=self._splits.total(),
             targets=self._labels.total(),
             unchanged=self._unchanged,
@@ -73,29 +76,31 @@ class PreviewBuilder:
             label_count=len(self._labels),
             split_sources=self._split_sources,
             label_sources={label: sources[label] for label in labels if label},
-            pairings=[Pairing(pictures=own[0], annotations=own[1], count=n) for own, n in pairings],
+            pairings=[
+                Pairing(pictures=pair[0], annotations=pair[1], count=n) for pair, n in pairings
+            ],
             offers=[
-                Offer(options=dict(o), count=n) for o, n in report.offers.most_common(_MOST_OFFERS)
+                Offer(options=dict(o), count=n) for o, n in report.offers.most_common(_MAX_OFFERS)
             ],
             refusals=group_findings(report.refusals),
             notes=group_findings(report.notes),
-            sheet=self._sheet,
+            sheet=self._shown,
         )
 
 
-def group_findings(said: Iterable[tuple[str, str]]) -> list[Finding]:
+def group_findings(messages: Iterable[tuple[str, str]]) -> list[Finding]:
     """The commonest first."""
     by_text = defaultdict(list)
-    for file, text in sorted(said):
+    for file, text in sorted(messages):
         by_text[text].append(file)
-    commonest = sorted(by_text.items(), key=lambda own: -len(own[1]))
-    if others := [file for _, files in commonest[_MOST_ROWS:] for file in files]:
-        commonest[_MOST_ROWS:] = [("Others. The import's own report has each of them.", others)]
-    return [Finding(text=t, count=len(files), files=files[:_MOST_FILES]) for t, files in commonest]
+    commonest = sorted(by_text.items(), key=lambda entry: -len(entry[1]))
+    if others := [file for _, files in commonest[_MAX_ROWS:] for file in files]:
+        commonest[_MAX_ROWS:] = [("Others. The import's own report has each of them.", others)]
+    return [Finding(text=t, count=len(files), files=files[:_MAX_FILES]) for t, files in commonest]
 
 
 def _add_source(sources: _Sources, value: str | None, source: str) -> None:
-    if value and source not in sources[value] and len(sources[value]) < _MOST_SOURCES:
+    if value and source not in sources[value] and len(sources[value]) < _MAX_SOURCES:
         sources[value].append(source)
 
 
@@ -107,8 +112,8 @@ def _source_of_label(found: DecodedItem) -> str:
 
 def _item_of(decoded: DecodedSample, named: NamedItem) -> FoundItem:
     targets = [
-        FoundTarget(label=own.label or named.label, area=int(np.count_nonzero(own.shape)))
-        for own in decoded.targets
+        FoundTarget(label=target.label or named.label, area=int(np.count_nonzero(target.shape)))
+        for target in decoded.targets
     ]
     width, height = decoded.picture.size
     return FoundItem(
@@ -116,10 +121,10 @@ def _item_of(decoded: DecodedSample, named: NamedItem) -> FoundItem:
     )
 
 
-def _drawn(decoded: DecodedSample) -> str:
-    scale = _SIDE / max(decoded.picture.size)
+def _draw_item(decoded: DecodedSample) -> str:
+    scale = _PICTURE_SIDE / max(decoded.picture.size)
     width, height = (max(round(side * scale), 1) for side in decoded.picture.size)
-    sheet = np.array(to_display_rgb(decoded.picture).resize((width, height), reducing_gap=2))
+    pixels = np.array(to_display_rgb(decoded.picture).resize((width, height), reducing_gap=2))
     for position, target in enumerate(decoded.targets):
         colour = ImageColor.getrgb(_COLOURS[position % len(_COLOURS)])
         small = cv2.resize(
@@ -127,6 +132,6 @@ def _drawn(decoded: DecodedSample) -> str:
         )
         inside = (small > 40).view(np.uint8)  # so that a thin root does not vanish
         cover = np.where(cv2.erode(inside, np.ones((3, 3), np.uint8)), 0.5, inside)[..., None]
-        sheet = (sheet * (1 - cover) + cover * colour).astype(np.uint8)
-    Image.fromarray(sheet).save(buffer := io.BytesIO(), "JPEG", quality=85, subsampling=0)
+        pixels = (pixels * (1 - cover) + cover * colour).astype(np.uint8)
+    Image.fromarray(pixels).save(buffer := io.BytesIO(), "JPEG", quality=85, subsampling=0)
     return f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"

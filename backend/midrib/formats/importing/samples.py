@@ -28,7 +28,7 @@ OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 TRACING_FORMATS = ("rsml", "swc")
 MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 class Note(NamedTuple):
@@ -107,7 +107,9 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
         )
         for target in targets
     ]
-    networks = {at: target.network for at, target in enumerate(targets) if target.network}
+    networks = {
+        position: target.network for position, target in enumerate(targets) if target.network
+    }
     if networks:
         return NetworkOutlines(targets=outlines, networks=networks).model_dump_json().encode()
     return Outlines(targets=outlines).model_dump_json().encode()
@@ -120,9 +122,9 @@ def decode_outlines(data: bytes) -> list[RawTarget]:
             outline.label,
             outline.shape.decode(),
             outline.skeleton.decode() if outline.skeleton else None,
-            network=stored.networks.get(at),
+            network=stored.networks.get(position),
         )
-        for at, outline in enumerate(stored.targets)
+        for position, outline in enumerate(stored.targets)
     ]
 
 
@@ -157,7 +159,7 @@ def tracing_roles(files: SampleFiles) -> list[str]:
 
 def as_list(words: Sequence[object], last: str = "and") -> str:
     """For a message."""
-    named = [str(word) for word in words[:_MOST_NAMED]]
-    if len(words) > _MOST_NAMED:
-        named.append(f"{len(words) - _MOST_NAMED:,} more")
+    named = [str(word) for word in words[:_MAX_NAMED]]
+    if len(words) > _MAX_NAMED:
+        named.append(f"{len(words) - _MAX_NAMED:,} more")
     return f" {last} ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))

@@ -44,11 +44,11 @@ class DecodedSample:
 
 def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> DecodedSample:
     """Every target has the picture's size, and at least one pixel."""
-    reading = DecodedSample(open_picture(files["picture"]))
+    decoded = DecodedSample(open_picture(files["picture"]))
     if source == "image":
-        return reading
+        return decoded
     try:
-        found = _as_given(files, reading, source, rules)
+        targets = _decode_targets(files, decoded, source, rules)
     except InputError as error:
         roles = {
             "skeleton": "skeleton",
@@ -60,14 +60,14 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
             raise annotation_error(what, error) from error
         raise
 
-    found = turned_upright(found, files, reading.notes)
-    size = reading.picture.size
-    check_target_count(len(found), size[0] * size[1])
-    if other := next((t.shape.shape for t in found if t.shape.shape[::-1] != size), None):
-        reading.notes.append(
+    targets = turned_upright(targets, files, decoded.notes)
+    size = decoded.picture.size
+    check_target_count(len(targets), size[0] * size[1])
+    if other := next((t.shape.shape for t in targets if t.shape.shape[::-1] != size), None):
+        decoded.notes.append(
             "Its mask is resized from {3} x {2} to {0} x {1}.".format(*size, *other)
         )
-    for target in found:
+    for target in targets:
         shape = resize_mask(target.shape, size)
         skeleton = target.skeleton if source == "skeleton" or target.tracing else None
         if skeleton is not None and (skeleton.shape != shape.shape or not skeleton.any()):
@@ -75,11 +75,11 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
         if target.network and target.shape.shape != shape.shape:
             raise InputError("Its network is of another size than its picture.")
         if shape.any():
-            reading.targets.append(replace(target, shape=shape, skeleton=skeleton))
+            decoded.targets.append(replace(target, shape=shape, skeleton=skeleton))
         else:
-            reading.notes.append(f"A {target.label or 'target'} with no pixel is left out.")
-    reading.notes = list(dict.fromkeys(reading.notes))
-    return reading
+            decoded.notes.append(f"A {target.label or 'target'} with no pixel is left out.")
+    decoded.notes = list(dict.fromkeys(decoded.notes))
+    return decoded
 
 
 def resize_mask(mask: Mask, size: tuple[int, int]) -> Mask:
@@ -95,24 +95,24 @@ def resize_mask(mask: Mask, size: tuple[int, int]) -> Mask:
     return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127
 
 
-def _as_given(
-    files: SampleFiles, reading: DecodedSample, source: Source, rules: MaskRules
+def _decode_targets(
+    files: SampleFiles, decoded: DecodedSample, source: Source, rules: MaskRules
 ) -> list[RawTarget]:
     def regions(
         picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = rules
     ) -> list[Region]:
         read = regions_in(picture, purpose, rules)
-        reading.notes += read.notes
+        decoded.notes += read.notes
         return read.found
 
     if "outlines" in files:
         return decode_outlines(files["outlines"])
     if tracing_roles(files):
-        size = annotated_size(files, reading.picture.size)
-        traced, reading.scale = traced_targets(files, size, reading.notes)
+        size = annotated_size(files, decoded.picture.size)
+        traced, decoded.scale = traced_targets(files, size, decoded.notes)
         return traced
     if "skeleton" in files:
-        (shape,) = regions(reading.picture, "shape", replace(rules, masks="binary"))
+        (shape,) = regions(decoded.picture, "shape", replace(rules, masks="binary"))
         (line,) = regions(open_picture(files["skeleton"]), "line", MaskRules())
         return [RawTarget("", shape.shape, line.shape)]
     if "classes" in files:
@@ -120,22 +120,22 @@ def _as_given(
         objects = open_picture(files["mask"]) if "mask" in files else classes
         found = regions(objects, "mask")
         found = (
-            [_with_class(own, PictureValues(classes)) for own in found]
+            [_with_class(region, PictureValues(classes)) for region in found]
             if "mask" in files
             else found
         )
-        return _labelled(found, legend_in(files) or voc.LEGEND, reading.notes, is_voc=True)
+        return _with_labels(found, legend_in(files) or voc.LEGEND, decoded.notes, is_voc=True)
     legend, labels = legend_in(files), mask_labels_in(files)
     if "mask" not in files:
-        found = regions(reading.picture, "cut-out" if source == "object" else "shape")
-        return _labelled(found, legend, reading.notes)
+        found = regions(decoded.picture, "cut-out" if source == "object" else "shape")
+        return _with_labels(found, legend, decoded.notes)
     targets: list[RawTarget] = []
     for position, mask in enumerate(masks_in(files)):
         if not (found := regions(open_picture(mask), "mask")) and "mask 2" in files:
-            reading.notes.append("One of its masks is empty.")
-        for target in _labelled(found, legend, reading.notes):
+            decoded.notes.append("One of its masks is empty.")
+        for target in _with_labels(found, legend, decoded.notes):
             targets.append(replace(target, label=target.label or labels.get(position, "")))
-        check_target_count(len(targets), max(reading.picture.width * reading.picture.height, 1))
+        check_target_count(len(targets), max(decoded.picture.width * decoded.picture.height, 1))
     return targets
 
 
@@ -146,7 +146,7 @@ def _with_class(region: Region, classes: PictureValues) -> Region:
     return Region(region.shape, value if classes.has_numbers else None, classes.colour_of(value))
 
 
-def _labelled(
+def _with_labels(
     regions: list[Region], legend: Legend | None, notes: list[str], *, is_voc: bool = False
 ) -> list[RawTarget]:
     targets = []

@@ -49,7 +49,7 @@ def unpack(
         count > 1
         and len(files) > 1
         and options.source == "image_and_shape"
-        and all(len(own) == 1 for role, own in paged.items() if role != "picture")
+        and all(len(pages) == 1 for role, pages in paged.items() if role != "picture")
     ):
         notes.append(
             f"It has {count:,} pages or channels but one annotation, so the first is used."
@@ -62,7 +62,7 @@ def unpack(
         if len(masks) > len(masks_in(files)):
             notes.append("Its mask has several pages, and each gives targets of its own.")
         paged |= {mask_role(position): [page] for position, page in enumerate(masks)}
-    counts = {len(own) for own in paged.values()} | ({1} if "outlines" in plain else set())
+    counts = {len(pages) for pages in paged.values()} | ({1} if "outlines" in plain else set())
     if others := counts - {count}:
         raise InputError(f"It and its annotation differ in their pages: {count} and {min(others)}.")
     if count > 1:

@@ -14,7 +14,7 @@ from midrib.formats.gt.folder import FolderItem
 from midrib.formats.release.credits import LICENCES, Credits
 from midrib.formats.release.inventory import Inventory
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 _HUB_SPLITS = {"val": "validation"}
 # The Hub's id of a licence is SPDX's in lower case, except for these.
 _HUB_LICENCES = {"ODC-By-1.0": "odc-by", "ODbL-1.0": "odbl", "PDDL-1.0": "pddl"}
@@ -55,12 +55,12 @@ class Card(Credits, Inventory, Reliability):
         for item in items:
             for measures in item.measures:
                 rules[measures["rule"]] += 1
-                for name, own in values.items():
-                    own += [] if measures[name] is None else [measures[name]]
+                for name, numbers in values.items():
+                    numbers += [] if measures[name] is None else [measures[name]]
             yield item
         self.rules = dict(rules)
-        for name, own in values.items():
-            setattr(self, name, round(fmean(own), 4) if own else None)
+        for name, numbers in values.items():
+            setattr(self, name, round(fmean(numbers), 4) if numbers else None)
 
 
 def read_card(stored: Mapping[str, Any]) -> Card:
@@ -91,7 +91,9 @@ def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
 
 def _front_matter(card: Card, tables: dict[str, str]) -> str:
     """From which `datasets` and the Hugging Face Hub take the splits."""
-    files = [{"split": _HUB_SPLITS.get(own, own), "path": path} for own, path in tables.items()]
+    files = [
+        {"split": _HUB_SPLITS.get(split, split), "path": path} for split, path in tables.items()
+    ]
     hub_id = _HUB_LICENCES.get(card.licence, card.licence.lower())
     licence = {"license": hub_id} if card.licence in LICENCES else {}
     document = {**licence, "configs": [{"config_name": "default", "data_files": files}]}
@@ -138,8 +140,8 @@ def _differences_title(card: Card) -> str:
 def _differences(card: Card) -> str:
     lines = []
     for change, detail, named in card.differences():
-        names = ", ".join(map(as_text, named.names[:_MOST_LISTED]))
-        rest = ", and the others in `changes.csv`" if named.count > _MOST_LISTED else ""
+        names = ", ".join(map(as_text, named.names[:_MAX_LISTED]))
+        rest = ", and the others in `changes.csv`" if named.count > _MAX_LISTED else ""
         what = f"{change.capitalize()} ({detail})" if detail else change.capitalize()
         lines.append(f"- {what}, {named.count:,}: {names}{rest}")
     return "\n".join(lines) or ("Nothing has changed." if card.changes else "")

@@ -11,7 +11,7 @@ from midrib.formats.release.credits import LICENCES, Author
 
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _TEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}  # BibTeX counts escaped ones too
-_TEX |= {own: f"\\{own}" for own in "&%$#_"}
+_TEX |= {mark: f"\\{mark}" for mark in "&%$#_"}
 
 
 def authors_of(card: Card) -> list[Author]:
@@ -29,14 +29,16 @@ def encode_cff(card: Card) -> bytes:
         "title": card.dataset,
         "version": card.release,
         "date-released": card.date,
-        "authors": list({str(own): own for own in map(_cff_author, authors_of(card))}.values()),
+        "authors": list(
+            {str(author): author for author in map(_cff_author, authors_of(card))}.values()
+        ),
         "abstract": card.summary,
         "license": card.licence if is_spdx else None,
         "license-url": None if is_spdx else card.licence_url,
         "url": card.url,
     }
     return yaml.dump(
-        _given(document), Dumper=_Quoting, sort_keys=False, allow_unicode=True
+        _without_empty(document), Dumper=_QuotingDumper, sort_keys=False, allow_unicode=True
     ).encode()
 
 
@@ -52,24 +54,24 @@ def as_bibtex(card: Card) -> str:
     }
     named = f"{authors[0].name if card.authors else ''}{year}{card.dataset.split()[0]}"
     key = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", named).lower())
-    lines = (f"  {name} = {{{value}}}," for name, value in _given(fields).items())
+    lines = (f"  {name} = {{{value}}}," for name, value in _without_empty(fields).items())
     return "\n".join([f"@misc{{{key},", *lines, "}"])
 
 
-class _Quoting(yaml.SafeDumper):
+class _QuotingDumper(yaml.SafeDumper):
     """PyYAML leaves `1e3` and `08` bare, which the YAML 1.2 of CFF's tools reads as numbers."""
 
 
-_Quoting.add_implicit_resolver(
+_QuotingDumper.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"^[-+.0-9][\w.+-]*$"), list("-+.0123456789")
 )
 
 
 def _cff_author(author: Author) -> dict[str, object]:
     if not author.given_names:
-        return _given({"name": author.name, "orcid": author.orcid})
+        return _without_empty({"name": author.name, "orcid": author.orcid})
     names = {"family-names": author.name, "given-names": author.given_names}
-    return _given({**names, "affiliation": author.affiliation, "orcid": author.orcid})
+    return _without_empty({**names, "affiliation": author.affiliation, "orcid": author.orcid})
 
 
 def _bibtex_author(author: Author) -> str:
@@ -78,12 +80,12 @@ def _bibtex_author(author: Author) -> str:
     if not given:
         return f"{{{name}}}"
     divides = re.compile(r",|\band\b", re.IGNORECASE).search
-    return ", ".join(f"{{{own}}}" if divides(own) else own for own in (name, given))
+    return ", ".join(f"{{{part}}}" if divides(part) else part for part in (name, given))
 
 
 def _as_tex(text: str) -> str:
-    return "".join(_TEX.get(own, own) for own in text)
+    return "".join(_TEX.get(character, character) for character in text)
 
 
-def _given(fields: Mapping[str, object]) -> dict[str, object]:
+def _without_empty(fields: Mapping[str, object]) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value}

@@ -17,7 +17,7 @@ LICENCES = (
 
 def _spdx(licence: str) -> str:
     typed = licence.casefold().replace(" ", "-")
-    return next((own for own in LICENCES if own.casefold() == typed), licence)
+    return next((known for known in LICENCES if known.casefold() == typed), licence)
 
 
 def _orcid(text: str) -> str:
@@ -45,7 +45,7 @@ def is_address(text: str) -> bool:
     return bool(re.fullmatch(r"https?://[\w\-.~:/?#@!$&'()*+,;=%]+", text, re.ASCII))
 
 
-_Line = Annotated[str, StringConstraints(max_length=300), AfterValidator(normal_label)]
+_CreditLine = Annotated[str, StringConstraints(max_length=300), AfterValidator(normal_label)]
 _Markdown = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=20_000, pattern=r"^[^\x00]*$")
 ]
@@ -54,12 +54,12 @@ _Markdown = Annotated[
 class Author(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    name: Annotated[_Line, AfterValidator(_not_blank)] = Field(
+    name: Annotated[_CreditLine, AfterValidator(_not_blank)] = Field(
         description="A person's family name, or an organisation's name."
     )
-    given_names: _Line = Field(default="", description="Empty for an organisation.")
-    affiliation: _Line = ""
-    orcid: Annotated[_Line, AfterValidator(_orcid)] = ""
+    given_names: _CreditLine = Field(default="", description="Empty for an organisation.")
+    affiliation: _CreditLine = ""
+    orcid: Annotated[_CreditLine, AfterValidator(_orcid)] = ""
 
     @property
     def full_name(self) -> str:
@@ -68,14 +68,14 @@ class Author(BaseModel):
 
 class Credits(BaseModel):
     authors: list[Author] = Field(default_factory=list, max_length=200)
-    licence: Annotated[_Line, AfterValidator(_spdx)] = Field(
+    licence: Annotated[_CreditLine, AfterValidator(_spdx)] = Field(
         default="",
         validation_alias=AliasChoices("licence", "license"),
         description="An SPDX identifier such as `CC-BY-4.0`, an address, or a few words.",
     )
     description: _Markdown = ""
     sources: _Markdown = Field(default="", description="Whose the pictures are, on what terms.")
-    url: Annotated[_Line, AfterValidator(_address)] = Field(
+    url: Annotated[_CreditLine, AfterValidator(_address)] = Field(
         default="", description="Where readers will find it, such as its DOI's address."
     )
 

@@ -40,8 +40,8 @@ def encode_croissant(card: Card, manifest: Manifest, tables: Mapping[str, str]) 
     """`tables` has the paths of its Parquet files."""
 
     def file(path: str, media_type: str) -> dict[str, Any]:
-        facts = {"contentUrl": path, "encodingFormat": media_type, "sha256": manifest.files[path]}
-        return _node("cr:FileObject", path, **facts)
+        fields = {"contentUrl": path, "encodingFormat": media_type, "sha256": manifest.files[path]}
+        return _node("cr:FileObject", path, **fields)
 
     # In mlcroissant `**/` needs a folder, and in other readers `*` stops at one.
     folders = [
@@ -96,10 +96,10 @@ def _records(name: str, path: str, columns: Mapping[str, tuple[str, str]]) -> di
     for column, (kind, text) in columns.items():
         source: dict[str, Any] = {"fileObject": {"@id": path}, "extract": {"column": column}}
         source |= {"transform": {"jsonPath": "bytes"}} if kind == "ImageObject" else {}
-        facts = {"description": text, "dataType": f"sc:{kind}", "source": source}
-        fields.append(_node("cr:Field", f"{name}/{column}", **facts))
+        properties = {"description": text, "dataType": f"sc:{kind}", "source": source}
+        fields.append(_node("cr:Field", f"{name}/{column}", **properties))
     return _node("cr:RecordSet", name, field=fields)
 
 
-def _node(kind: str, name: str, **facts: Any) -> dict[str, Any]:
-    return {"@type": kind, "@id": name, "name": name, **facts}
+def _node(kind: str, name: str, **properties: Any) -> dict[str, Any]:
+    return {"@type": kind, "@id": name, "name": name, **properties}

@@ -31,25 +31,25 @@ REASONS: dict[Reason, str] = {
     "votes": "too few votes",
     "deleted": "deleted",
 }
-_MOST_NAMED = 500
+_MAX_NAMED = 500
 
-_Key = TypeVar("_Key")
-_Target = Mapping[str, Any]  # as a graph has it
+_Category = TypeVar("_Category")
+_TargetJson = Mapping[str, Any]  # as a graph has it
 
 
 class Named(BaseModel):
     count: int = 0
-    names: list[str] = Field(default=[], description=f"The first {_MOST_NAMED}.")
+    names: list[str] = Field(default=[], description=f"The first {_MAX_NAMED}.")
     every_name: list[str] = Field(default=[], exclude=True)
 
     @classmethod
     def of(cls, names: Sequence[str]) -> "Named":
         ordered = sorted(names)
-        return cls(count=len(ordered), names=ordered[:_MOST_NAMED], every_name=ordered)
+        return cls(count=len(ordered), names=ordered[:_MAX_NAMED], every_name=ordered)
 
 
-def name_lists(names: Mapping[_Key, Sequence[str]]) -> dict[_Key, Named]:
-    return {key: Named.of(own) for key, own in names.items() if own}
+def name_lists(names: Mapping[_Category, Sequence[str]]) -> dict[_Category, Named]:
+    return {key: Named.of(group) for key, group in names.items() if group}
 
 
 class Changes(BaseModel):
@@ -76,21 +76,21 @@ class Inventory(BaseModel):
         if changes := self.changes:
             if changes.added.count:
                 yield "added", "", changes.added
-            yield from (("changed", aspect, own) for aspect, own in changes.changed.items())
-            yield from (("removed", REASONS[why], own) for why, own in changes.removed.items())
-        yield from (("left out", REASONS[why], own) for why, own in self.left_out.items())
+            yield from (("changed", aspect, named) for aspect, named in changes.changed.items())
+            yield from (("removed", REASONS[why], named) for why, named in changes.removed.items())
+        yield from (("left out", REASONS[why], named) for why, named in self.left_out.items())
 
     def differences_as_csv(self) -> bytes:
         rows = csv.writer(table := io.StringIO(), lineterminator="\n")
         rows.writerow(["name", "change", "detail"])
         for change, detail, named in self.differences():
             rows.writerows(
-                [escape_spreadsheet_cell(own), change, detail] for own in named.every_name
+                [escape_spreadsheet_cell(name), change, detail] for name in named.every_name
             )
         return table.getvalue().encode()
 
 
-def aspects_between(old: Sequence[_Target], new: Sequence[_Target]) -> list[Aspect]:
+def aspects_between(old: Sequence[_TargetJson], new: Sequence[_TargetJson]) -> list[Aspect]:
     """Of the targets of two graphs. Another shape has another skeleton and markup, unsaid."""
 
     def differ(*keys: str) -> bool:
@@ -98,7 +98,7 @@ def aspects_between(old: Sequence[_Target], new: Sequence[_Target]) -> list[Aspe
 
     has_same_axes = not differ("shape", "segments")
     is_redrawn = differ("branches", "endpoints", "segments", "tips", "cuts")
-    found: dict[Aspect, bool] = {
+    has_changed: dict[Aspect, bool] = {
         "shape": differ("shape"),
         "skeleton": is_redrawn and not differ("shape"),
         "crossings": has_same_axes and differ("crossings"),
@@ -106,9 +106,9 @@ def aspects_between(old: Sequence[_Target], new: Sequence[_Target]) -> list[Aspe
         "strand labels": has_same_axes and differ("labels"),
         "label": len(old) == len(new) and differ("label"),
     }
-    return [aspect for aspect in found if found[aspect]]
+    return [aspect for aspect in has_changed if has_changed[aspect]]
 
 
-def _values(targets: Sequence[_Target], keys: Sequence[str]) -> list[list[Any]]:
+def _values(targets: Sequence[_TargetJson], keys: Sequence[str]) -> list[list[Any]]:
     fields = ({**target, **(target.get("network") or {})} for target in targets)
     return [[each.get(key) for key in keys] for each in fields]

@@ -53,8 +53,8 @@ class StoredAxis(BaseModel):
 
     def rung_tips(self, method: Method, parameter: float) -> list[int] | None:
         ladder = self.ladders.get(method)
-        for own, start, stop in ladder.rungs if ladder else []:
-            if ladder and own == parameter:
+        for value, start, stop in ladder.rungs if ladder else []:
+            if ladder and value == parameter:
                 return sorted(ladder.pool[start:stop])
         return None
 

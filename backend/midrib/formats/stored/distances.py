@@ -33,7 +33,7 @@ def write_distances(
     path: Path, fingerprint: str, names: Sequence[str], matrices: Mapping[Matcher, Floats]
 ) -> None:
     arrays: dict[str, Any] = {"format_version": FORMAT_VERSION, "fingerprint": fingerprint}
-    arrays |= {"names": np.array(names), **{str(name): own for name, own in matrices.items()}}
+    arrays |= {"names": np.array(names), **{str(name): matrix for name, matrix in matrices.items()}}
     partial = path.with_name(f"{path.name}.partial")
     with partial.open("wb") as file:
         np.savez(file, **arrays)

@@ -59,9 +59,9 @@ class RunSettings(BaseModel):
     def of(cls, model: ModelName, **given: str | float | None) -> Self:
         """What is not given is as the model usually has it."""
         budget = {"minutes": None if given.get("epochs") else DEFAULT_MINUTES, "epochs": None}
-        usual = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
-        chosen = {name: own for name, own in given.items() if own is not None}
-        return validated(cls, usual | chosen, "as settings for training")
+        defaults = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
+        chosen = {name: value for name, value in given.items() if value is not None}
+        return validated(cls, defaults | chosen, "as settings for training")
 
 
 def scored_split(splits: Container[object]) -> Split | None:

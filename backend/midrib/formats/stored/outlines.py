@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
 from midrib.formats.files.rle import Rle
 
-_Coordinate = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
-_Points = Annotated[list[tuple[_Coordinate, _Coordinate]], Field(max_length=64)]
+_PromptCoordinate = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
+_PromptPoints = Annotated[list[tuple[_PromptCoordinate, _PromptCoordinate]], Field(max_length=64)]
 
 
 class Outline(BaseModel):
@@ -37,11 +37,11 @@ class Proposals(BaseModel):
 class Prompt(BaseModel):
     """Says which object is meant."""
 
-    inside: _Points = []
-    outside: _Points = []
-    box: tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate] | None = Field(
-        default=None, description="Left, top, right and bottom."
-    )
+    inside: _PromptPoints = []
+    outside: _PromptPoints = []
+    box: (
+        tuple[_PromptCoordinate, _PromptCoordinate, _PromptCoordinate, _PromptCoordinate] | None
+    ) = Field(default=None, description="Left, top, right and bottom.")
 
     @model_validator(mode="after")
     def _names_an_object(self) -> Self:

@@ -8,16 +8,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from midrib.choices import Split
 
 
-class _Part(BaseModel):
+class _PreviewModel(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
-class FoundTarget(_Part):
+class FoundTarget(_PreviewModel):
     label: str
     area: int = Field(description="In pixels, before cleaning.")
 
 
-class FoundItem(_Part):
+class FoundItem(_PreviewModel):
     name: str
     split: Split | None
     width: int
@@ -30,13 +30,13 @@ class ShownItem(FoundItem):
     picture: str = Field(description="A data URL of it, small, with its targets drawn on it.")
 
 
-class Pairing(_Part):
+class Pairing(_PreviewModel):
     pictures: str
     annotations: str
     count: int
 
 
-class Finding(_Part):
+class Finding(_PreviewModel):
     """One refusal or note, and the files that it is said of."""
 
     text: str
@@ -44,14 +44,14 @@ class Finding(_Part):
     files: list[str] = Field(description="The first of them.")
 
 
-class Offer(_Part):
+class Offer(_PreviewModel):
     """Options that would settle some refusals."""
 
     options: dict[str, str]
     count: int
 
 
-class Preview(_Part):
+class Preview(_PreviewModel):
     format_version: Literal[1] = 1
     read: int = Field(default=0, description="The pictures and pages that have been read so far.")
     total: int = 0

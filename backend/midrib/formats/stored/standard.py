@@ -38,7 +38,7 @@ class TargetProfile(BaseModel):
         """For each rung, J is the first less the weight times the second, and a constant."""
         scale = self.weight_scale / self.area
         sizes = accumulate(self.lengths, initial=self.pixels)
-        return [*map(math.log, sizes)], [scale * own for own in accumulate(self.areas, initial=0)]
+        return [*map(math.log, sizes)], [scale * area for area in accumulate(self.areas, initial=0)]
 
     def added_at(self, weight: float) -> int:
         """How many tips give the least J, ties to the simpler."""
@@ -54,12 +54,12 @@ class TargetProfile(BaseModel):
                 log((area + 1) / self.area),
                 log((length + 1) / size),
                 log(math.sqrt(depth + 1) / size),
-                log((place + 1) / (self.best + 1)),
-                log(len(self.fixed) + place + 1),
+                log((rank + 1) / (self.best + 1)),
+                log(len(self.fixed) + rank + 1),
                 log(self.diagonal / size),
                 log(size),
             )
-            for place, (area, length, depth) in enumerate(
+            for rank, (area, length, depth) in enumerate(
                 zip(self.areas, self.lengths, self.depths, strict=True)
             )
         ]

@@ -46,6 +46,6 @@ def branch_rows(target: int, network: MeasuredNetwork, scale: Scale) -> list[dic
         sizes = map(scale.of, (branch.length, widths.mean(), widths.min(), widths.max()))
         tortuosity = branch.tortuosity and round(branch.tortuosity, 4)
         cells = target, number, *branch.nodes, *sizes, tortuosity, scale.unit
-        places = branch.strand, strand.parent, strand.order, branch.label
-        rows.append(dict(zip(COLUMNS, (*cells, *places), strict=True)))
+        strand_cells = branch.strand, strand.parent, strand.order, branch.label
+        rows.append(dict(zip(COLUMNS, (*cells, *strand_cells), strict=True)))
     return rows

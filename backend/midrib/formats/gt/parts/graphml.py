@@ -21,18 +21,18 @@ def write_graphml(item: PartInput) -> dict[str, bytes]:
         for name, kind in keys.items():
             key = {"id": f"{owner}_{name}", "for": owner, "attr.name": name, "attr.type": kind}
             add_element(root, "key", key)
-    graph = _describe(add_element(root, "graph", {"edgedefault": "undirected"}), scale._asdict())
+    graph = _add_data(add_element(root, "graph", {"edgedefault": "undirected"}), scale._asdict())
     for target, network in enumerate(networks):
         for number, (x, y, radius) in enumerate(network.nodes):
             node = add_element(graph, "node", {"id": f"{target}.{number}"})
-            _describe(node, {"target": target, "x": x, "y": y, "radius": round(radius, 4)})
+            _add_data(node, {"target": target, "x": x, "y": y, "radius": round(radius, 4)})
         for row in branch_rows(target, network, scale):
             ends = {"source": f"{target}.{row['from']}", "target": f"{target}.{row['to']}"}
-            _describe(add_element(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)
+            _add_data(add_element(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)
     return {"graphml/{}.graphml": encode_xml(root)}
 
 
-def _describe(element: Element, values: Mapping[str, object]) -> Element:
+def _add_data(element: Element, values: Mapping[str, object]) -> Element:
     for name, value in values.items():
         if value not in (None, ""):
             add_element(element, "data", {"key": f"{element.tag}_{name}"}, value)

@@ -63,7 +63,7 @@ def _all_paths(skeleton: Mask, endpoints: Floats) -> NDArray[np.object_]:
         return cell
     width = skeleton.shape[1] + 2
     pixels = np.flatnonzero(np.pad(skeleton, 1))
-    places = np.column_stack(np.divmod(pixels, width)).astype(np.float64)
+    positions = np.column_stack(np.divmod(pixels, width)).astype(np.float64)
     nodes = np.searchsorted(pixels, endpoints @ [width, 1]).tolist()
 
     steps = np.array([1, width - 1, width, width + 1])
@@ -74,11 +74,13 @@ def _all_paths(skeleton: Mask, endpoints: Floats) -> NDArray[np.object_]:
 
     row = 0
     for start in nodes:
-        back = dijkstra(graph, directed=False, indices=start, return_predecessors=True)[1].tolist()
+        predecessors = dijkstra(graph, directed=False, indices=start, return_predecessors=True)[
+            1
+        ].tolist()
         for end in (node for node in nodes if node != start):
-            path = [end] if back[end] >= 0 else []
+            path = [end] if predecessors[end] >= 0 else []
             while path and path[-1] != start:
-                path.append(back[path[-1]])
-            cell[row] = _row_cell(places[[start]], places[[end]], places[path[::-1]])
+                path.append(predecessors[path[-1]])
+            cell[row] = _row_cell(positions[[start]], positions[[end]], positions[path[::-1]])
             row += 1
     return cell

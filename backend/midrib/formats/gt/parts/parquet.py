@@ -28,7 +28,7 @@ def parquet_path(table: str) -> str:
 class ParquetTables(FolderWriter):
     def __init__(self, manifest: Manifest) -> None:
         super().__init__(manifest)
-        self._tables: dict[Split | None, _Table] = {}
+        self._tables: dict[Split | None, _ParquetFile] = {}
 
     def add(self, item: FolderItem, stem: str) -> dict[str, bytes]:
         assert item.picture is not None
@@ -39,7 +39,7 @@ class ParquetTables(FolderWriter):
             row[column] = {"bytes": data, "path": None}
         row |= {"graph": graph.decode(), **scale._asdict()}
         if item.split not in self._tables:
-            self._tables[item.split] = _Table()
+            self._tables[item.split] = _ParquetFile()
         self._tables[item.split].add(row, sum(map(len, (*pictures, graph))))
         return {}
 
@@ -52,7 +52,7 @@ class ParquetTables(FolderWriter):
                     yield parquet_path(name), file
 
 
-class _Table:
+class _ParquetFile:
     def __init__(self) -> None:
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter

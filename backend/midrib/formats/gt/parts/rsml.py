@@ -11,16 +11,16 @@ def write_rsml(item: PartInput) -> dict[str, bytes]:
     networks, scale = item.networks, item.scale
     document = Element("rsml")
     unit = "pixel" if scale.unit == "px" else scale.unit
-    facts = {"version": 1, "unit": unit, "resolution": f"{1 / scale.pixel_size:.12g}"}
+    fields = {"version": 1, "unit": unit, "resolution": f"{1 / scale.pixel_size:.12g}"}
     metadata = add_element(document, "metadata")
-    for name, value in (facts | {"software": "Midrib"}).items():
+    for name, value in (fields | {"software": "Midrib"}).items():
         add_element(metadata, name, text=value)
     scene = add_element(document, "scene")
     for target, network in enumerate(networks):
         roots: dict[int | None, Element] = {None: add_element(scene, "plant", {"id": target})}
-        for at, (line, widths, parent, _, label) in enumerate(network.strands):
-            root = roots[at] = add_element(
-                roots[parent], "root", {"id": f"{target}.{at}", "label": label}
+        for index, (line, widths, parent, _, label) in enumerate(network.strands):
+            root = roots[index] = add_element(
+                roots[parent], "root", {"id": f"{target}.{index}", "label": label}
             )
             polyline = add_element(add_element(root, "geometry"), "polyline")
             function = {"name": "diameter", "domain": "polyline"}

@@ -24,13 +24,13 @@ def write_svg(item: PartInput) -> dict[str, bytes]:
     for target, network in enumerate(networks):
         for branch, row in zip(network.branches, branch_rows(target, network, scale), strict=True):
             corners = branch.line[sample_indices(branch.line)].tolist()
-            look = {
+            style = {
                 "points": " ".join(f"{x:.2f},{y:.2f}" for x, y in corners),
                 "stroke": _COLOURS[branch.strand % len(_COLOURS)],
                 "stroke-width": f"{max(branch.widths.mean(), 1):.2f}",
             }
             add_element(
-                edges, "polyline", look | {f"data-{name}": own for name, own in row.items()}
+                edges, "polyline", style | {f"data-{name}": value for name, value in row.items()}
             )
         for number, (x, y, radius) in enumerate(network.nodes):
             names = {"data-target": target, "data-node": number}

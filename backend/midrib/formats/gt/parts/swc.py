@@ -20,17 +20,19 @@ def write_swc(item: PartInput) -> dict[str, bytes]:
 
     for network in networks:
         # The point of its parent that each strand leaves from.
-        forks: dict[int, dict[int, int]] = {at: {} for at in range(len(network.strands))}
-        for at, strand in enumerate(network.strands):
+        forks: dict[int, dict[int, int]] = {index: {} for index in range(len(network.strands))}
+        for index, strand in enumerate(network.strands):
             if strand.parent is not None:
-                away = network.strands[strand.parent].line - strand.line[0]
-                forks[strand.parent][at] = int(np.hypot(*away.T).argmin())
+                offsets = network.strands[strand.parent].line - strand.line[0]
+                forks[strand.parent][index] = int(np.hypot(*offsets.T).argmin())
         starts: dict[int, int] = {}
-        for at, (line, widths, *_) in enumerate(network.strands):
-            last = starts.get(at, -1 if rows else 0) or add(_SOMA, line[0], widths[0], -1)
-            ids = {0: last} if at in starts else {}
-            for point in sorted({*sample_indices(line).tolist(), *forks[at].values()} - ids.keys()):
+        for index, (line, widths, *_) in enumerate(network.strands):
+            last = starts.get(index, -1 if rows else 0) or add(_SOMA, line[0], widths[0], -1)
+            ids = {0: last} if index in starts else {}
+            for point in sorted(
+                {*sample_indices(line).tolist(), *forks[index].values()} - ids.keys()
+            ):
                 last = ids[point] = add(_DENDRITE, line[point], widths[point], last)
-            starts |= {child: ids[point] for child, point in forks[at].items()}
+            starts |= {child: ids[point] for child, point in forks[index].items()}
     header = f"# pixel_size {scale.pixel_size} {scale.unit}\n# id type x y z radius parent\n"
     return {"swc/{}.swc": (header + "".join(rows)).encode()}

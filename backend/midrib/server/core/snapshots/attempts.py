@@ -21,7 +21,7 @@ _PAGE = 2000
 _CHECK_SECONDS = 0.25
 
 
-class _OvertakenError(Exception):
+class _OutdatedError(Exception):
     """What the attempt has made so far holds something that has been deleted since."""
 
 
@@ -45,17 +45,17 @@ class Attempt:
         if not isinstance(error, Exception) or isinstance(error, CancelledError):
             return False
         # A deletion shows in many ways: a missing row, or a file that has been swept.
-        return isinstance(error, _OvertakenError) or self._is_outdated()
+        return isinstance(error, _OutdatedError) or self._is_outdated()
 
     def check_deletions(self) -> None:
         """Ends the attempt if any item or vote of its snapshot is gone."""
         if self._is_outdated():
-            raise _OvertakenError
+            raise _OutdatedError
 
     def check_erasures(self, db: Session) -> None:
         """Ends the attempt if a member has erased their account since it began. It is quick."""
         if _erased_members(db, self.snapshot.dataset_id) - self._erased:
-            raise _OvertakenError
+            raise _OutdatedError
 
     def check_erasures_if_due(self) -> None:
         if time.monotonic() - self._checked_at > _CHECK_SECONDS:
@@ -82,7 +82,9 @@ def attempts(site: Site, snapshot: Snapshot) -> Iterator[Attempt]:
 def existing_items(db: Session, item_ids: list[int]) -> set[int]:
     pages = (item_ids[start : start + _PAGE] for start in range(0, len(item_ids), _PAGE))
     return {
-        found for page in pages for found in db.scalars(select(Item.id).where(Item.id.in_(page)))
+        item_id
+        for page in pages
+        for item_id in db.scalars(select(Item.id).where(Item.id.in_(page)))
     }
 
 
@@ -109,8 +111,8 @@ def _without_deleted(db: Session, snapshot: Snapshot) -> Snapshot:
 
 def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
     """Those that an erasure job has yet to reach count as gone."""
-    leaving = users_losing_votes(db)
-    ids = [named for item in items for named in {*item.case.votes, *item.submissions}]
+    erased_users = users_losing_votes(db)
+    ids = [submission for item in items for submission in {*item.case.votes, *item.submissions}]
     authors = select(Submission.id, Task.user_id).join(Task, Submission.task_id == Task.id)
     return {
         submission
@@ -118,7 +120,7 @@ def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
         for submission, user in execute_core(
             db, authors.where(Submission.id.in_(ids[start : start + _PAGE]))
         )
-        if user not in leaving
+        if user not in erased_users
     }
 
 

@@ -75,21 +75,21 @@ def _with_network_files_last(item: FolderItem) -> FolderItem:
 
 def _skipping_deleted(
     site: Site,
-    rest: Sequence[DecidedItem],
-    make: Callable[[Sequence[DecidedItem]], Iterator[FolderItem]],
+    remaining: Sequence[DecidedItem],
+    build: Callable[[Sequence[DecidedItem]], Iterator[FolderItem]],
 ) -> Iterator[FolderItem]:
     """Goes on past the items that are deleted before their turn."""
     while True:
         done = 0
         try:
-            for item in make(rest):
+            for item in build(remaining):
                 yield item
                 done += 1
             return
         except (InputError, FileNotFoundError):
-            rest = rest[done:]
+            remaining = remaining[done:]
             with site.read() as db:
-                present = existing_items(db, [item.id for item, _ in rest])
-            if len(present) == len(rest):
+                present = existing_items(db, [item.id for item, _ in remaining])
+            if len(present) == len(remaining):
                 raise
-            rest = [each for each in rest if each.item.id in present]
+            remaining = [each for each in remaining if each.item.id in present]

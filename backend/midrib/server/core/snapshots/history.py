@@ -23,8 +23,10 @@ def pseudonyms_in(db: Session, dataset_id: int) -> dict[int, str]:
 def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -> bytes:
     """No submission carries a date."""
     with site.read() as db:
-        own = select(Target).where(Target.item_id == item.id, Target.revision <= item.last_revision)
-        targets = db.scalars(own.order_by(Target.revision, Target.position)).all()
+        query = select(Target).where(
+            Target.item_id == item.id, Target.revision <= item.last_revision
+        )
+        targets = db.scalars(query.order_by(Target.revision, Target.position)).all()
         rows = db.execute(
             select(Submission, Task.revision, User)
             .join(Task, Submission.task_id == Task.id)
@@ -66,10 +68,10 @@ def _target(
         step | {"rung": axis.rung_tips(step["method"], step["parameter"])}
         for step in answer["history"]
     ]
-    given = {key: answer[key] for key in ("tips", "method", "parameter", "step")}
-    given |= Choice.read(answer).markup
+    fields = {key: answer[key] for key in ("tips", "method", "parameter", "step")}
+    fields |= Choice.read(answer).markup
     # The fields above keep their order, which PostgreSQL does not store. Any others follow them.
-    given |= {
+    fields |= {
         key: answer[key] for key in sorted(answer.keys() - {"id", "history", *Choice._fields})
     }
-    return {"target": position, "opening": suggestion[position], **given, "history": history}
+    return {"target": position, "opening": suggestion[position], **fields, "history": history}

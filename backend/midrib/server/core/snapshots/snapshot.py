@@ -90,20 +90,20 @@ def take_snapshot(
 
 def _labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], list[str]]:
     """By item and revision."""
-    found = select(Target.item_id, Target.revision, Target.label).where(
+    query = select(Target.item_id, Target.revision, Target.label).where(
         Target.item_id.in_(item_ids)
     )
     labels = defaultdict(list)
-    for item_id, revision, label in execute_core(db, found.order_by(Target.position)):
+    for item_id, revision, label in execute_core(db, query.order_by(Target.position)):
         labels[item_id, revision].append(label)
     return labels
 
 
 def _left_out(db: Session, dataset: Dataset, items: list[SnapshotItem]) -> dict[Reason, list[str]]:
-    held, names = {item.id for item in items}, defaultdict[Reason, list[str]](list)
-    every = select(Item.id, Item.name, Item.state).filter_by(dataset_id=dataset.id)
-    for item_id, name, state in execute_core(db, every):
-        if item_id not in held:
+    included, names = {item.id for item in items}, defaultdict[Reason, list[str]](list)
+    query = select(Item.id, Item.name, Item.state).filter_by(dataset_id=dataset.id)
+    for item_id, name, state in execute_core(db, query):
+        if item_id not in included:
             names[state if state in REASONS else "votes"].append(name)
     return names
 
@@ -112,36 +112,36 @@ def _items(
     db: Session, dataset: Dataset, only: int | None, with_history: bool
 ) -> Iterator[SnapshotItem]:
     columns = Item.name, Item.split, Item.is_outlined_by_model, Item.picture, Item.last_revision
-    shaped = select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
-    shaped = shaped.filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
-    shaped = shaped.filter_by(is_set_aside=False)
-    shaped = shaped if only is None else shaped.where(Item.id == only)
+    query = select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
+    query = query.filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
+    query = query.filter_by(is_set_aside=False)
+    query = query if only is None else query.where(Item.id == only)
     last = 0
     while page := execute_core(
-        db, shaped.where(Item.id > last).order_by(Item.id).limit(_PAGE)
+        db, query.where(Item.id > last).order_by(Item.id).limit(_PAGE)
     ).all():
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
         labels = _labels_of(db, rows.keys())
-        for facts in read_status_inputs(db, rows.keys()):
-            if quorum_of(facts.decision_inputs, facts.known_agreement).decision_key:
-                row = rows[facts.item_id]
+        for inputs in read_status_inputs(db, rows.keys()):
+            if quorum_of(inputs.decision_inputs, inputs.known_agreement).decision_key:
+                row = rows[inputs.item_id]
                 yield SnapshotItem(
                     **row._asdict(),
                     size=(row.width, row.height),
                     scale=scale_of(row, dataset),
-                    case=facts.decision_inputs,
-                    labels=labels[row.id, facts.decision_inputs.revision],
-                    first_agreement=facts.known_agreement,
+                    case=inputs.decision_inputs,
+                    labels=labels[row.id, inputs.decision_inputs.revision],
+                    first_agreement=inputs.known_agreement,
                     submissions=submissions.get(row.id, []),
                 )
 
 
 def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]:
-    found = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
+    query = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
     by_item = defaultdict(list)
-    for item_id, own in execute_core(
-        db, found.where(Task.item_id.in_(item_ids), Task.kind == PRUNE)
+    for item_id, submission_id in execute_core(
+        db, query.where(Task.item_id.in_(item_ids), Task.kind == PRUNE)
     ):
-        by_item[item_id].append(own)
+        by_item[item_id].append(submission_id)
     return by_item

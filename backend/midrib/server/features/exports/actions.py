@@ -21,8 +21,8 @@ from midrib.server.store.scratch import new_stream_name
 from midrib.server.store.tables import Dataset, Item, Job
 
 _POLL_SECONDS = 0.05
-_CHECKS_EVERY = 10  # polls
-_PATIENCE_SECONDS = 10  # for a worker to show itself
+_POLLS_PER_CHECK = 10  # polls
+_WORKER_WAIT_SECONDS = 10  # for a worker to show itself
 
 
 def order_export(
@@ -46,11 +46,13 @@ async def parts_of(site: Site, order: ExportOrder) -> AsyncGenerator[bytes, None
         polls = count(1)
         take = partial(run_in_threadpool, site.storage.scratch.take, order.stream, number)
         while (part := await take()) is None:
-            if next(polls) % _CHECKS_EVERY == 0:
-                trouble = await run_in_threadpool(_trouble, site, order, time.monotonic() - start)
-                if trouble:
+            if next(polls) % _POLLS_PER_CHECK == 0:
+                failure = await run_in_threadpool(
+                    _failure_message, site, order, time.monotonic() - start
+                )
+                if failure:
                     if (part := await take()) is None:  # else the job has only just finished
-                        raise UnavailableError(trouble)
+                        raise UnavailableError(failure)
                     break
             await anyio.sleep(_POLL_SECONDS)
         if not part:
@@ -74,12 +76,12 @@ def _decided_item(db: Session, dataset: Dataset, name: str) -> int:
     return item.id
 
 
-def _trouble(site: Site, order: ExportOrder, waited: float) -> str | None:
+def _failure_message(site: Site, order: ExportOrder, waited: float) -> str | None:
     with site.read() as db:
         job = db.scalar(select(Job).where(EXPORT.is_about([order.id])))
         if job is None or job.state == "failed":
             return f"The export failed. {job.failure if job else 'Try again.'}"
-        is_unheard = job.state == "queued" and waited > _PATIENCE_SECONDS
-        if is_unheard and not queue_has_worker(db, "export"):
+        is_unclaimed = job.state == "queued" and waited > _WORKER_WAIT_SECONDS
+        if is_unclaimed and not queue_has_worker(db, "export"):
             return "No worker is running to make the export. Start `midrib worker`."
     return None

@@ -15,15 +15,15 @@ from midrib.server.core.snapshots.snapshot import take_snapshot
 from midrib.server.features.exports.jobs import EXPORT, ExportOrder
 from midrib.server.jobs.run import JobRun
 
-_PART_BYTES = 4 * 2**20
-_PART_SECONDS = 1
+_PIECE_BYTES = 4 * 2**20
+_PIECE_SECONDS = 1
 
 
 def export_dataset(job: JobRun[ExportOrder]) -> None:
     site, order = job.site, job.payload
     try:
-        for number, part in enumerate(_parts(_chunks(job))):
-            site.storage.scratch.put(order.stream, number, part)
+        for number, piece in enumerate(_pieces(_chunks(job))):
+            site.storage.scratch.put(order.stream, number, piece)
     finally:
         with site.read() as db:
             is_awaited = db.scalar(select(exists().where(EXPORT.is_about([order.id]))))
@@ -34,8 +34,8 @@ def export_dataset(job: JobRun[ExportOrder]) -> None:
 def _chunks(job: JobRun[ExportOrder]) -> Iterator[bytes]:
     """After an erasure the same zip goes on, and lists only what was made without those votes."""
     site, order, stream = job.site, job.payload, ZipStream()
-    taken = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
-    for attempt in attempts(site, taken):
+    original = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
+    for attempt in attempts(site, original):
         with attempt as snapshot:
             stream.start_over()
             decided, report = decided_items(site, snapshot), partial(_report, job, attempt)
@@ -51,12 +51,12 @@ def _report(job: JobRun[ExportOrder], attempt: Attempt, done: int, total: int) -
     attempt.check_erasures_if_due()
 
 
-def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def _pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Large enough for S3, and often enough for a proxy. The last is empty."""
-    part, due = bytearray(), 0.0
+    piece, due = bytearray(), 0.0
     for chunk in chunks:
-        part += chunk
-        if part and (len(part) >= _PART_BYTES or time.monotonic() > due):
-            yield bytes(part)
-            part, due = bytearray(), time.monotonic() + _PART_SECONDS
-    yield from (bytes(part), b"") if part else (b"",)
+        piece += chunk
+        if piece and (len(piece) >= _PIECE_BYTES or time.monotonic() > due):
+            yield bytes(piece)
+            piece, due = bytearray(), time.monotonic() + _PIECE_SECONDS
+    yield from (bytes(piece), b"") if piece else (b"",)

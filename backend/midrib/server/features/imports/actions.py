@@ -27,11 +27,13 @@ def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
 def import_options_for(given: PreviewOptions, dataset: Dataset) -> ImportOptions:
     """Refuses those that make no sense."""
     check_name_encoding(given.zip_encoding)
-    usual = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
-    usual["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
+    defaults = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
+    defaults["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
         dataset.structure
     )
-    return ImportOptions(**(usual | given.model_dump(exclude={"zip_encoding"}, exclude_none=True)))
+    return ImportOptions(
+        **(defaults | given.model_dump(exclude={"zip_encoding"}, exclude_none=True))
+    )
 
 
 def create_upload(site: Site, dataset_id: int, files: StoredFiles, form: UploadForm) -> Upload:
@@ -89,7 +91,7 @@ def view_preview(db: Session, upload: Upload) -> PreviewView:
 
 
 def change_options(db: Session, upload: Upload, options: PreviewOptions) -> None:
-    dataset = _hold(db, upload)
+    dataset = _lock_unconfirmed(db, upload)
     _check_source(db, dataset, options.source)
     import_options_for(options, dataset)
     upload.options = options.model_dump() | {"preview": True}
@@ -97,7 +99,7 @@ def change_options(db: Session, upload: Upload, options: PreviewOptions) -> None
 
 
 def confirm_upload(db: Session, upload: Upload) -> None:
-    dataset, options = _hold(db, upload), PreviewOptions(**upload.options)
+    dataset, options = _lock_unconfirmed(db, upload), PreviewOptions(**upload.options)
     _check_source(db, dataset, options.source)
     import_options_for(options, dataset)  # another upload may have changed the dataset's source
     dataset.source = options.source or dataset.source
@@ -106,19 +108,19 @@ def confirm_upload(db: Session, upload: Upload) -> None:
 
 
 def discard_upload(db: Session, upload: Upload) -> None:
-    _hold(db, upload)
+    _lock_unconfirmed(db, upload)
     PREVIEW.cancel(db, upload.id)
     db.execute(delete(UploadBatch).filter_by(upload_id=upload.id))
     db.delete(upload)
     sweep_soon(db)
 
 
-def _hold(db: Session, upload: Upload) -> Dataset:
+def _lock_unconfirmed(db: Session, upload: Upload) -> Dataset:
     """In the order in which an import locks them."""
     lock = {"key_share": True}
     dataset = db.get_one(Dataset, upload.dataset_id, with_for_update=lock, populate_existing=True)
-    held = db.get(Upload, upload.id, with_for_update=lock, populate_existing=True)
-    if held is None or held.state not in UNCONFIRMED:
+    locked = db.get(Upload, upload.id, with_for_update=lock, populate_existing=True)
+    if locked is None or locked.state not in UNCONFIRMED:
         raise ConflictError("This upload is not waiting to be confirmed.")
     return dataset
 

@@ -10,28 +10,32 @@ from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
 from midrib.server.store.tables import Upload, UploadState
 
-_SHOW_SECONDS = 2
+_UPDATE_SECONDS = 2
 
 
 def preview_upload(job: JobRun[Subject]) -> None:
-    with open_upload(job.site, job.payload.id, "previewing") as own:
-        if own is None:
+    with open_upload(job.site, job.payload.id, "previewing") as reader:
+        if reader is None:
             return
-        survey, shown_at = PreviewBuilder(own.pipeline, draws=True), time.monotonic()
-        for found in own.pipeline.read(lambda: job.report(own.pipeline.done, own.pipeline.total)):
-            if survey.add(found):
-                own.note_differences(found)
-            if time.monotonic() - shown_at > _SHOW_SECONDS:
-                _show(job.site, own, survey, "previewing")
-                shown_at = time.monotonic()
-        _show(job.site, own, survey, "previewed")
+        builder, stored_at = PreviewBuilder(reader.pipeline, draws=True), time.monotonic()
+        for item in reader.pipeline.read(
+            lambda: job.report(reader.pipeline.done, reader.pipeline.total)
+        ):
+            if builder.add(item):
+                reader.note_differences(item)
+            if time.monotonic() - stored_at > _UPDATE_SECONDS:
+                _store_preview(job.site, reader, builder, "previewing")
+                stored_at = time.monotonic()
+        _store_preview(job.site, reader, builder, "previewed")
 
 
-def _show(site: Site, seen: UploadReader, survey: PreviewBuilder, state: UploadState) -> None:
-    preview = survey.preview().model_dump()
+def _store_preview(
+    site: Site, reader: UploadReader, builder: PreviewBuilder, state: UploadState
+) -> None:
+    preview = builder.preview().model_dump()
     with site.write() as db:
-        upload = db.get(Upload, seen.upload.id, with_for_update={"key_share": True})
+        upload = db.get(Upload, reader.upload.id, with_for_update={"key_share": True})
         # Whatever has changed it has a job of its own.
         inputs = upload and (upload.state, upload.options, count_files(db, upload.id))
-        if upload and inputs == ("previewing", seen.upload.options, seen.file_count):
+        if upload and inputs == ("previewing", reader.upload.options, reader.file_count):
             upload.preview, upload.state = preview, state

@@ -48,8 +48,8 @@ def read_upload(upload_id: PathId, caller: Caller) -> UploadView:
 def list_uploads(dataset_id: PathId, caller: Caller) -> list[UploadView]:
     """The latest 20 that were sent in full, newest first."""
     with caller.reading() as (db, user):
-        own = select(Upload).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
-        latest = own.where(Upload.state != "receiving").order_by(Upload.id.desc()).limit(20)
+        query = select(Upload).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
+        latest = query.where(Upload.state != "receiving").order_by(Upload.id.desc()).limit(20)
         return [UploadView.model_validate(upload) for upload in db.scalars(latest)]
 
 

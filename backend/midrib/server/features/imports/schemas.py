@@ -7,21 +7,25 @@ from midrib.formats.stored.preview import Preview
 from midrib.server.core.fields import Count, OneLine, Schema
 from midrib.server.store.tables import UploadState
 
-_Line = Annotated[str, Field(max_length=4000), OneLine]
+_OptionText = Annotated[str, Field(max_length=4000), OneLine]
 
 
 class UploadOptions(Schema):
-    zip_encoding: _Line = Field(default="utf-8", description="Of names in an archive.")
+    zip_encoding: _OptionText = Field(default="utf-8", description="Of names in an archive.")
     foreground: Foreground | None = Field(default=None, description="If null, the dataset's.")
     masks: MaskMode | None = Field(
         default=None, description="Whether a mask is one shape or a label map. Likewise."
     )
-    values: _Line = Field(default="", description="A label map's values to keep, such as `2,3`.")
-    variable: _Line = Field(default="", description="The array or field, where there are several.")
-    pictures: _Line = Field(default="", description="A pattern, such as `images/{name}.tif`.")
-    annotations: _Line = Field(default="", description="The pattern of their annotations.")
+    values: _OptionText = Field(
+        default="", description="A label map's values to keep, such as `2,3`."
+    )
+    variable: _OptionText = Field(
+        default="", description="The array or field, where there are several."
+    )
+    pictures: _OptionText = Field(default="", description="A pattern, such as `images/{name}.tif`.")
+    annotations: _OptionText = Field(default="", description="The pattern of their annotations.")
     crowds: bool = Field(default=False, description="COCO's crowds are kept.")
-    categories: _Line = Field(
+    categories: _OptionText = Field(
         default="", description="The COCO categories to keep, with commas between."
     )
     min_area: Count = Field(default=0, description="The fewest pixels of a COCO object.")
@@ -46,7 +50,7 @@ class PreviewOptions(UploadOptions):
 
 class UploadForm(UploadOptions):
     preview: bool = Field(default=False, description="Nothing is imported until it is confirmed.")
-    folder: _Line = Field(
+    folder: _OptionText = Field(
         default="",
         description="The folder that this request's file names start from. It may give a split "
         "or a class, and is no part of an item's name.",

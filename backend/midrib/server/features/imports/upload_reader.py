@@ -47,7 +47,7 @@ def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[Uplo
         if upload and upload.state == state:
             dataset = db.get_one(Dataset, upload.dataset_id)
             batches = select(UploadBatch).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
-            files = [(own.folder, *file) for own in db.scalars(batches) for file in own.files]
+            files = [(batch.folder, *file) for batch in db.scalars(batches) for file in batch.files]
             existing = other_items(db, upload)
     if not (upload and upload.state == state):
         yield None
@@ -57,8 +57,8 @@ def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[Uplo
         # A batch that was sent twice, because its reply was lost, counts once.
         for folder, name, digest in dict.fromkeys(files):
             listing.add_file(name, partial(site.storage.open, digest), folder)
-        intake = ImportPipeline(listing, import_options_for(options, dataset), existing)
-        yield UploadReader(upload, dataset, len(files), intake)
+        pipeline = ImportPipeline(listing, import_options_for(options, dataset), existing)
+        yield UploadReader(upload, dataset, len(files), pipeline)
 
 
 def other_items(db: Session, upload: Upload) -> list[NamedItem]:

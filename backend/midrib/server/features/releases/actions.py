@@ -29,14 +29,14 @@ def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView
     """Freezes the dataset as it is now, for a job to draw. Asking again retries a failure."""
     contents = FolderContents.parse(body.include, body.dilate)
     with site.read() as db:
-        _replaceable(db, dataset_id, body.name)
+        _release_to_replace(db, dataset_id, body.name)
     snapshot = take_snapshot(site.database, dataset_id, contents)
     if not snapshot.items:
         raise ConflictError(NOTHING_TO_RELEASE)
     digest = site.storage.put(snapshot.model_dump_json().encode())
     with site.write() as db:
         db.execute(for_update(select(Dataset.id).filter_by(id=dataset_id)))
-        release = _replaceable(db, dataset_id, body.name)
+        release = _release_to_replace(db, dataset_id, body.name)
         if release and release.is_purged:  # its links must not lead to the new one
             revoke_tokens(db, release)
             db.delete(release)
@@ -168,7 +168,7 @@ def revoke_tokens(db: Session, release: Release) -> None:
     db.execute(delete(ReleaseToken).filter_by(release_id=release.id))
 
 
-def _replaceable(db: Session, dataset_id: int, name: str) -> Release | None:
+def _release_to_replace(db: Session, dataset_id: int, name: str) -> Release | None:
     release = db.scalar(select(Release).filter_by(dataset_id=dataset_id, name=name))
     if release is None or release.state == "failed":
         return release

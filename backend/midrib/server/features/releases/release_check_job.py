@@ -16,7 +16,7 @@ from midrib.server.store.tables import Release
 # The parts that hold pictures as they were uploaded. Midrib drew all others.
 _UPLOADED = re.compile(r"(image|illustrations)/.*")
 _TABLE = re.compile(r"data/\w+\.parquet")
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 _ROWS_AT_ONCE = 8
 
 
@@ -36,7 +36,7 @@ def check_release(job: JobRun[Subject]) -> None:
                 found |= metadata_in(picture)
             paths += [path] if found else []
             kinds |= found
-    result = PictureMetadata(files=len(paths), examples=paths[:_MOST_NAMED], kinds=sorted(kinds))
+    result = PictureMetadata(files=len(paths), examples=paths[:_MAX_NAMED], kinds=sorted(kinds))
     with site.write() as db:
         checked = update(Release).filter_by(id=release_id)
         db.execute(checked.values(found_metadata=result.model_dump()))

@@ -37,11 +37,11 @@ def create_release(dataset_id: PathId, body: NewRelease, caller: Caller) -> Rele
 @router.get("/datasets/{dataset_id}/releases")
 def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
     with caller.reading() as (db, user):
-        found = select(Release).filter_by(dataset_id=viewable_dataset(db, user, dataset_id).id)
+        query = select(Release).filter_by(dataset_id=viewable_dataset(db, user, dataset_id).id)
         is_manager = actions.manages(db, user, dataset_id)
         return [
             actions.view_release(db, release, is_manager=is_manager)
-            for release in db.scalars(found.order_by(Release.id.desc()))
+            for release in db.scalars(query.order_by(Release.id.desc()))
         ]
 
 

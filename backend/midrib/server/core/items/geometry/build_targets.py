@@ -36,16 +36,20 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> ItemShapes:
         files = {"picture": files["picture"], "outlines": storage.read(item.outlines)}
     source = "image_and_shape" if item.outlines else dataset.source
     rules = MaskRules(item.foreground, item.masks, parse_values(item.kept_values))
-    reading = read_targets(files, source, rules)
+    decoded = read_targets(files, source, rules)
     targets = [
         TargetShape.clean(raw, item.holes, dataset.structure, by_width=item.is_cleaned_by_width)
-        for raw in reading.targets
+        for raw in decoded.targets
     ]
     for repair in item.repairs or []:
         if (position := repair["target"]) < len(targets):
             targets[position] = _apply_repair(targets[position], repair)
-    kept = [own for at, own in enumerate(targets) if str(at) not in (item.dropped_targets or ())]
-    return ItemShapes(files["picture"], reading, kept)
+    kept = [
+        target
+        for position, target in enumerate(targets)
+        if str(position) not in (item.dropped_targets or ())
+    ]
+    return ItemShapes(files["picture"], decoded, kept)
 
 
 def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape:
@@ -68,10 +72,10 @@ def _apply_repair(target: TargetShape, repair: Repair) -> TargetShape:
     return replace(target, cleaned=without_flaw(target.cleaned, repair["kind"], *repair["point"]))
 
 
-def make_target(storage: Storage, structure: Structure, shaped: TargetShape) -> Target:
-    survey, ladders, (axis, choice, doubts) = shaped.prepare(structure)
-    shape, tree, is_given = shaped.cleaned.shape, AxisTree(axis), shaped.given_skeleton is not None
-    stored = to_stored(axis, trace_outline(survey), ladders)
+def make_target(storage: Storage, structure: Structure, target: TargetShape) -> Target:
+    framed, ladders, (axis, choice, doubts) = target.prepare(structure)
+    shape, tree, is_given = target.cleaned.shape, AxisTree(axis), target.given_skeleton is not None
+    stored = to_stored(axis, trace_outline(framed), ladders)
     stored.is_imported = is_given
     network = None
     if structure != "shape":
@@ -82,15 +86,15 @@ def make_target(storage: Storage, structure: Structure, shaped: TargetShape) -> 
             doubts=doubts,
         )
     return Target(
-        own_label=shaped.label,
+        own_label=target.label,
         shape=storage.put(encode_mask(shape)),
         axis=storage.put((PackedAxis.of(stored) if network else stored).model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.min_tips} for c in tree.components],
         network=network,
-        suggestion=list(choice.tips) if network or shaped.tracing else None,
+        suggestion=list(choice.tips) if network or target.tracing else None,
         profile=profile_of(axis, ladders["autoske"]).model_dump(),
-        holes_filled=shaped.cleaned.holes_filled,
-        specks_dropped=shaped.cleaned.specks_dropped,
+        holes_filled=target.cleaned.holes_filled,
+        specks_dropped=target.cleaned.specks_dropped,
         sketch=sketch_target(shape, Skeleton(axis, choice.tips, choice.cuts)).model_dump(),
         # An imported skeleton does not follow its shape, so a repair would not mend it.
         flaws=[] if is_given else [flaw.model_dump() for flaw in sketch_flaws(shape)],

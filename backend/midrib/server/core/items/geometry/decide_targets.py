@@ -39,32 +39,34 @@ class TargetVotes:
         stored = read_axis(storage.read(target.axis))
         self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
         self._tree, self.preferred = AxisTree(self.axis), tuple(stored.ladders["autoske"].pool)
-        self._opening = target.with_suggested_markup(())
+        self._suggestion = target.with_suggested_markup(())
         self._agreement = cache(partial(integration.agreement, self._tree))
 
     def agreement_of(self, first: Choice, second: Choice) -> float:
         return self._agreement(*sorted((first, second)))
 
     def agreement_among(self, votes: Sequence[int]) -> float | None:
-        pairs = [self.agreement_of(*pair) for pair in combinations(self._ballots(votes), 2)]
+        pairs = [self.agreement_of(*pair) for pair in combinations(self._choices_of(votes), 2)]
         return round(fmean(pairs), 6) if pairs else None
 
     def merge(self, votes: Sequence[int]) -> Choice:
-        return integration.merge(self._tree, self._ballots(votes), self.preferred, self._opening)
+        return integration.merge(
+            self._tree, self._choices_of(votes), self.preferred, self._suggestion
+        )
 
     def decide(self, votes: Sequence[int], decider: Integration | Choice) -> TargetDecision:
         """By a rule, or by a reviewer's choice."""
-        ballots = self._ballots(votes)
+        choices = self._choices_of(votes)
         if isinstance(decider, str):
             verdict = integration.integrate(
-                self._tree, ballots, self.preferred, decider, self._opening
+                self._tree, choices, self.preferred, decider, self._suggestion
             )
         else:
-            verdict = integration.reviewed(decider, ballots)
+            verdict = integration.reviewed(decider, choices)
         skeleton = Skeleton(self.axis, verdict.choice.tips, verdict.choice.cuts)
         return TargetDecision(verdict, skeleton, self.agreement_among(votes))
 
-    def _ballots(self, votes: Sequence[int]) -> list[Choice]:
+    def _choices_of(self, votes: Sequence[int]) -> list[Choice]:
         return [self.choices[vote] for vote in votes]
 
 
@@ -81,8 +83,10 @@ class ItemVotes:
     @cached_property
     def targets(self) -> list[TargetVotes]:
         return [
-            TargetVotes(self.storage, target, {s: own[at] for s, own in self.answers.items()})
-            for at, target in enumerate(self.stored_targets)
+            TargetVotes(
+                self.storage, target, {s: choices[position] for s, choices in self.answers.items()}
+            )
+            for position, target in enumerate(self.stored_targets)
         ]
 
     def first_agreement(self) -> float | None:
@@ -98,51 +102,55 @@ class ItemVotes:
         return [
             target.decide(
                 decision_key.votes,
-                decision_key.decider if isinstance(decision_key.decider, str) else self.review[at],
+                decision_key.decider
+                if isinstance(decision_key.decider, str)
+                else self.review[position],
             )
-            for at, target in enumerate(self.targets)
+            for position, target in enumerate(self.targets)
         ]
 
 
 def lowest_agreement(agreements: Iterable[float | None]) -> float | None:
-    return min((own for own in agreements if own is not None), default=None)
+    return min((value for value in agreements if value is not None), default=None)
 
 
 def read_item_votes(
     db: Session,
     storage: Storage,
-    cases: Mapping[int, DecisionInputs],
+    inputs_by_item: Mapping[int, DecisionInputs],
     submissions: Mapping[int, Collection[int]] | None = None,
 ) -> dict[int, ItemVotes]:
     """By item. `submissions` are read in place of the votes, which they include."""
-    submissions = submissions or {item_id: case.votes for item_id, case in cases.items()}
+    submissions = submissions or {
+        item_id: inputs.votes for item_id, inputs in inputs_by_item.items()
+    }
     targets = defaultdict(list)
-    for row in execute_core(db, _TARGETS, ids=list(cases)):
+    for row in execute_core(db, _TARGETS, ids=list(inputs_by_item)):
         targets[row.item_id, row.revision].append(TARGET_ROWS.read(row))
     answers = {
         submission: [Choice.read(target) for target in answer["targets"]]
         for submission, answer in execute_core(
-            db, _ANSWERS, ids=[s for own in submissions.values() for s in own]
+            db, _ANSWERS, ids=[s for ids in submissions.values() for s in ids]
         )
     }
-    review_ids = [case.review_id for case in cases.values() if case.review_id]
+    review_ids = [inputs.review_id for inputs in inputs_by_item.values() if inputs.review_id]
     reviews = {
-        own.id: own.choices
-        for own in (db.scalars(_REVIEWS, {"ids": review_ids}) if review_ids else ())
+        review.id: review.choices
+        for review in (db.scalars(_REVIEWS, {"ids": review_ids}) if review_ids else ())
     }
-    for item_id, case in cases.items():
-        has_votes = all(own in answers for own in submissions[item_id])
-        if len(targets[item_id, case.revision]) < case.target_count or not has_votes:
+    for item_id, inputs in inputs_by_item.items():
+        has_votes = all(vote in answers for vote in submissions[item_id])
+        if len(targets[item_id, inputs.revision]) < inputs.target_count or not has_votes:
             raise InputError("An item or a vote of it was deleted meanwhile.")
     return {
         item_id: ItemVotes(
             storage,
-            case,
-            targets[item_id, case.revision],
-            {own: answers[own] for own in submissions[item_id]},
-            reviews.get(case.review_id or 0, []),
+            inputs,
+            targets[item_id, inputs.revision],
+            {vote: answers[vote] for vote in submissions[item_id]},
+            reviews.get(inputs.review_id or 0, []),
         )
-        for item_id, case in cases.items()
+        for item_id, inputs in inputs_by_item.items()
     }
 
 

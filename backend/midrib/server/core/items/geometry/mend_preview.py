@@ -25,7 +25,7 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
         item = db.get_one(Item, item_id)
         dataset = db.get_one(Dataset, item.dataset_id)
         target = targets_of(db, item.id, item.revision)[position]
-        opening = suggested_choice(db, target, persist=False)
+        suggestion = suggested_choice(db, target, persist=False)
         votes = db.execute(
             select(User.username, Submission.answer)
             .join_from(Item, Task, IS_CURRENT_TASK)
@@ -38,13 +38,13 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
     before = read_shapes(site.storage, dataset, item).targets[position]
     after = apply_strokes(before, strokes)
     axis, choice, _ = after.prepare(dataset.structure).suggestion
-    heirs = AxisMapping(from_stored(read_axis(site.storage.read(target.axis))), axis)
+    mapping = AxisMapping(from_stored(read_axis(site.storage.read(target.axis))), axis)
     return MendOutlook(
         changes_shape=not np.array_equal(before.cleaned.shape, after.cleaned.shape),
         skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts)),
         votes=[
             VoteOutlook(
-                username=name, is_carried=heirs.transfer_vote(vote, opening, choice).is_whole
+                username=name, is_carried=mapping.transfer_vote(vote, suggestion, choice).is_whole
             )
             for name, answer in votes
             for vote in [Choice.read(answer["targets"][position])]

@@ -12,7 +12,7 @@ from midrib.skeleton.arrays import Mask
 from midrib.skeleton.pruned_skeleton import Skeleton
 
 _DETAIL = 500  # a line strays by no more than a pixel, or this fraction of the drawing
-_MOST_FLAWS = 40  # of each kind, smallest first
+_MAX_FLAWS = 40  # of each kind, smallest first
 
 
 def sketch_target(shape: Mask, skeleton: Skeleton) -> Sketch:
@@ -50,7 +50,7 @@ def _flaws(kind: Flaw, regions: Mask, corner: tuple[int, int]) -> Iterator[FlawV
     )
     by_area = (np.argsort(stats[1:, cv2.CC_STAT_AREA], kind="stable") + 1).tolist()
     by_area.remove(labels[0, 0] if kind == "hole" else by_area[-1])  # the outside, or the body
-    for label in by_area[:_MOST_FLAWS]:
+    for label in by_area[:_MAX_FLAWS]:
         left, top, width, height, area = stats[label].tolist()
         region = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
         offset = (corner[0] + left, corner[1] + top)

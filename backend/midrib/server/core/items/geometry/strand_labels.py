@@ -13,7 +13,7 @@ def register_strand_labels(
     site: Site, dataset_id: int, shapes: list[TargetShape]
 ) -> list[TargetShape]:
     """Adds the new ones to the list. One that differs only in case takes the list's spelling."""
-    used = {label for each in shapes if each.network for _, label in each.network.choice.labels}
+    used = {label for shape in shapes if shape.network for _, label in shape.network.choice.labels}
     if not used:
         return shapes
     with site.write() as db:
@@ -28,13 +28,13 @@ def register_strand_labels(
                 "Remove unused labels in the dataset's settings, and prepare the item again."
             )
         dataset.labels = list(listed.values())
-    return [_respelled(each, listed) for each in shapes]
+    return [_with_listed_spelling(shape, listed) for shape in shapes]
 
 
-def _respelled(shaped: TargetShape, listed: dict[str, str]) -> TargetShape:
-    if shaped.network is None:
-        return shaped
+def _with_listed_spelling(target: TargetShape, listed: dict[str, str]) -> TargetShape:
+    if target.network is None:
+        return target
     labels: dict[str, list[int]] = {}
-    for segment, label in shaped.network.choice.labels:
+    for segment, label in target.network.choice.labels:
         labels.setdefault(listed[label.casefold()], []).append(segment)
-    return replace(shaped, network=shaped.network.model_copy(update={"labels": labels}))
+    return replace(target, network=target.network.model_copy(update={"labels": labels}))

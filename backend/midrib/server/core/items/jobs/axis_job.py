@@ -26,53 +26,63 @@ from midrib.server.store.tables import Dataset, Item, Target
 def prepare_item(job: JobRun[Subject]) -> None:
     site, item_id = job.site, job.payload.id
     with site.read() as db:
-        seen = db.get_one(Item, item_id)
-        dataset = db.get_one(Dataset, seen.dataset_id)
+        before = db.get_one(Item, item_id)
+        dataset = db.get_one(Dataset, before.dataset_id)
         # The current revision first, even if it has no target.
-        revisions: dict[int, list[Target]] = {seen.revision: []} if seen.revision else {}
-        own = select(Target).filter_by(item_id=item_id)
-        for target in db.scalars(own.order_by(Target.revision.desc(), Target.position)):
+        revisions: dict[int, list[Target]] = {before.revision: []} if before.revision else {}
+        query = select(Target).filter_by(item_id=item_id)
+        for target in db.scalars(query.order_by(Target.revision.desc(), Target.position)):
             revisions.setdefault(target.revision, []).append(target)
-    if seen.stage != "preparing" or seen.failure:
+    if before.stage != "preparing" or before.failure:
         return
     storage = site.storage
-    given, reading, shapes = read_shapes(storage, dataset, seen)
+    uploaded, decoded, shapes = read_shapes(storage, dataset, before)
     shapes = register_strand_labels(site, dataset.id, shapes)
-    same = (n for n, own in revisions.items() if _are_the_same(storage, own, shapes))
-    shape = next(same, None) or [make_target(storage, dataset.structure, own) for own in shapes]
-    succession, old = None, revisions.get(seen.revision, [])
-    is_mended = bool(seen.repairs and seen.repairs[-1]["kind"] == "brush")
-    if is_mended and isinstance(shape, list) and len(old) == len(shape) > 0:
-        succession = RevisionMapping.between(storage, old, shape)
-    picture, _ = for_browsers(given)
-    shown = storage.put(picture)
+    unchanged = (
+        n for n, targets in revisions.items() if _have_same_shapes(storage, targets, shapes)
+    )
+    revision_or_targets = next(unchanged, None) or [
+        make_target(storage, dataset.structure, target) for target in shapes
+    ]
+    mapping, old = None, revisions.get(before.revision, [])
+    is_mended = bool(before.repairs and before.repairs[-1]["kind"] == "brush")
+    if (
+        is_mended
+        and isinstance(revision_or_targets, list)
+        and len(old) == len(revision_or_targets) > 0
+    ):
+        mapping = RevisionMapping.between(storage, old, revision_or_targets)
+    picture, _ = for_browsers(uploaded)
+    picture_digest = storage.put(picture)
     preview = (
         storage.put(encode_preview(open_picture(picture))) if dataset.shows_photographs else None
     )
 
     with site.write() as db:
         item = lifecycle.lock_item(db, item_id)
-        if _inputs(item) != _inputs(seen):
+        if _inputs(item) != _inputs(before):
             return  # whatever changed it has a job of its own
-        item.picture, item.preview = shown, preview
-        item.width, item.height = reading.picture.size
+        item.picture, item.preview = picture_digest, preview
+        item.width, item.height = decoded.picture.size
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
-        if reading.scale and not seen.revision:  # later, a manager may have set another
+        if decoded.scale and not before.revision:  # later, a manager may have set another
             with suppress(InputError):
-                item.pixel_size, item.unit = parse_scale(*reading.scale) or (None, "px")
-        if dataset.source == "image" and not seen.outlines:
+                item.pixel_size, item.unit = parse_scale(*decoded.scale) or (None, "px")
+        if dataset.source == "image" and not before.outlines:
             lifecycle.sent_to_outlining(db, item)
             return
-        if isinstance(shape, int):  # its annotation may differ in the labels alone
-            for target, shaped in zip(revisions[shape], shapes, strict=True):
-                db.execute(update(Target).filter_by(id=target.id).values(own_label=shaped.label))
-        lifecycle.shape_ready(db, item, shape)
-        if succession:
-            transfer_mended_votes(db, item_id, succession)
-        elif isinstance(shape, list) and seen.revision:
+        if isinstance(revision_or_targets, int):  # its annotation may differ in the labels alone
+            for target, target_shape in zip(revisions[revision_or_targets], shapes, strict=True):
+                db.execute(
+                    update(Target).filter_by(id=target.id).values(own_label=target_shape.label)
+                )
+        lifecycle.shape_ready(db, item, revision_or_targets)
+        if mapping:
+            transfer_mended_votes(db, item_id, mapping)
+        elif isinstance(revision_or_targets, list) and before.revision:
             transfer_to_same_axes(db, item_id)
         if dataset.outliner_prunes:
-            reserve_for_outliner(db, item_id, seen.revision, site.settings.lease)
+            reserve_for_outliner(db, item_id, before.revision, site.settings.lease)
 
 
 def _inputs(item: Item) -> tuple[object, ...]:
@@ -80,10 +90,10 @@ def _inputs(item: Item) -> tuple[object, ...]:
     return item.stage, item.failure, item.revision, *settings
 
 
-def _are_the_same(
+def _have_same_shapes(
     storage: Storage, targets: Sequence[Target], shapes: Sequence[TargetShape]
 ) -> bool:
     return len(targets) == len(shapes) and all(
-        np.array_equal(decode_mask(storage.read(target.shape)), own.cleaned.shape)
-        for target, own in zip(targets, shapes, strict=True)
+        np.array_equal(decode_mask(storage.read(target.shape)), shape.cleaned.shape)
+        for target, shape in zip(targets, shapes, strict=True)
     )

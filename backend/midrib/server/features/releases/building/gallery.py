@@ -10,19 +10,19 @@ from midrib.formats.gt.folder import GRAPH, IMAGE_JPEG, IMAGE_PNG, SHAPE, THUMBN
 from midrib.formats.gt.graph import decode_graph
 from midrib.server.store.storage import Storage
 
-_MOST_SHOWN = 60
+_MAX_SHOWN = 60
 
 
 class Gallery:
     def __init__(self, storage: Storage, size: int, *, has_photographs: bool) -> None:
         self.entries: list[dict[str, Any]] = []
         self._storage, self._has_photographs = storage, has_photographs
-        self._stride = math.ceil(size / _MOST_SHOWN)
+        self._stride = math.ceil(size / _MAX_SHOWN)
 
     def collect_samples(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
         """Passes the items on, and draws some from all along the way."""
-        for place, item in enumerate(items):
-            if item.measures and place >= len(self.entries) * self._stride:
+        for position, item in enumerate(items):
+            if item.measures and position >= len(self.entries) * self._stride:
                 digest = self._storage.put(item.files.get(THUMBNAIL) or self._draw(item))
                 labels = list(dict.fromkeys(filter(None, item.labels)))
                 self.entries.append(
@@ -31,7 +31,7 @@ class Gallery:
             yield item
 
     def _draw(self, item: FolderItem) -> bytes:
-        given = item.files.get(IMAGE_JPEG) or item.files.get(IMAGE_PNG) or item.picture
-        backdrop = open_picture(given) if given and self._has_photographs else None
+        picture = item.files.get(IMAGE_JPEG) or item.files.get(IMAGE_PNG) or item.picture
+        backdrop = open_picture(picture) if picture and self._has_photographs else None
         targets, shape = decode_graph(item.files[GRAPH]), open_picture(item.files[SHAPE])
         return encode_png(draw_thumbnail(targets, shape.size, shape, backdrop))

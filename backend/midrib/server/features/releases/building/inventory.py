@@ -15,14 +15,18 @@ from midrib.server.features.releases.building.stored_release import read_release
 from midrib.server.site import Site
 from midrib.server.store.tables import Release, Submission, Task
 
-_Report = Callable[[int, int], None]
+_ReportProgress = Callable[[int, int], None]
 
 
 def take_inventory(
-    site: Site, snapshot: Snapshot, decided: Sequence[DecidedItem], at: datetime, report: _Report
+    site: Site,
+    snapshot: Snapshot,
+    decided: Sequence[DecidedItem],
+    at: datetime,
+    report: _ReportProgress,
 ) -> Inventory:
     """The last release is the latest before `at` that has not been withdrawn."""
-    votes = {vote for own in decided for vote in own.decision_key.votes}
+    votes = {vote for each in decided for vote in each.decision_key.votes}
     authors = (
         select(Submission.id, Task.user_id).join(Task).filter_by(dataset_id=snapshot.dataset_id)
     )
@@ -37,7 +41,7 @@ def take_inventory(
             labels[label][item.split or ""] += 1
     return Inventory(
         items=len(decided),
-        targets=sum(own.total() for own in labels.values()),
+        targets=sum(counts.total() for counts in labels.values()),
         votes=len(votes),
         voters=len(voters),
         splits=dict(Counter(item.split for item, _ in decided if item.split)),
@@ -53,7 +57,7 @@ def _changes_since_last(
     at: datetime,
     decided: Sequence[DecidedItem],
     reasons: dict[str, Reason],
-    report: _Report,
+    report: _ReportProgress,
 ) -> Changes | None:
     earlier = select(Release).filter_by(dataset_id=dataset_id, state="ready")
     earlier = earlier.where(Release.created_at < at).order_by(Release.created_at.desc()).limit(1)
@@ -74,7 +78,7 @@ def _changes(
     last: Release,
     decided: Sequence[DecidedItem],
     reasons: dict[str, Reason],
-    report: _Report,
+    report: _ReportProgress,
 ) -> Changes:
     with read_release(site, last) as earlier:
         changed = changed_items(site, earlier, decided, report)

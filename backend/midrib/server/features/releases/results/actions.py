@@ -44,21 +44,21 @@ def create_evaluation(
     db: Session, user: Identity, release_id: int, files: StoredFiles, form: EvaluationForm
 ) -> EvaluationView:
     name = form.name or PurePosixPath(files[0][0]).stem[:120] or "Predictions"
-    own = {"release_id": release_id, "user_id": user.id, "split": form.split}
-    db.add(evaluation := Evaluation(**own, name=name, files=files))
+    columns = {"release_id": release_id, "user_id": user.id, "split": form.split}
+    db.add(evaluation := Evaluation(**columns, name=name, files=files))
     db.flush()
     EVALUATION.add(db, subjects([evaluation.id]))
     return view_evaluation(evaluation, user.username)
 
 
 def list_evaluations(db: Session, release: Release) -> list[EvaluationView]:
-    found = select(Evaluation, User.username).join(User).where(Evaluation.release_id == release.id)
-    return [view_evaluation(*row) for row in db.execute(found.order_by(Evaluation.id.desc()))]
+    query = select(Evaluation, User.username).join(User).where(Evaluation.release_id == release.id)
+    return [view_evaluation(*row) for row in db.execute(query.order_by(Evaluation.id.desc()))]
 
 
 def delete_evaluation(db: Session, user: Identity, release: Release, evaluation_id: int) -> None:
-    found = select(Evaluation).filter_by(id=evaluation_id, release_id=release.id)
-    if evaluation := db.scalar(found):
+    query = select(Evaluation).filter_by(id=evaluation_id, release_id=release.id)
+    if evaluation := db.scalar(query):
         if evaluation.user_id != user.id:
             managed_dataset(db, user, release.dataset_id)
         db.delete(evaluation)
@@ -96,9 +96,11 @@ def baseline_offer(db: Session, release: Release) -> BaselineOffer:
             "`pip install '.[models]'` in Midrib's folder, and start it again."
         )
     models = [
-        OfferedModel(model=model, title=own.title, backbone=own.backbone, reads=own.reads)
-        for model, own in MODELS.items()
-        if own.reads in ("shape", *release.include)
+        OfferedModel(
+            model=model, title=defaults.title, backbone=defaults.backbone, reads=defaults.reads
+        )
+        for model, defaults in MODELS.items()
+        if defaults.reads in ("shape", *release.include)
     ]
     return BaselineOffer(obstacles=obstacles, pictures=pictures, split=split, models=models)
 
@@ -110,7 +112,7 @@ def create_baseline(
     if offered.obstacles:
         raise ConflictError(" ".join(offered.obstacles))
     model = body.model or offered.models[0].model
-    if all(own.model != model for own in offered.models):
+    if all(option.model != model for option in offered.models):
         raise ConflictError(
             f"{MODELS[model].title} needs pictures. Make a release with the part image."
         )
@@ -131,9 +133,9 @@ def create_baseline(
 
 def trained_model(db: Session, release: Release, evaluation_id: int) -> tuple[str, int, str]:
     """The digest, the size and the name of its zip."""
-    found = db.scalar(select(Evaluation).filter_by(id=evaluation_id, release_id=release.id))
-    if found is None or found.baseline is None:
+    evaluation = db.scalar(select(Evaluation).filter_by(id=evaluation_id, release_id=release.id))
+    if evaluation is None or evaluation.baseline is None:
         raise NotFoundError("This release has no such baseline.")
-    if (size := Baseline.model_validate(found.baseline).size) is None:
-        raise ConflictError(found.failure or "It is still being trained.")
-    return found.files[0][1], size, found.name
+    if (size := Baseline.model_validate(evaluation.baseline).size) is None:
+        raise ConflictError(evaluation.failure or "It is still being trained.")
+    return evaluation.files[0][1], size, evaluation.name

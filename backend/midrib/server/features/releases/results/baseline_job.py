@@ -27,10 +27,10 @@ from midrib.server.features.releases.results.schemas import Baseline
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Evaluation, Release
 
-_SHOWING_SECONDS = 1
+_UPDATE_SECONDS = 1
 
 
-class _Reporter(TrainingCallbacks):
+class _BaselineReporter(TrainingCallbacks):
     """Keeps the result's row up to date, and its checkpoint where any worker finds it."""
 
     def __init__(self, job: JobRun[BaselineJob], baseline: Baseline) -> None:
@@ -56,13 +56,13 @@ class _Reporter(TrainingCallbacks):
         self.scores[split] = scores
 
     def write(self, **values: Any) -> None:
-        own = update(Evaluation).filter_by(id=self._job.payload.id, state="running")
+        query = update(Evaluation).filter_by(id=self._job.payload.id, state="running")
         with self._job.site.write() as db:
-            db.execute(own.values(baseline=self.baseline.model_dump(), **values))
+            db.execute(query.values(baseline=self.baseline.model_dump(), **values))
 
     def _show(self, stage: Literal["reading", "training", "scoring"]) -> None:
         self._job.report(round(100 * self.baseline.progress.share), 100)
-        if stage != self.baseline.stage or time.monotonic() > self._shown_at + _SHOWING_SECONDS:
+        if stage != self.baseline.stage or time.monotonic() > self._shown_at + _UPDATE_SECONDS:
             self.baseline.stage, self._shown_at = stage, time.monotonic()
             self.write()
 
@@ -76,8 +76,8 @@ def train_baseline(job: JobRun[BaselineJob]) -> None:
     assert release.sha256
     discard = partial(job.site.storage.scratch.discard, job.payload.stream)
     prefix = f"midrib-{job.payload.stream}-"
-    for left_by_a_kill in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
-        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    for stale_folder in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+        shutil.rmtree(stale_folder, ignore_errors=True)
     try:
         with tempfile.TemporaryDirectory(prefix=prefix) as folder:
             _train(job, evaluation, release.sha256, Path(folder))
@@ -94,7 +94,7 @@ def train_baseline(job: JobRun[BaselineJob]) -> None:
 
 def _train(job: JobRun[BaselineJob], evaluation: Evaluation, release: str, folder: Path) -> None:
     storage, device = job.site.storage, choose_device(job.site.settings.device).device
-    reporter = _Reporter(job, Baseline.model_validate(evaluation.baseline))
+    reporter = _BaselineReporter(job, Baseline.model_validate(evaluation.baseline))
     settings = reporter.baseline.settings
     if checkpoint := storage.scratch.read(job.payload.stream, 0):
         (folder / CHECKPOINT).write_bytes(checkpoint)
