@@ -23,7 +23,7 @@ __all__ = [
     "skeletonize",
 ]
 
-# Loaded on first use, so that the web process never pays for the compiled kernels.
+# Each name is imported on first use, so that the web process never loads the compiled kernels.
 _MODULES = {
     "Branch": "midrib.skeleton.pruned_skeleton",
     "Client": "midrib.client",

@@ -39,5 +39,5 @@ Retriever = Literal[Matcher, "midrib"]
 
 
 def default_masks(structure: Structure) -> MaskMode:
-    """A network's values tell its parts apart, and not its targets."""
+    """A network's mask is one target, because its values tell its parts apart and not objects."""
     return "auto" if structure == "shape" else "binary"

@@ -21,7 +21,7 @@ JsonObject = dict[str, Any]
 AnyPath = str | PathLike[str]
 ProgressCallback = Callable[
     [str, int, int | None], None
-]  # a stage, how much is done, and of how much
+]  # the stage, the amount done, and the total
 
 
 def _ignore_progress(stage: str, done: int, total: int | None) -> None:
@@ -29,7 +29,7 @@ def _ignore_progress(stage: str, done: int, total: int | None) -> None:
 
 
 class Client:
-    """Answers are the API's JSON. A refusal, or no answer, raises `ServerError`."""
+    """Calls a server's API. Replies are its JSON. An error, or no reply, raises `ServerError`."""
 
     def __init__(self, url: str, token: str) -> None:
         headers = {"Authorization": f"Bearer {token}"} if token else None
@@ -46,7 +46,7 @@ class Client:
         self._http.close()
 
     def request(self, method: str, path: str, body: JsonObject | None = None) -> Any:
-        """Any route under /api/v1. None for an answer with no content."""
+        """Call any route under /api/v1. A reply with no content gives None."""
         return self._send(method, path, json=body)
 
     def datasets(self) -> list[JsonObject]:
@@ -107,7 +107,10 @@ class Client:
     def download_release(
         self, release_id: Any, path: AnyPath, *, on_progress: ProgressCallback = _ignore_progress
     ) -> Path:
-        """Waits until it is built, resumes a download that was cut short, and checks the result."""
+        """Wait until the release is built, download it, and check its checksum.
+
+        A download that was cut short is resumed.
+        """
         while (release := self.request("GET", f"/releases/{release_id}"))["state"] == "building":
             on_progress("Building", 0, None)
             time.sleep(_POLL_SECONDS)
@@ -162,7 +165,7 @@ def _save(
 
 
 def _open(path: Path) -> IO[bytes]:
-    """A link to nowhere goes as an empty file, so that the report names it."""
+    """A broken link is sent as an empty file, so that the import's report names it."""
     return path.open("rb") if path.is_file() else io.BytesIO()
 
 

@@ -6,7 +6,7 @@ class InputError(ValueError):
 
 
 class AmbiguityError(InputError):
-    """The input has several readings. Each of `offers` holds the options that choose one."""
+    """The input can be read in several ways. Each of `offers` holds options that choose one."""
 
     def __init__(self, message: str, *offers: dict[str, str]) -> None:
         super().__init__(message)
@@ -26,4 +26,4 @@ class ModelError(Exception):
 
 
 class OutageError(Exception):
-    """The store of files is full or is not answering. The same work may succeed later."""
+    """The file storage is full or does not answer. The same work may succeed later."""

@@ -10,8 +10,8 @@ MAX_REPAIRS = 200
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 512 * 2**20
 MAX_EXPANDED_BYTES = 64 * 2**30
-MAX_UNPACKED_BYTES = 16 * 2**30  # of what can only be read from a temporary file
-MAX_NESTING = 4  # of archives
+MAX_UNPACKED_BYTES = 16 * 2**30  # for archives that must be copied to a temporary file
+MAX_NESTING = 4  # archives within archives
 MAX_PAGES = 10_000
 MAX_ARRAY_BYTES = 2 * 2**30
 MAX_CSV_BYTES = 64 * 2**20
@@ -22,9 +22,9 @@ MAX_TRACED_LENGTH = 5_000_000  # in pixels
 MAX_TRACED_AREA = 500_000_000  # its length times its width, in pixels
 MAX_NAME_LENGTH = 400
 MAX_LABEL_LENGTH = 120
-MAX_PART_BYTES = 240  # of a path, between two slashes
+MAX_PART_BYTES = 240  # one part of a path, between two slashes
 MIN_TRAINING_PICTURES = 4
-MAX_PATH_ENDPOINTS = 200  # a .mat file lists the path between every two endpoints up to this many
+MAX_PATH_ENDPOINTS = 200  # with more endpoints, a .mat file omits the paths between them
 
 
 def check_picture_size(width: int, height: int) -> None:

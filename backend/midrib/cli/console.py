@@ -1,4 +1,4 @@
-"""What the commands share: their messages, progress bars and tables."""
+"""The messages, progress bars and tables that the commands share."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -38,7 +38,7 @@ def with_progress(values: Iterable[_Step], description: str, total: int) -> Iter
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """On standard output. All columns but the first hold figures."""
+    """Print to standard output. All columns but the first hold numbers."""
     table = Table(box=None, pad_edge=False)
     for index, heading in enumerate(headings):
         table.add_column(heading, justify="right" if index else "left")
@@ -52,7 +52,7 @@ def format_score(value: float | None) -> str:
 
 
 def print_refusals(refusals: Iterable[tuple[str, str]]) -> int:
-    """Returns the exit status."""
+    """Print each refused file with its reason, and return the exit status."""
     refused = sorted(refusals)
     for file, reason in refused:
         console.print(f"Refused {file}: {reason}")

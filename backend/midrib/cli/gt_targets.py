@@ -19,7 +19,7 @@ _Result = TypeVar("_Result")
 def open_gt_with_warnings(
     path: Path, leave_out: Path | None = None, *, by_split: bool = False
 ) -> Iterator[GtFolder]:
-    """Prints what of the folder is not used."""
+    """Open a GT folder, and print a warning for anything in it that is not used."""
     with open_gt(path, leave_out) as gt:
         print_warnings(gt, by_split=by_split)
         yield gt
@@ -33,7 +33,7 @@ def print_warnings(gt: GtFolder, *, by_split: bool) -> None:
 def for_each_target(
     folder: Path, work: Callable[[GtItem, TargetTruth], _Result], threads: int | None
 ) -> tuple[dict[str, _Result], int]:
-    """The results by name, and the exit status. It names each item that it refuses."""
+    """Return the results by target name, and the exit status. Refused items are printed."""
     refusals = []
 
     def work_on(item: GtItem) -> dict[str, _Result]:

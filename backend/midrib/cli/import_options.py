@@ -1,4 +1,4 @@
-"""The options that say how files are read, and what is printed of the reading."""
+"""The options that say how files are read, and the printing of an import's notes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -30,8 +30,12 @@ AnnotationsOption = Annotated[
     str, typer.Option(metavar="PATTERN", help="Such as {split}/manual/{name}.gif.")
 ]
 CrowdsOption = Annotated[bool, typer.Option("--crowds", help="Keep COCO's crowds.")]
-CategoriesOption = Annotated[str, typer.Option(help="COCO's to keep, such as cat,dog.")]
-MinAreaOption = Annotated[int, typer.Option(min=0, help="Of a COCO object, in pixels.")]
+CategoriesOption = Annotated[
+    str, typer.Option(help="The COCO categories to keep, such as cat,dog.")
+]
+MinAreaOption = Annotated[
+    int, typer.Option(min=0, help="The smallest COCO object to keep, in pixels.")
+]
 LabelsOption = Annotated[
     LabelOrigin | None,
     typer.Option(
@@ -56,11 +60,11 @@ MaskOrientationOption = Annotated[
         "or as it is stored.",
     ),
 ]
-ZipEncodingOption = Annotated[str, typer.Option(help="Of the names in an archive.")]
+ZipEncodingOption = Annotated[str, typer.Option(help="The encoding of the names in an archive.")]
 
 
 def print_notes(notes: Iterable[tuple[str, str]]) -> None:
-    """What is said of many files takes one line."""
+    """Print the notes. One that applies to many files takes a single line."""
     by_text = defaultdict(list)
     for file, note in sorted(notes):
         by_text[note].append(file)

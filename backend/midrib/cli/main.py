@@ -51,6 +51,6 @@ def main(
     ] = False,
 ) -> None:
     """Make skeleton (medial axis) ground truth, alone or as a group."""
-    # People's names for things are printed, and the output's encoding may lack their letters.
+    # Names from users are printed, and the output's encoding may lack some of their letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,4 +1,4 @@
-"""Arguments and options that several commands have."""
+"""The arguments and options that several commands share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +21,7 @@ def _check_picture_path(path: Path | None) -> Path | None:
 
 
 def check_parent_exists(path: Path | None) -> Path | None:
-    """Checked before the work, which may take minutes."""
+    """Refuse a path in a missing folder now, and not after minutes of work."""
     if path and not path.parent.is_dir():
         raise typer.BadParameter(f"There is no folder {path.parent}.")
     return path

@@ -1,1 +1,1 @@
-"""Readers and writers, one file a format."""
+"""Reads and writes every kind of file that Midrib knows."""

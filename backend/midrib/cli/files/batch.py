@@ -26,7 +26,7 @@ from midrib.formats.items.automatic import (
 from midrib.processes import SPAWN, follow_parent
 from midrib.skeleton.warmup import compile_kernels
 
-_MIN_SHAPES_PER_PROCESS = 8  # fewer do not repay the second that a process takes to start
+_MIN_SHAPES_PER_PROCESS = 8  # fewer are not worth the second that a process takes to start
 
 _Fetched = TypeVar("_Fetched")
 
@@ -34,7 +34,7 @@ _Fetched = TypeVar("_Fetched")
 def skeletonize_all(
     source: Path, out: Path, settings: SkeletonizeSettings, jobs: int, zip_encoding: str
 ) -> tuple[int, ImportReport]:
-    """Returns the number of skeletons written, and what was refused or noted."""
+    """Return the number of skeletons written, and the report of refusals and notes."""
     check_name_encoding(zip_encoding)
     output = OutputFolder(out, source, "automatic", settings.contents)
     counts: list[int] = []
@@ -89,6 +89,7 @@ def _prepare_process() -> None:
 
 
 def _prefetch(values: Iterator[_Fetched], count: int) -> Iterator[_Fetched]:
+    """Yield the values while staying `count` ahead, so that their work has already started."""
     waiting = deque(islice(values, count))
     while waiting:
         waiting.extend(islice(values, 1))

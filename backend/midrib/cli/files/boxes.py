@@ -31,7 +31,7 @@ from midrib.skeleton.pruning.autoske import autoske_ladder
 def prune_all(
     rich: Path, boxes: Path, out: Path, contents: FolderContents
 ) -> tuple[int, list[Refusal]]:
-    """Returns the number of items written, and the files that were refused."""
+    """Return the number of items written, and the files that were refused."""
     output = OutputFolder(out, rich, "boxed", contents)
     with open_gt_with_warnings(rich, out) as gt, FileListing() as listing:
         contents.check_for(gt.manifest.structure)
@@ -63,7 +63,7 @@ def _prune_items(
             document = parse_json(file.read())
             if not isinstance(document, dict) or not is_labelme(document):
                 continue  # LabelMe saves beside the pictures, among a GT folder's own files
-            # The file may lie below further folders, such as the part that it was drawn on.
+            # The file may be inside other folders, such as that of the part that it was drawn on.
             parts = name_key(item_name(file.path)).split("/")
             keys = ("/".join(parts[start:]) for start in range(len(parts)))
             if (item := next((by_stem[key] for key in keys if key in by_stem), None)) is None:
@@ -104,14 +104,14 @@ def _prune_item(
 
 
 def _choose_boxed_tips(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:
-    """A network keeps its markup."""
+    """Keep the tips that lie in a box. A network also keeps its markup."""
     if target.network:
         target.network.check(*target.shape.shape[::-1])
         axis, rich = target.network.axis(depths_in(target.shape)), target.network.choice
     else:
         axis = axis_of_skeleton(target.shape, target.skeleton)
         rich = Choice(tuple(range(axis.tip_count)))
-    # LabelMe counts from a pixel's corner, so its centre is half a pixel on.
+    # LabelMe measures from a pixel's corner, so the pixel's centre is 0.5 further on.
     centres = axis.nodes[: axis.tip_count, None, :2] + 0.5
     inside = (centres >= boxes[:, :2] - 0.5) & (centres <= boxes[:, 2:] + 0.5)
     is_boxed, tree = inside.all(axis=2).any(axis=1), AxisTree(axis)

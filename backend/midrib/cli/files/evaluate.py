@@ -1,4 +1,4 @@
-"""`midrib evaluate`."""
+"""`midrib evaluate` scores predicted skeletons against GT."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,13 +34,17 @@ def evaluate(
     predictions: Annotated[
         Path, typer.Argument(exists=True, help="A folder, a zip or a GT folder.")
     ],
-    truth: Annotated[Path, typer.Argument(exists=True, help="Likewise.")],
+    truth: Annotated[Path, typer.Argument(exists=True, help="The truth, in any of those forms.")],
     metric: Annotated[Metric, typer.Option(case_sensitive=False)] = "f1",
     split: Annotated[
         Split | None, typer.Option(case_sensitive=False, help="Only the truth of this split.")
     ] = None,
-    thresholds: Annotated[int, typer.Option(min=1, max=1000, help="For soft maps.")] = 50,
-    tolerance: Annotated[float, typer.Option(min=0, max=0.1, help="Of the diagonal.")] = 0.01,
+    thresholds: Annotated[
+        int, typer.Option(min=1, max=1000, help="How many to try on a soft map.")
+    ] = 50,
+    tolerance: Annotated[
+        float, typer.Option(min=0, max=0.1, help="For a match, as a share of the diagonal.")
+    ] = 0.01,
     raw: Annotated[
         bool, typer.Option("--raw", help="No scaling or suppression, and isolated pixels count.")
     ] = False,
@@ -63,7 +67,7 @@ def evaluate(
     overlays: Annotated[
         Path | None, typer.Option(file_okay=False, help="Draw the worst images into this folder.")
     ] = None,
-    worst: Annotated[int, typer.Option(min=1, help="How many of those.")] = 10,
+    worst: Annotated[int, typer.Option(min=1, help="How many images --overlays draws.")] = 10,
     threads: Threads = None,
 ) -> None:
     """Score predicted skeletons, as pictures or arrays, against the truth of the same names."""
@@ -113,7 +117,7 @@ def _as_graphs(
     threads: int,
     destination: "OutputFolder | None",
 ) -> list["MapPair"]:
-    """The maps are cut at the threshold that scores best for all of them."""
+    """Turn each map into a graph, cutting all of them at the threshold that scores best."""
     from midrib.evaluation.detection.detected_items import as_graphs
     from midrib.evaluation.detection.scoring import score_images, summarize
 

@@ -1,4 +1,4 @@
-"""`midrib prune`."""
+"""`midrib prune` keeps the endpoints that people have drawn boxes round."""
 
 from pathlib import Path
 from typing import Annotated

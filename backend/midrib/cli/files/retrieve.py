@@ -1,4 +1,4 @@
-"""`midrib retrieve` and `midrib match`."""
+"""`midrib retrieve` and `midrib match` compare shapes by their skeletons."""
 
 import hashlib
 import json
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _CO_TRANSDUCTION_PARTNER: dict[Matcher, Matcher] = {"ps": "ho", "ho": "ps", "sc": "ps", "dc": "ho"}
 _FUSED_MATCHERS: list[Matcher] = ["ho", "dc"]
-_RANKS = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
+_RANKS = ("1st", "2nd", "3rd", *(f"{rank}th" for rank in range(4, 11)))
 
 
 def retrieve(
@@ -142,6 +142,6 @@ def match(
     except (InputError, OSError) as error:
         stop(f"{folder}: {error}")
     distances = f"{distance:.4f}"
-    if method == "midrib":  # only a whole folder gives the units in which the two are fused
+    if method == "midrib":  # the two can be fused only on the scale of a whole folder
         distances += f" by HO and {match_discs(first_shape, second_shape):.4f} by DC"
     typer.echo(f"{len(pairs)} pairs match, at a distance of {distances}. Wrote {out}")

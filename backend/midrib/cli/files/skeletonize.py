@@ -1,4 +1,4 @@
-"""`midrib skeletonize`."""
+"""`midrib skeletonize` writes a GT folder of automatic skeletons."""
 
 from pathlib import Path
 from typing import Annotated, Literal

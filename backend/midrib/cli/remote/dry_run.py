@@ -1,4 +1,4 @@
-"""`midrib import --dry-run`."""
+"""`midrib import --dry-run` shows what would be imported, without a server."""
 
 import base64
 import json

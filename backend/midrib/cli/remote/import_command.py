@@ -1,4 +1,4 @@
-"""`midrib import`."""
+"""`midrib import` sends files to a dataset on a server."""
 
 import json
 from pathlib import Path
@@ -70,7 +70,7 @@ def import_(
         splits=splits,
         mask_orientation=mask_orientation,
     )
-    # Only photographs come with annotations, so a pattern for those says what the source is.
+    # Only photographs come with annotations, so a pattern for annotations implies the source.
     implied: Source = "image_and_shape" if annotations else "shape"
     if dry_run:
         from midrib.cli.remote.dry_run import show_dry_run

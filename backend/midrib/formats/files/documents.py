@@ -1,4 +1,4 @@
-"""JSON, XML and text files from users."""
+"""Parses JSON, XML and text files from users, with errors that users can understand."""
 
 import json
 from typing import Annotated, Any, TypeVar

@@ -1,4 +1,4 @@
-"""Lists the files in folders and archives. A zip is read where it lies."""
+"""Lists the files in folders and archives. A zip is read in place, without being unpacked."""
 
 import gzip
 import io
@@ -42,8 +42,8 @@ class FileEntry:
     path: str
     opener: Opener
     root: str = ""  # the folder or archive that `path` starts from
-    size: int = 0  # as declared, where that is known
-    archive: str = ""  # the path of the one that holds it
+    size: int = 0  # as its folder or archive states it, or 0 if that is unknown
+    archive: str = ""  # the path of the archive that holds it
 
     @classmethod
     def of(cls, path: str, data: bytes) -> Self:
@@ -58,7 +58,7 @@ class FileEntry:
 
 
 class FileListing(ExitStack):
-    """The entries of several files, folders and archives. They can be read until it is closed."""
+    """The entries of several files, folders and archives. They can be read until this is closed."""
 
     def __init__(self, zip_encoding: str = "utf-8") -> None:
         super().__init__()
@@ -85,7 +85,7 @@ class FileListing(ExitStack):
         return self
 
     def require_entries(self) -> list[FileEntry]:
-        """The entries, for work that cannot do without them. If there are none, it says why."""
+        """Return the entries. If there are none because of a refusal, raise its reason."""
         if not self.entries and self.refusals:
             raise InputError(f"{self.refusals[0].file}: {self.refusals[0].reason}")
         return self.entries
@@ -111,7 +111,7 @@ class FileListing(ExitStack):
             files = self._unzip(archive, depth) if kind == "zip" else list(self._untar(archive))
         if not (files := [member for member in files if not is_junk(member.path)]):
             raise InputError(f"The {kind} holds no files.")
-        # An archive stands for a folder of its name, unless it is just a folder, zipped.
+        # An archive counts as a folder of its name, unless it holds just one such folder.
         tops = {member.path.partition("/")[0] if "/" in member.path else "" for member in files}
         folder, stem = posixpath.split(archive_stem(archive.path))
         top = min(tops) if len(tops) == 1 else ""
@@ -147,7 +147,7 @@ class FileListing(ExitStack):
         ]
 
     def _untar(self, tarred: FileEntry) -> Iterator[FileEntry]:
-        """It can only be read from its start, so each member is copied."""
+        """A tar can only be read from its start, so each member is copied to the spool."""
         copies: dict[str, Opener] = {}
         with (
             tarred.opener() as file,
@@ -182,7 +182,7 @@ def archive_stem(name: str) -> str:
 
 
 def _without_gzip(entry: FileEntry) -> FileEntry:
-    """`a.ppm.gz` is `a.ppm`."""
+    """Present a file such as `a.ppm.gz` as `a.ppm`."""
     if not entry.path.casefold().endswith(".gz"):
         return entry
     return FileEntry(
@@ -197,6 +197,6 @@ def _translate_errors(message: str) -> Iterator[None]:
     except (InputError, OutageError):
         raise
     except Exception as error:  # each method of compression has errors of its own
-        # A remote store's error has no such text, and only says where the server keeps the file.
+        # A remote store's error has no `strerror`, and its text would reveal the file's location.
         reason = "it is missing" if isinstance(error, FileNotFoundError) else error
         raise InputError(message.format(getattr(error, "strerror", None) or reason)) from error

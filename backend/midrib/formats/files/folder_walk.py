@@ -1,4 +1,4 @@
-"""The files below a folder on disk."""
+"""Finds the files below a folder on disk."""
 
 import os
 from collections.abc import Iterator
@@ -10,9 +10,10 @@ from midrib.limits import MAX_FILES
 
 
 def walk(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
-    """In order of path. A link to nowhere, or a folder that cannot be listed, counts as a file.
+    """Yield the files in order of path.
 
-    Links are followed, but not to a folder that is read anyway or that leads back here.
+    A broken link, or a folder that cannot be listed, counts as a file, so that it is reported.
+    Links are followed, except to a folder that is read anyway or that leads back here.
     """
     root, left_out = folder.resolve(), leave_out and leave_out.resolve()
 
@@ -33,9 +34,9 @@ def walk(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
 
 
 def files_to_send(paths: list[Path]) -> tuple[str, list[tuple[str, Path]]]:
-    """The name of the one folder that the names start from, and the files with those names.
+    """Return the name of the folder that the files' names start from, and the named files.
 
-    Several folders keep their own names in their files', which tell them apart.
+    With several folders that name is empty, and each file's name starts with its own folder.
     """
     is_one_folder, files = len(paths) == 1 and paths[0].is_dir(), []
     for path in map(Path.resolve, paths):

@@ -1,4 +1,4 @@
-"""Users' text, as it must be written in a Markdown file to stay text."""
+"""Escapes users' text for a Markdown file, so that it cannot add tags or scripts."""
 
 import html
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-# With what makes a bare address a link, and GitHub's emoji and formulas.
+# Markdown's marks, plus those that make a bare address a link, and GitHub's emoji and formulas.
 _MARKS = re.compile(r"[\\`*_\[\]#|~$:@]|(?<=www)\.", re.IGNORECASE)
 _TAG_START = r"<(?=[A-Za-z/!?])(?!https?://[^\s<>]*>)"
 # An address is safe with one of the schemes that the pages allow, or with none. An entity or a
@@ -22,14 +22,14 @@ _PARSERS = (MarkdownIt(options_update={"html": False}), MarkdownIt("js-default")
 
 
 def as_text(line: str) -> str:
-    """For a place within a line, such as a heading or a cell."""
+    """Escape text that goes within a line, such as a heading or a table's cell."""
     return html.escape(_MARKS.sub(r"\\\g<0>", " ".join(line.split())), quote=False)
 
 
 def as_safe_markdown(markdown: str) -> str:
-    """For text that is meant as Markdown, so that it shows as it does on the pages.
+    """Make text that is meant as Markdown show as it does on the pages.
 
-    Its tags and its links to scripts become text, and it leaves no block open for what follows.
+    Its tags and its links to scripts become plain text, and any open code block is closed.
     """
     markdown = re.sub(r"\r\n?", "\n", markdown)
     # The parser gives no positions within a line, so each unsafe character is numbered to find out

@@ -17,7 +17,7 @@ _MATRIX, _COMPRESSED = 14, 15  # types of element
 _CELL, _STRUCT, _OBJECT, _CHAR, _SPARSE, _FUNCTION, _OPAQUE = 1, 2, 3, 4, 5, 16, 17  # classes
 _VALUE_BYTES = {_CHAR: 4, 6: 8, 7: 4, 8: 1, 9: 1, 10: 2, 11: 2, 12: 4, 13: 4, 14: 8, 15: 8}
 _IS_COMPLEX, _IS_LOGICAL = 0x800, 0x200
-_MEMBER_BYTES = 1024  # what a member of a cell or a struct counts as, so that their number is bound
+_MEMBER_BYTES = 1024  # each member of a cell or struct counts as this, to limit their number
 _MAX_DEPTH = 100
 _CHUNK = 2**16
 
@@ -45,7 +45,7 @@ def check_matlab_sizes(data: bytes) -> None:
 
 
 class _Stream:
-    """Holds one piece in memory at a time. What is skipped at the end is never inflated."""
+    """Reads with one chunk in memory at a time. What is skipped at the end is never inflated."""
 
     def __init__(self, source: memoryview, *, is_compressed: bool) -> None:
         self._source, self._inflater = source, zlib.decompressobj() if is_compressed else None
@@ -89,7 +89,7 @@ class _SizeCounter:
                 self.matrix(stream, depth + 1)
 
     def _array(self, stream: _Stream) -> int:
-        """Reads up to its members, and returns their number."""
+        """Read an array up to its members, and return how many members it has."""
         (flags,) = struct.unpack(f"{self.order}8xI4x", stream.read(16))
         kind, parts = flags & 0xFF, 2 if flags & _IS_COMPLEX else 1
         if kind == _OPAQUE:  # three names, and then its content
@@ -110,13 +110,13 @@ class _SizeCounter:
         check_plane_size(shape)
         value_bytes = 1 if flags & _IS_LOGICAL else _VALUE_BYTES.get(kind, 8)
         self._count(decoded := length * value_bytes * parts)  # a sparse one is made dense
-        # It is stored in no more than that, unless its tags lie.
+        # The stored size is at most the decoded size, unless the file's tags are false.
         for _ in range(parts + 2 * (kind == _SPARSE)):
             self._count(max(self._skip(stream, 1) - decoded, 0))
         return 0
 
     def _tag(self, stream: _Stream) -> tuple[int, int]:
-        """The size of an element's data, and that with its padding."""
+        """Return the size of an element's data, without and with its padding."""
         (first,) = struct.unpack(f"{self.order}I", stream.read(4))
         if first >> 16:  # up to four bytes lie within the tag
             return first >> 16, 4

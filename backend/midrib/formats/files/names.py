@@ -13,19 +13,19 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def normal_path(name: str) -> str:
-    """NFC, with forward slashes and no drive, root or `.`. Always printable."""
+    """Return a printable path in Unicode NFC, with forward slashes and no drive, root or `.`."""
     name = _UNPRINTABLE.sub("\ufffd", unicodedata.normalize("NFC", name)).replace("\\", "/")
     parts = re.sub("^[A-Za-z]:/", "", name).split("/")
     return "/".join(part for part in parts if part not in ("", "."))
 
 
 def normal_label(text: str) -> str:
-    """NFC, on one line, with no space at its ends."""
+    """Return the text in Unicode NFC, on one line, with no space at its ends."""
     return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 def is_junk(path: str) -> bool:
-    """Hidden files, and those that file managers leave behind."""
+    """Whether it is a hidden file, or one that a file manager has left behind."""
     return any(
         part.casefold() in _JUNK or (part.startswith(".") and part != "..")
         for part in path.split("/")
@@ -33,7 +33,7 @@ def is_junk(path: str) -> bool:
 
 
 def item_name(path: str) -> str:
-    """The path without its extension."""
+    """Return the path without its extension. A path that cannot be a name is refused."""
     if not path or ".." in path.split("/"):
         raise InputError("Its path is empty or leads out of its folder.")
     if "\ufffd" in path:
@@ -49,14 +49,14 @@ def item_name(path: str) -> str:
 
 
 def portable_name(name: str) -> str:
-    """With `_` for what Windows forbids in a path, and after what it reserves."""
+    """Replace the characters that Windows forbids with `_`, and add `_` to names it reserves."""
     *folders, last = re.sub(r'[:*?"<>|]', "_", name).split("/")
     parts = [*(re.sub(r"[. ]$", "_", folder) for folder in folders), last]
     return "/".join(_DEVICE.sub(r"\1_", part) for part in parts)
 
 
 def name_key(name: str) -> str:
-    """Names with one key would be one file on Windows and macOS."""
+    """Two names with the same key would be the same file on Windows and macOS."""
     return name.casefold()
 
 

@@ -18,7 +18,7 @@ PNG_SIGNATURE, JPEG_SIGNATURE = b"\x89PNG\r\n\x1a\n", b"\xff\xd8"
 
 _PNG_PIXELS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
 _PNG_COLOUR = (b"sRGB", b"gAMA", b"cHRM", b"cICP", b"mDCV", b"cLLI")
-_PNG_HINTS = (b"pHYs", b"bKGD", b"sBIT", b"hIST")  # dropped, but they tell nothing of anyone
+_PNG_HINTS = (b"pHYs", b"bKGD", b"sBIT", b"hIST")  # dropped, but not reported as metadata
 _PNG_METADATA: dict[bytes, MetadataKind] = {
     b"eXIf": "EXIF",
     **dict.fromkeys((b"tEXt", b"zTXt", b"iTXt"), "comments"),

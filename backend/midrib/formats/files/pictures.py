@@ -1,4 +1,4 @@
-"""Picture files."""
+"""Decodes and encodes picture files."""
 
 import io
 import re
@@ -33,12 +33,13 @@ def open_header(data: bytes) -> Image.Image:
         raise InputError("The file is empty.")
     picture = Image.open(io.BytesIO(data), formats=_FORMATS)
     if picture.format == "WEBP":
-        picture.info[LOSSY] = b"VP8L" not in data  # its lossless chunk; Pillow does not tell
+        # VP8L is its lossless chunk, which Pillow does not report.
+        picture.info[LOSSY] = b"VP8L" not in data
     return picture
 
 
 def upright(picture: Image.Image) -> Image.Image:
-    """Decodes the page that it is at."""
+    """Decode the picture's current page, and apply its orientation tag."""
     check_picture_size(*picture.size)
     picture.load()
     tags = getattr(picture, "tag_v2", {})
@@ -71,7 +72,7 @@ def open_photograph(data: bytes) -> Image.Image:
 
 
 def to_display_rgb(picture: Image.Image) -> Image.Image:
-    """As a person sees it, in RGB."""
+    """Return the picture in RGB, as a viewer would show it."""
     return flatten_on_white(_stretch_to_8_bits(picture) if picture.mode in DEEP_GREY else picture)
 
 
@@ -81,7 +82,7 @@ def _stretch_to_8_bits(deep: Image.Image) -> Image.Image:
 
 
 def flatten_on_white(picture: Image.Image) -> Image.Image:
-    """In RGB, and white where it is transparent."""
+    """Return the picture in RGB, with white where it is transparent."""
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     white = Image.new("RGBA", picture.size, "white")
@@ -94,7 +95,7 @@ def decode_mask(data: bytes) -> Mask:
 
 
 def orientation_of(data: bytes) -> int:
-    """The value of its EXIF tag, from 1 to 8. With 1, it is stored upright."""
+    """Return the EXIF orientation, from 1 to 8. The value 1 means that it is stored upright."""
     with translate_decoder_errors():
         header = open_header(data)
         if header.format == "PNG" and not _PNG_ORIENTATION_CHUNKS.search(data):
@@ -109,12 +110,13 @@ def has_orientation_tag(data: bytes) -> bool:
 
 
 def for_browsers(data: bytes) -> tuple[bytes, str]:
-    """The picture, upright, with its media type. Most files serve as they are.
+    """Return an upright PNG or JPEG, and its media type.
 
-    So it may still have metadata, which `without_metadata` drops whenever it is sent or written.
+    Most files are returned unchanged, so the result may still have metadata. `without_metadata`
+    removes that whenever the picture is sent or written.
     """
     header = open_header(data)
-    is_jpeg = header.format in ("JPEG", "MPO")  # the second is a JPEG that others follow
+    is_jpeg = header.format in ("JPEG", "MPO")  # MPO is a JPEG followed by more pictures
     is_still_png = header.format == "PNG" and not getattr(header, "is_animated", False)
     media_type = "image/jpeg" if is_jpeg else "image/png"
     is_supported = (is_jpeg or is_still_png) and header.mode not in (*DEEP_GREY, "CMYK")
@@ -140,7 +142,7 @@ def encode_png(picture: Image.Image) -> bytes:
 
 
 def encode_mask(mask: Mask) -> bytes:
-    """An 8-bit PNG, 255 where the mask is set."""
+    """Return an 8-bit PNG that is 255 where the mask is set."""
     return encode_png(Image.fromarray(np.where(mask, np.uint8(255), np.uint8(0))))
 
 

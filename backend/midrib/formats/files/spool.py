@@ -1,4 +1,4 @@
-"""Many files in one temporary file, since a process may have few open at once."""
+"""Keeps many files in one temporary file, since a process may have only a few open at once."""
 
 import io
 import tempfile
@@ -22,7 +22,7 @@ class Spool:
         self._file.close()
 
     def add(self, source: IO[bytes], size: int) -> Callable[[], IO[bytes]]:
-        """Returns what opens the copy."""
+        """Copy the source, and return a function that opens the copy."""
         if (start := self._size) + size > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"It goes over the limit of {MAX_UNPACKED_BYTES >> 30} GB for tar files and "

@@ -1,4 +1,4 @@
-"""Small pictures of an item."""
+"""Draws small pictures of an item."""
 
 import io
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def draw_thumbnail(
     shape: Image.Image | None = None,
     photograph: Image.Image | None = None,
 ) -> Image.Image:
-    """The skeletons over the photograph, which is paled outside the shape; or over the shape."""
+    """Draw the skeletons over the shape, or over the photograph, faded outside the shape."""
     width, height = (max(round(side * SIZE / max(size)), 1) * _OVERSAMPLE for side in size)
     picture = Image.new("RGB", (width, height), _BACKGROUND)
     inside = Image.new("RGB", picture.size, _SHAPE)
@@ -40,7 +40,7 @@ def draw_thumbnail(
 
 
 def encode_preview(photograph: Image.Image) -> bytes:
-    """A JPEG for galleries."""
+    """Return a small JPEG for galleries."""
     small, buffer = flatten_on_white(photograph), io.BytesIO()
     small.thumbnail((2 * SIZE, 2 * SIZE))
     small.save(buffer, "JPEG", quality=80)

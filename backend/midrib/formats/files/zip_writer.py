@@ -1,4 +1,4 @@
-"""Writes files as a zip that streams."""
+"""Writes a zip as a stream of bytes."""
 
 import io
 import zipfile
@@ -8,7 +8,7 @@ from typing import IO, Any
 
 _CHUNK = 2**18
 
-FileContent = bytes | IO[bytes]  # a file, for what may be too large to hold
+FileContent = bytes | IO[bytes]  # an open file is for content that may be too large for memory
 
 
 def chunks_of(content: FileContent) -> Iterator[bytes]:
@@ -34,7 +34,7 @@ class _Buffer(io.RawIOBase):
 
 
 class ZipStream:
-    """The same files give the same bytes: no entry carries a time."""
+    """A zip that is being written. No entry has a time, so the same files give the same bytes."""
 
     def __init__(self) -> None:
         self._open()
@@ -45,10 +45,10 @@ class ZipStream:
         self._written: dict[str, tuple[str, zipfile.ZipInfo]] = {}  # by path, with its digest
 
     def start_over(self) -> None:
-        """The zip will list only the files that are added from now on.
+        """Make the zip list only the files that are added from now on.
 
-        What has gone out cannot be called back. It stays as bytes that the zip's directory does
-        not point to, unless the same file is added again.
+        Bytes that have been sent cannot be taken back. They stay in the zip, but its directory does
+        not point to them unless the same file is added again.
         """
         if not self._has_begun:
             self._open()

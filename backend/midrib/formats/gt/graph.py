@@ -1,4 +1,4 @@
-"""An item's ground truth, and `graph/NAME.json`, the file that holds all of it."""
+"""Reads and writes `graph/NAME.json`, the file that holds all of an item's GT."""
 
 import json
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class TargetTruth:
+    """The GT of one target."""
+
     label: str
     shape: Mask
     endpoints: list[Point]

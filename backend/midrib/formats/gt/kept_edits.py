@@ -1,4 +1,4 @@
-"""Carries what people edited in a GT folder's `measures.csv` into the run that replaces it."""
+"""Keeps what people edited in a GT folder's `measures.csv` when a new run replaces the folder."""
 
 import json
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from midrib.formats.gt.manifest import Manifest
 from midrib.formats.gt.reader import GtFolder, GtItem
 from midrib.skeleton.arrays import Mask
 
-_MIN_OVERLAP = 0.5  # the overlap of two shapes (IoU) over which no other can match better
+_MIN_OVERLAP = 0.5  # above this IoU of two shapes, no other shape can match better
 
 
 class _Edit(NamedTuple):
@@ -25,11 +25,14 @@ class _Edit(NamedTuple):
     has_split: bool
     split: Split | None
     labels: dict[int, str]  # by target
-    graph: bytes | None  # the earlier one, whose shapes say which targets those are
+    graph: bytes | None  # the earlier graph, whose shapes identify the labelled targets
 
 
 class KeptEdits:
-    """The manifest marks the edited values, as the new files no longer show that they differ."""
+    """The edits of an earlier run.
+
+    The manifest marks the edited values, because the new files no longer show that they differ.
+    """
 
     def __init__(self, earlier: GtFolder | None) -> None:
         edits = _edits_in(earlier) if earlier else ()
@@ -39,7 +42,7 @@ class KeptEdits:
 
     @property
     def count(self) -> int:
-        """Of the items whose edits are in the new run."""
+        """The number of items whose edits are in the new run."""
         return len(self._applied)
 
     @property
@@ -59,7 +62,10 @@ class KeptEdits:
         return _with_labels(item, labels) if labels else item
 
     def mark_earlier(self, manifest: Manifest) -> bool:
-        """Whether that changes it. A run that is cut short then loses no edit."""
+        """Mark the edits in the old manifest, so that a run that is cut short loses none.
+
+        Return whether that changed the manifest.
+        """
         before = manifest.edited_splits, manifest.edited_labels
         _mark(manifest, list(self._pending.values()))
         return before != (manifest.edited_splits, manifest.edited_labels)
@@ -100,7 +106,7 @@ def _edited_labels(item: GtItem, marked: list[int]) -> tuple[dict[int, str], byt
 
 
 def _match_targets(earlier_graph: bytes | None, item: FolderItem) -> dict[int, int]:
-    """Each earlier target's position in the new item. Other options can add and drop targets."""
+    """Map each earlier target's position to its new one. Other options can add and drop targets."""
     new = decode_graph(item.files[GRAPH])
     old = decode_graph(earlier_graph) if earlier_graph else None
     if old is None or len(old) == len(new) == 1:

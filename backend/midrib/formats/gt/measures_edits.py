@@ -1,4 +1,4 @@
-"""The splits and labels that a GT folder's `measures.csv` states, which people may edit."""
+"""Reads the splits and labels in a GT folder's `measures.csv`, which people may have edited."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -14,24 +14,24 @@ from midrib.formats.importing.label_table import (
     read_label_table,
 )
 
-TargetLabels = dict[int | None, str]  # by target; None stands for all that have no entry
+TargetLabels = dict[int | None, str]  # by target; the key None is for all the other targets
 
 _CellValue = TypeVar("_CellValue")
 
 
 @dataclass
 class StatedValues:
-    """By the items' names. An empty cell states that there is none; a missing row, nothing."""
+    """The values by item name. An empty cell means no value, and a missing row changes nothing."""
 
     splits: dict[str, Split | None] = field(default_factory=dict)
     labels: dict[str, TargetLabels] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # on the rows that fit no item
+    notes: list[str] = field(default_factory=list)  # about the rows that match no item
 
 
 def read_measures(
     data: bytes, names: Sequence[str], has_target: Callable[[str, int], bool]
 ) -> StatedValues:
-    """A row that fits an item must be usable: going on without it could train on a test picture."""
+    """A bad row for an existing item is an error, since skipping it could train on test data."""
     matcher, faults = NameMatcher(enumerate(names)), list[tuple[int, str]]()
     rows_of = defaultdict[int, list[LabelRow]](list)
     for row in read_label_table(data):

@@ -1,4 +1,4 @@
-"""`network` in `graph/NAME.json`: a target's whole axis, and all that people decided on it.
+"""The `network` in `graph/NAME.json`: a target's whole axis, and all that people decided on it.
 
 Strands, parents and lengths follow from these alone, so an import gives the same ones again.
 """
@@ -56,7 +56,7 @@ class NetworkRecord(BaseModel):
         )
 
     def mask(self, shape: Mask) -> Mask:
-        """The whole axis, with what was pruned or cut, at that shape's size."""
+        """Draw the whole axis at that shape's size, including what was pruned or cut."""
         mask = np.zeros(shape.shape, np.bool_)
         x, y = self._points().T
         mask[y, x] = True
@@ -79,7 +79,7 @@ class NetworkRecord(BaseModel):
         )
 
     def check(self, width: int, height: int) -> None:
-        """For one that comes from a user. The kernels trust an axis, and check no index."""
+        """Validate a record from a user. The kernels trust an axis, and check no index."""
         if (self._points() >= (width, height)).any():
             raise InputError("A segment of its network leaves the picture.")
         axis = self.axis(np.broadcast_to(np.int32(0), (height, width)))
@@ -125,6 +125,6 @@ def _fault_of_choice(tree: AxisTree, choice: Choice) -> str | None:
 
 
 def _is_a_label(text: str) -> bool:
-    """As a dataset's settings take it."""
+    """Whether a dataset's settings would accept it as a strand label."""
     is_plain = text == unicodedata.normalize("NFC", text).strip() and not _UNPRINTABLE.search(text)
     return is_plain and 0 < len(text) <= MAX_LABEL_LENGTH

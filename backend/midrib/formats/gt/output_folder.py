@@ -1,4 +1,4 @@
-"""A GT folder on disk that is about to be written, perhaps not for the first time."""
+"""Writes a GT folder to disk, where an earlier run may already have written one."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -47,7 +47,7 @@ class OutputFolder:
             self._read_edits(folder)
 
     def write(self, items: Iterable[FolderItem], settings: Mapping[str, Any]) -> list[str]:
-        """Returns what the user should know of the earlier run."""
+        """Write the folder. Return notes for the user on what became of the earlier run."""
         edits, notes = self._edits, list(self._notes)
         if self._earlier and edits.mark_earlier(self._earlier):
             temporary = self._folder / f".{MANIFEST}.partial"
@@ -83,14 +83,14 @@ class OutputFolder:
             ) from error
 
     def _back_up_table(self) -> str:
-        """It may have rows and columns of the user's, for which the new one has no place."""
+        """Save the earlier `measures.csv`, which may have rows and columns that the user added."""
         names = (f"{MEASURES_CSV}.{number}.bak" for number in count(1))
         name = next(name for name in names if not (self._folder / name).exists())
         (self._folder / name).write_bytes(self._table)
         return name
 
     def _write_files(self, files: Iterable[tuple[str, FileContent]]) -> int:
-        """Returns how many of the earlier run's files were left over, and so removed."""
+        """Write the files, remove those that only the earlier run had, and return their number."""
         left_over = dict(self._earlier.files) if self._earlier else {}
         for name, data in files:
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -109,7 +109,7 @@ class OutputFolder:
 
 
 def check_folder_for_maps(folder: Path, source: Path) -> None:
-    """Maps have their pictures' names, so they could take the place of those, or of a truth."""
+    """Refuse a folder where a map, named as its picture, could replace a picture or GT."""
     folder, source = folder.resolve(), source.resolve()
     if folder == (source if source.is_dir() else source.parent):
         raise InputError(f"Writing to {folder} would write over the input. Choose another.")

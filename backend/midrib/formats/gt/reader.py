@@ -1,6 +1,7 @@
-"""The one reader of a GT folder or its zip. It settles each item's name, split, labels and scale.
+"""The one reader of a GT folder or its zip, of any age.
 
-People edit `measures.csv`, so what it states wins over the manifest and the graphs.
+It works out each item's name, split, labels and scale. People edit `measures.csv`, so its values
+win over those of the manifest and the graphs.
 """
 
 import hashlib
@@ -39,8 +40,8 @@ _WORKBOOKS = ("measures.xlsx", "measures.xls", "measures.ods", "measures.numbers
 @dataclass(frozen=True)
 class GtItem:
     name: str
-    stem: str  # stands for the name in its files' paths
-    given_split: Split | None  # as stated
+    stem: str  # the text that stands for the name in its files' paths
+    given_split: Split | None  # as the folder states it
     split: Split | None  # where it belongs, by `default_split` if none is stated
     graph: FileEntry
     stated_labels: TargetLabels
@@ -48,7 +49,7 @@ class GtItem:
     _files: Mapping[str, FileEntry] = field(repr=False, compare=False)
 
     def file(self, pattern: str) -> FileEntry | None:
-        """By its path, with `{}` for the name."""
+        """Return one of its files, by a path with `{}` for the name."""
         return self._files.get(pattern.format(self.stem))
 
     @property
@@ -86,7 +87,7 @@ class GtItem:
         ]
 
     def read_named_targets(self) -> dict[str, TargetTruth]:
-        """For comparing them. The name is `NAME#TARGET` if the item has several."""
+        """Return its targets by name, which is `NAME#TARGET` if the item has several."""
         targets = self.read_targets()
         for target in targets:
             if not (target.shape.any() and any(len(points) for points, _ in target.branches)):
@@ -103,7 +104,7 @@ class GtFolder:
     files: Mapping[str, FileEntry]  # by their paths below the root
     items: list[GtItem]  # in order of name
     missing: list[str]  # the items that the manifest lists, and whose files are gone
-    notes: list[str]  # on what of `measures.csv` is not used
+    notes: list[str]  # about the rows of `measures.csv` that are not used
 
     @property
     def table(self) -> FileEntry | None:
@@ -111,13 +112,13 @@ class GtFolder:
 
     @property
     def warnings(self) -> list[str]:
-        """All that whoever reads the folder should be told."""
+        """Everything that the user should be told about the folder."""
         missing = (f"The files of {name} are missing, so it is left out." for name in self.missing)
         return [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *missing]
 
     @property
     def split_warnings(self) -> list[str]:
-        """The same, for whoever goes by the splits."""
+        """The same, for a use that depends on the splits."""
         left_out = sum(item.split is None for item in self.items)
         return self.warnings + ([left_out_note(left_out)] if left_out else [])
 
@@ -136,9 +137,9 @@ class GtFolder:
 
 @contextmanager
 def open_gt(path: Path, leave_out: Path | None = None) -> Iterator[GtFolder]:
-    """A folder or an archive on disk. An archive's files can be read until the block ends."""
+    """Open a folder or an archive on disk. An archive's files can be read until the block ends."""
     with FileListing() as listing:
-        if (path / MANIFEST).is_file():  # not through a listing, which limits the number of files
+        if (path / MANIFEST).is_file():  # a listing would limit the number of files
             files = ((file.relative_to(path).as_posix(), file) for file in walk(path, leave_out))
             entries = [
                 FileEntry(normal_path(name), partial(io.FileIO, file))
@@ -151,7 +152,7 @@ def open_gt(path: Path, leave_out: Path | None = None) -> Iterator[GtFolder]:
 
 
 def manifest_in(entries: Sequence[FileEntry]) -> FileEntry | None:
-    """Of the one GT folder that the entries are or hold. That may have others inside it."""
+    """Return the manifest of the one GT folder among the entries. It may have others inside it."""
     manifests = {_root_of(entry): entry for entry in entries if _is_manifest(entry)}
     roots = [root for root in manifests if any(e.path.startswith(f"{root}graph/") for e in entries)]
     outer = min(roots, key=len, default=None)
@@ -161,7 +162,10 @@ def manifest_in(entries: Sequence[FileEntry]) -> FileEntry | None:
 
 
 def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None) -> GtFolder:
-    """`manifest_file` chooses the folder, where the entries may hold several."""
+    """Read a GT folder that any version has written, and bring it up to date.
+
+    `manifest_file` chooses the folder, if the entries may hold several.
+    """
     if (manifest_file := manifest_file or manifest_in(entries)) is None:
         raise InputError(
             "It is not a GT folder, with manifest.json and graph/. `midrib skeletonize` makes one."
@@ -197,7 +201,10 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
 
 
 def _stems(manifest: Manifest, files: Mapping[str, FileEntry]) -> dict[str, str]:
-    """By name. A graph that someone has copied in from another GT folder is an item too."""
+    """Return the stems by name.
+
+    A graph that was copied in from another GT folder is an item too.
+    """
     stems = manifest.stems
     listed = set(stems.values())
     for path in files:
@@ -220,10 +227,10 @@ def _read_edits(
         try:
             return len(decode_graph(graphs[name].read())) if name in graphs else None
         except InputError:
-            return None  # whoever reads that item refuses it by name
+            return None  # the item is refused by name when it is read
 
     def has_target(name: str, target: int) -> bool:
-        if target == 0:  # which spares reading most graphs
+        if target == 0:  # this avoids reading most graphs
             return name not in without_targets
         return (count := target_count(name)) is None or target < count
 
@@ -239,7 +246,7 @@ def _read_edits(
 
 
 def _find_ignoring_case(files: Mapping[str, FileEntry], name: str) -> FileEntry | None:
-    """In whatever letter case a spreadsheet has saved it."""
+    """A spreadsheet program may have saved the file under a name in other letter case."""
     return files.get(name) or next((files[path] for path in files if name_key(path) == name), None)
 
 

@@ -1,4 +1,4 @@
-"""How large a pixel is."""
+"""The scale of an item: the real size of a pixel."""
 
 from typing import Annotated, NamedTuple, Protocol
 
@@ -19,7 +19,7 @@ class Scale(NamedTuple):
     unit: str = "px"
 
     def of(self, pixels: float) -> float:
-        """To six figures, whatever the unit."""
+        """Convert a length in pixels to the unit, to six significant figures."""
         return float(f"{pixels * self.pixel_size:.6g}")
 
     def __str__(self) -> str:
@@ -27,7 +27,7 @@ class Scale(NamedTuple):
 
 
 class StatedScale(BaseModel):
-    """As a manifest has it."""
+    """A scale in a manifest."""
 
     pixel_size: PixelSize
     unit: Unit
@@ -41,7 +41,7 @@ class HasScale(Protocol):
 
 
 def scale_of(item: HasScale, dataset: HasScale) -> Scale:
-    """The item's own, or else the dataset's."""
+    """Return the item's own scale, or else the dataset's."""
     scales = (
         Scale(source.pixel_size, source.unit) for source in (item, dataset) if source.pixel_size
     )
@@ -49,7 +49,7 @@ def scale_of(item: HasScale, dataset: HasScale) -> Scale:
 
 
 def parse_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
-    """None if neither is given."""
+    """Validate a scale that a person gave. Return None if neither value is given."""
     if pixel_size is None and unit in (None, "px"):
         return None
     if unit == "px" and pixel_size != 1:

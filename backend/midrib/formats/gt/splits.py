@@ -9,10 +9,10 @@ UNASSIGNED = "unassigned"
 
 
 def default_split(splits: Iterable[Split | None]) -> Split | None:
-    """Where an item with no split belongs, given the splits of all the items.
+    """Return the split of an item that has none, given the splits of all the items.
 
-    If no item has a split, all are for training. Beside a real split it belongs nowhere, as it
-    could be a test picture that nobody has marked yet.
+    If no item has a split, all are for training. Otherwise it belongs to no split, because it could
+    be a test picture that nobody has marked yet.
     """
     return None if any(splits) else "train"
 

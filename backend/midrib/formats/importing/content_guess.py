@@ -1,4 +1,4 @@
-"""What a file looks like, for when its path does not say which of a pair it is."""
+"""Guesses from its content what a file is, for when its path does not say."""
 
 import numpy as np
 from scipy import ndimage
@@ -19,30 +19,30 @@ from midrib.skeleton.arrays import Mask
 
 
 def looks_like_mask(data: bytes) -> bool:
-    """Few values, an alpha channel, flat areas, or nearly all of it at its darkest or lightest."""
+    """A mask has few values, an alpha channel or flat areas, or is nearly all dark or light."""
     if is_matlab(data) or (holds_arrays(data) and len(read_arrays(data)) > 1):
         return True
-    tones = PictureValues(open_picture(pages_of(data)[0]()))
-    if tones.opaque is not None:
+    pixels = PictureValues(open_picture(pages_of(data)[0]()))
+    if pixels.opaque is not None:
         return True
-    brightness, values = tones.brightness[::2, ::2].astype(np.float32), tones.values
+    brightness, values = pixels.brightness[::2, ::2].astype(np.float32), pixels.values
     middle = (brightness.min() + brightness.max()) / 2
     if (np.abs(brightness - middle) < 0.4 * np.ptp(brightness)).mean() < 0.03:
         return True
-    is_flat = not tones.is_lossy and (values[:, 1:] == values[:, :-1]).mean() > 0.98
+    is_flat = not pixels.is_lossy and (values[:, 1:] == values[:, :-1]).mean() > 0.98
     return bool(is_flat) or len(np.unique(values[::2, ::2])) <= CLASS_NUMBER_LIMIT
 
 
 def looks_like_photograph(data: bytes) -> bool:
-    """Cutting it halfway would lose much, and it is not made of flat areas either."""
-    tones = PictureValues(open_picture(data))
-    if tones.opaque is not None or len(tones.distinct) <= 2:
+    """A photograph would lose much at a halfway threshold, and is not made of flat areas."""
+    pixels = PictureValues(open_picture(data))
+    if pixels.opaque is not None or len(pixels.distinct) <= 2:
         return False
-    if is_label_map(tones):
-        return is_grainy(tones)
-    cut = threshold_halfway(tones)
-    if cut.loses_areas and np.ptp(tones.colours) >= 16:
-        flat = quantize_flat_colours(tones)
+    if is_label_map(pixels):
+        return is_grainy(pixels)
+    cut = threshold_halfway(pixels)
+    if cut.loses_areas and np.ptp(pixels.colours) >= 16:
+        flat = quantize_flat_colours(pixels)
         return not (flat and len(flat.distinct) > 2)
     return cut.loses_some and not looks_like_mask(data)
 

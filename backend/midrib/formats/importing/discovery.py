@@ -70,7 +70,7 @@ _KINDS = {
 def find_samples(
     entries: Iterable[FileEntry], options: ImportOptions, report: ImportReport
 ) -> list[Sample]:
-    """Each reader takes the files that it knows. Whatever none can use is refused."""
+    """Let each reader take the files that it knows, and refuse those that none can use."""
     pool, has_masks = FilePool(entries), options.source in ("shape", "image_and_shape")
     samples = [] if options.pictures else list(gt_folder_samples(pool, report))
     legends = Legends(pool if has_masks else FilePool([]), report)
@@ -148,7 +148,7 @@ def _pair_by_name(
             if pairing_key(file.path) not in pictures:
                 yield Sample(file, loader_of({"picture": pool.take(file)}))
     tracings = _take_tracings(pool, annotated, report)
-    for entry in pool.remaining():  # a file that cannot be read is nobody's rival
+    for entry in pool.remaining():  # an unreadable file must not compete for a pair
         if not is_picture_or_array(entry.path):
             try:
                 pages_of(entry.read())
@@ -169,7 +169,7 @@ def _pair_by_name(
 def _take_tracings(
     pool: FilePool, annotated: list[FileEntry], report: ImportReport
 ) -> dict[FileEntry, str]:
-    """Each with the name that it pairs by: its own, or else that of the picture that it names."""
+    """Return each tracing with the name to pair it by: its own, or that of the picture it names."""
     files, names = [pool.take(file) for file in pool.remaining(TRACING_EXTENSIONS)], {}
     pictures = (
         {pairing_key(entry.path) for entry in (*pool.remaining(), *annotated)} if files else set()
@@ -246,7 +246,7 @@ def _load_labelled(sample: Sample, labels: list[str], options: ImportOptions) ->
 def _with_listed_split(
     sample: Sample, lists: dict[tuple[str, str], tuple[Split, FileEntry]]
 ) -> Sample:
-    """A list that lies among the masks names those, and not their photographs."""
+    """A split list that lies among the masks names the masks, and not their photographs."""
     root = sample.picture.root
     found = lists.get((root, sample.path)) or lists.get((root, sample.annotation))
     if sample.split or not found:
@@ -258,7 +258,7 @@ def _with_listed_split(
 def _with_pattern_fields(
     samples: list[Sample], selection: PatternMatches, report: ImportReport
 ) -> Iterator[Sample]:
-    """With the `{split}` and the `{label}` of either pattern."""
+    """Give each sample the `{split}` and the `{label}` that either pattern matched."""
     by_path = {entry.path: match for entry, match in selection.annotations.items()}
     unknown: dict[str, str] = {}
     for sample in samples:
@@ -303,7 +303,7 @@ def _one_per_picture(
 
 
 def _prefer_masks_to_tracings(samples: list[Sample], report: ImportReport) -> list[Sample]:
-    """A mask or an outline is the real shape, of which a tracing is only an estimate."""
+    """A mask or an outline is the real shape, while a tracing only gives an estimate of it."""
     if not (others := [sample for sample in samples if not is_tracing(sample.annotation)]):
         return samples
     for sample in (sample for sample in samples if is_tracing(sample.annotation)):
@@ -324,7 +324,7 @@ def _load_all(samples: list[Sample]) -> SampleFiles:
         outlines = Outlines.model_validate_json(files["outlines"]).targets
         for outline in outlines:
             outline.label = outline.label or sample.label
-        # One label on the same pixels is one object, which both files list.
+        # The same label on the same pixels is one object that both files list.
         joined += [outline for outline in outlines if not (outline.label and outline in joined)]
     return loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
 
@@ -333,7 +333,7 @@ def _ambiguous_annotations(samples: list[Sample], annotations: list[str]) -> Amb
     # COCO's `person_keypoints` only repeats the people of its `instances`.
     samples = [s for s in samples if "keypoints" not in posixpath.basename(s.annotation)] or samples
     offers = list(dict.fromkeys(sorted(map(patterns_of, samples))))[:4]
-    # They may also be one object each.
+    # Each annotation may also hold one object, so offer a pattern that takes them all.
     is_joinable = len(samples) > 1 == len({pictures for pictures, _ in offers})
     if is_joinable and (all_in_one := merge_patterns([pattern for _, pattern in offers])):
         offers.append((offers[0][0], all_in_one))

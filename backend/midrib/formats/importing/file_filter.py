@@ -16,7 +16,7 @@ from midrib.formats.importing.samples import ImportReport
 class PatternMatches:
     pictures: dict[FileEntry, PatternMatch]
     annotations: dict[FileEntry, PatternMatch]
-    entries: list[FileEntry]  # those, and the lists of names that may go with them
+    entries: list[FileEntry]  # both of those, and any lists of class names
 
 
 def match_patterns(pool: FilePool, options: ImportOptions, report: ImportReport) -> PatternMatches:
@@ -31,7 +31,7 @@ def match_patterns(pool: FilePool, options: ImportOptions, report: ImportReport)
     for flag, pattern, matched in zip(
         ("--pictures", "--annotations"), patterns, matches, strict=False
     ):
-        # What fits only deeper down, such as a backup, is another set.
+        # Files that match only in deeper folders, such as a backup, are another dataset.
         depth = min(
             (len(match.lead) and match.lead.count("/") + 1 for match in matched.values()), default=0
         )
@@ -63,7 +63,7 @@ def match_patterns(pool: FilePool, options: ImportOptions, report: ImportReport)
 
 
 def _matches(pattern: Pattern, entries: list[FileEntry]) -> dict[FileEntry, PatternMatch]:
-    """If it fits nothing below the dropped folder, it may begin with that folder."""
+    """If the pattern matches nothing below the uploaded folder, try it with that folder's name."""
     return {entry: match for entry in entries if (match := pattern.match(entry.path))} or {
         entry: match
         for entry in entries

@@ -65,9 +65,10 @@ class FilePool:
         return self._by_stem.get(stem.casefold(), [])
 
     def find_picture(self, written: str, beside: FileEntry, hint: str = "") -> FileEntry | None:
-        """The picture that the file `beside` refers to, by a path from whatever machine wrote it.
+        """Find the picture that the file `beside` refers to, by a path from another machine.
 
-        Of several with that name, the one whose path is most like it. `hint` may name its folder.
+        Of several pictures with that name, the one with the most similar path wins. `hint` may name
+        its folder.
         """
         forms = (
             written,

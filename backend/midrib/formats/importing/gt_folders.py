@@ -1,4 +1,4 @@
-"""Midrib's own GT folders."""
+"""Imports Midrib's own GT folders."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ _COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook
 
 
 def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
-    """An item is named as it was, with no folder of the layout before it."""
+    """Yield their items, each under the name that it had, without a folder such as `shape/`."""
     for file in pool.named("manifest"):
         try:
             manifest = parse_manifest(file.read())
@@ -42,7 +42,7 @@ def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
             folder = read_gt([file, *within.values()], file)
             report.note(root + MEASURES_CSV, *folder.notes)
             yield from _samples(folder, report)
-            # Those that someone has copied in are not in the manifest.
+            # Items that someone has copied in are not in the manifest.
             for item in folder.items:
                 entries = filter(None, (item.graph, item.shape, item.skeleton, item.image))
                 paths.update(entry.path.removeprefix(root) for entry in entries)
@@ -53,7 +53,10 @@ def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
 def import_notes(
     targets: Sequence[RawTarget], structure: Structure, stated: Scale | None, other: Scale | None
 ) -> list[str]:
-    """What to say of a GT folder's item. It has the `stated` scale, in place of the `other`."""
+    """Return notes on what an item from a GT folder loses or changes in this import.
+
+    The item gets the scale `stated`, in place of the scale `other`.
+    """
     choices = [target.network.choice for target in targets if target.network]
     notes = []
     if stated and other and stated != other:

@@ -1,4 +1,4 @@
-"""Labels and splits for items, from a CSV as spreadsheets save it."""
+"""Reads labels and splits for items from a CSV file, as spreadsheet programs save it."""
 
 import csv
 import io
@@ -33,7 +33,7 @@ _SPLITS: dict[Split, str] = {
 _BLANKS = ("", "-", "na", "n/a", "nan", "none", "null")  # as people, R and pandas write it
 _FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV/0)!)")
 _DELIMITERS = ",;\t"  # where the decimal mark is a comma, Excel writes semicolons
-_MAX_ROWS_ABOVE = 50  # of titles and remarks, before the header
+_MAX_ROWS_ABOVE = 50  # rows of titles and remarks above the header
 _MAX_NOTES = 100
 
 
@@ -41,7 +41,7 @@ class LabelRow(NamedTuple):
     """Each property raises `InputError` if its cell cannot be used."""
 
     number: int  # as a spreadsheet shows it
-    cells: dict[str, str]  # for each known column that the sheet has
+    cells: dict[str, str]  # by column, for the known columns that the file has
     is_too_long: bool = False
 
     @property
@@ -88,7 +88,7 @@ class _HeaderRow(NamedTuple):
 
 
 def read_label_table(data: bytes) -> list[LabelRow]:
-    """The rows below the header, less those that are empty or that repeat it."""
+    """Return the rows below the header, except those that are empty or that repeat it."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("It is a workbook. Save it as CSV UTF-8.")
     text = re.sub(r"^sep=.(\r\n?|\n)", "", decode_text(data))
@@ -108,7 +108,7 @@ def read_label_table(data: bytes) -> list[LabelRow]:
 
 
 def left_out_notes(faults: Iterable[tuple[int, str]]) -> list[str]:
-    """From the number of each row that is not used, and why."""
+    """Return notes for the user, given the number of each unused row and the reason."""
     ordered = sorted(faults)
     notes = [f"Row {number} is left out. {fault}" for number, fault in ordered[:_MAX_NOTES]]
     if len(ordered) > _MAX_NOTES:
@@ -117,7 +117,7 @@ def left_out_notes(faults: Iterable[tuple[int, str]]) -> list[str]:
 
 
 def _find_header(text: str) -> _HeaderRow:
-    """The row that names the most columns. A title or a row of group names may name some too."""
+    """Find the row that names the most columns. A title row may name some of them too."""
     found = []
     for delimiter in _DELIMITERS:
         with suppress(InputError):  # the right delimiter meets the same fault again, in the rows
@@ -144,7 +144,7 @@ def _is_header(known: set[str]) -> bool:
 
 
 def _lines(text: str, delimiter: str, below: int = 0) -> Iterator[tuple[int, list[str]]]:
-    """With `below`, only the rows after that one, which must be valid CSV."""
+    """Yield the numbered rows. With `below`, yield only later rows, which must be valid CSV."""
     lines = io.StringIO(text, newline="")
     above = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     # Strict, or a quotation mark that is left open would make one cell of all the rows after it.
@@ -215,11 +215,11 @@ class NameMatcher:
         raise InputError(f"The dataset has no item {cell[:400]!r}.")
 
     def differing_in_zeros(self, name: str) -> list[int]:
-        """The items that a spreadsheet would save under the same name as this one, with itself."""
+        """Return the items, including this one, whose names a spreadsheet would save alike."""
         return self._by_whole.get(_tails(name_key(name).strip())[0], [])
 
     def _similar(self, key: str) -> list[int]:
-        """Those whose name ends as the key does, or that the key ends with."""
+        """Return the items whose name ends with the key, or is the end of the key."""
         tails = _tails(key)
         shorter = [item_id for tail in tails for item_id in self._by_whole.get(tail, [])]
         longer = self._by_tail.get(tails[0], [])

@@ -1,4 +1,4 @@
-"""What a person can say about how their files are to be read."""
+"""The options with which a person says how their files are to be read."""
 
 import re
 from dataclasses import dataclass
@@ -23,7 +23,8 @@ class ImportOptions:
     labels: LabelOrigin = "folders"
     splits: SplitOrigin = "names"
     mask_orientation: MaskOrientation = "auto"
-    # Nobody chose `masks`. A network's are then binary, which must let no photograph through.
+    # True if nobody chose `masks`. A network's masks are then binary by default, and that default
+    # must not let a photograph pass as a mask.
     is_masks_implied: bool = False
 
     def __post_init__(self) -> None:
@@ -43,7 +44,7 @@ class ImportOptions:
 
 
 def parse_values(text: str) -> list[int]:
-    """From a list such as `2,3`, in which a colour is written `#c80000`."""
+    """Parse a list such as `2,3`, in which a colour is written as `#c80000`."""
     words = text.replace(",", " ").split()
     if wrong := [w for w in words if not re.fullmatch(r"-?[0-9]{1,18}|#[0-9a-fA-F]{6}", w)]:
         raise InputError(

@@ -1,4 +1,4 @@
-"""From a listing to items. An import, its preview, a dry run and `skeletonize` all go this way."""
+"""Turns a listing of files into items. An import, a preview and `skeletonize` all use it."""
 
 import posixpath
 from collections import Counter
@@ -29,7 +29,7 @@ from midrib.formats.importing.unpacking import unpack
 
 @dataclass(frozen=True)
 class LoadedItem:
-    """A sample, or one of its pages, as it would be stored."""
+    """The files of a sample, or of one of its pages, as they would be stored."""
 
     sample: Sample
     path: str
@@ -37,9 +37,10 @@ class LoadedItem:
 
     @property
     def default_holes(self) -> Holes:
-        """What someone outlined, traced or has made a skeleton for, is exact as it is.
+        """A shape that someone outlined, traced or made a skeleton for is kept exactly as it is.
 
-        But where a polygon's edges cross or nearly meet, filling it leaves out a pixel or two.
+        Polygons are the exception. Where their edges cross or nearly meet, filling them leaves out
+        a pixel or two.
         """
         if self.sample.has_polygons:
             return "pinholes"
@@ -63,7 +64,8 @@ class ImportPipeline:
         self.samples = find_samples(disambiguate_paths(listing.entries), options, self.report)
         self.namer = ItemNamer(self.samples, options, existing, self._contents_of)
         self.report.notes += unused_name_notes(self.samples, self.namer)
-        self.total, self.done = len(self.samples), 0  # a stack adds its pages when it is opened
+        # A stack of pages adds to the total when it is opened.
+        self.total, self.done = len(self.samples), 0
 
     def load_items(self) -> Iterator[LoadedItem]:
         for sample in self.samples:
@@ -82,7 +84,7 @@ class ImportPipeline:
                     yield LoadedItem(sample, path, files)
 
     def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[DecodedItem]:
-        """Reads each in full, so that a bad file is refused now and by name."""
+        """Decode each item in full, so that a bad file is refused now and by name."""
         for loaded in self.load_items():
             on_progress()
             item = None
@@ -100,20 +102,20 @@ class ImportPipeline:
         if loaded.sample.is_from_gt_folder:
             with translate_decoder_errors():
                 size = open_header(loaded.files["picture"]).size
-        place = self.namer.name_item(
+        named = self.namer.name_item(
             loaded.sample, loaded.path, ContentDigests.of(loaded.files), size
         )
         self.report.note(loaded.path, *notes)
-        if place and (twin := self.namer.twin_in_another_split(place)):
+        if named and (twin := self.namer.twin_in_another_split(named)):
             self.report.note(
                 loaded.path,
                 f"The same files were also imported into {twin.split}, as {twin.name}. "
                 "Delete one of the two, or a detector is tested on what it was trained on.",
             )
-        return place
+        return named
 
     def pairings(self) -> Counter[tuple[str, str]]:
-        """The patterns of the pictures and of their annotations."""
+        """Count the samples for each pair of patterns, of the pictures and of their annotations."""
         paired = [sample for sample in self.samples if sample.annotation]
         if self.options.annotations and paired:
             return Counter({(self.options.pictures, self.options.annotations): len(paired)})
@@ -133,7 +135,7 @@ class ImportPipeline:
 
 
 def _refuse_photograph_as_shape(files: SampleFiles) -> SampleFiles:
-    """Checked here and not when targets are read, so that items which are stored still open."""
+    """This is not checked in `read_targets`, so that items which are already stored still open."""
     if "skeleton" in files and looks_like_photograph(files["picture"]):
         raise InputError(
             "It looks like a photograph, and a skeleton needs its shape. Upload the shape in its "

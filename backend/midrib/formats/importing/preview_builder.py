@@ -26,7 +26,7 @@ from midrib.formats.stored.preview import (
 
 _MAX_SHOWN, _PICTURE_SIDE = 24, 320
 _MAX_ROWS, _MAX_FILES, _MAX_OFFERS, _MAX_SOURCES = 200, 50, 8, 3
-# Okabe and Ito's, which colour-blind people tell apart.
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
 
 _Sources = defaultdict[str, list[str]]
@@ -41,7 +41,7 @@ class PreviewBuilder:
         self._pairings = pipeline.pairings()
 
     def add(self, found: DecodedItem) -> FoundItem | None:
-        """None if the dataset has it already."""
+        """Count the item and describe it. Return None if the dataset already has it."""
         if found.named is None:
             self._unchanged += 1
             return None
@@ -52,7 +52,7 @@ class PreviewBuilder:
         for target in found.decoded.targets:
             source = _source_of_label(found) if target.label else found.named.label_source
             _add_source(self._label_sources, target.label or found.named.label, source)
-        # Spread over the whole upload, since its first files are often all of one kind.
+        # The pictures are spread over the upload, since its first files are often all of one kind.
         if (
             self._draws
             and len(self._shown) < _MAX_SHOWN * self._pipeline.done / self._pipeline.total
@@ -89,7 +89,7 @@ class PreviewBuilder:
 
 
 def group_findings(messages: Iterable[tuple[str, str]]) -> list[Finding]:
-    """The commonest first."""
+    """Group the files by their message, with the commonest message first."""
     by_text = defaultdict(list)
     for file, text in sorted(messages):
         by_text[text].append(file)

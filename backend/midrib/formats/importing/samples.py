@@ -1,4 +1,4 @@
-"""What the readers have in common."""
+"""The types that all readers share: a sample, its files, its targets and the import's report."""
 
 import json
 from collections import Counter
@@ -19,9 +19,9 @@ from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.traced_strand import TracedStrand
 
-# What one item is made from, by role: `picture`; then `outlines`, or `skeleton`, or `mask`,
-# `mask 2` and so on with VOC's `classes`; and a legend, as `class_names`, `labelmap` or `csv`.
-# Or tracings, as they came: `rsml` or `swc`, then `rsml 2` or `swc 2` and so on.
+# The files that one item is made from, by role. There is always a `picture`. With it come
+# `outlines`; or a `skeleton`; or `mask`, `mask 2` and so on, perhaps with VOC's `classes`; or
+# tracings as `rsml`, `rsml 2`, `swc` and so on. A legend is `class_names`, `labelmap` or `csv`.
 SampleFiles = dict[str, bytes]
 OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 
@@ -42,7 +42,7 @@ class ImportReport:
     notes: list[Note] = field(default_factory=list)
     offers: Counter[OfferedOptions] = field(
         default_factory=Counter
-    )  # with the refusals that each settles
+    )  # counts the refusals that each would resolve
 
     def refuse(self, file: str, reason: str | InputError) -> None:
         self.refusals.append(Refusal(file, str(reason)))
@@ -54,7 +54,7 @@ class ImportReport:
 
     @contextmanager
     def refuse_on_error(self, file: str) -> Iterator[None]:
-        """Bad input in the block costs that file and nothing more."""
+        """Turn an `InputError` in the block into a refusal of that file, and go on."""
         try:
             yield
         except InputError as error:
@@ -63,7 +63,7 @@ class ImportReport:
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """What will be an item, or one for each page. Nothing of it is in memory until it is loaded."""
+    """The source of one item, or of one for each page. It holds no data until it is loaded."""
 
     picture: FileEntry  # gives the name, and stands for the sample in reports
     load: Callable[[], SampleFiles]
@@ -73,10 +73,10 @@ class Sample:
     split_source: str = ""  # where that is stated, for the preview
     label: str = ""  # from a pattern's {label}, for targets that have none of their own
     has_polygons: bool = False  # its outlines were drawn as polygons, which can leave pinholes
-    has_class: bool = True  # its folders may name one
-    # An item of a GT folder. Its split and its targets' labels are final, even if it has none.
+    has_class: bool = True  # its folders may name its class
+    # The split and labels of an item from a GT folder are final, even if it has none.
     is_from_gt_folder: bool = False
-    scale: Scale | None = None  # that its GT folder states
+    scale: Scale | None = None  # as its GT folder states it
 
     @property
     def path(self) -> str:
@@ -85,7 +85,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class RawTarget:
-    """As it was given, before any cleaning."""
+    """A target as it was given, before any cleaning."""
 
     label: str
     shape: Mask
@@ -116,6 +116,7 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
 
 
 def decode_outlines(data: bytes) -> list[RawTarget]:
+    """Read stored outlines of any age. Older ones have no `networks`."""
     stored = NetworkOutlines.model_validate_json(data)
     return [
         RawTarget(
@@ -137,12 +138,12 @@ def mask_role(position: int) -> str:
 
 
 def masks_in(files: SampleFiles) -> list[bytes]:
-    """In order, which a database's JSON does not keep."""
+    """Return the masks in order. The keys' order is no guide, since PostgreSQL does not keep it."""
     return [files[role] for role in map(mask_role, range(len(files))) if role in files]
 
 
 def mask_labels_in(files: SampleFiles) -> dict[int, str]:
-    """By the mask's position."""
+    """Return the labels by the mask's position."""
     return dict(enumerate(json.loads(files.get(MASK_LABELS, b"[]"))))
 
 
@@ -152,13 +153,13 @@ def tracing_role(path: str, position: int) -> str:
 
 
 def tracing_roles(files: SampleFiles) -> list[str]:
-    """In order, as with masks."""
+    """Return the roles of the tracings, in order."""
     roles = (role for role in files if role.startswith(TRACING_FORMATS))
     return sorted(roles, key=lambda role: int(role.partition(" ")[2] or 1))
 
 
 def as_list(words: Sequence[object], last: str = "and") -> str:
-    """For a message."""
+    """Join words for a message, as in `a, b and c`."""
     named = [str(word) for word in words[:_MAX_NAMED]]
     if len(words) > _MAX_NAMED:
         named.append(f"{len(words) - _MAX_NAMED:,} more")

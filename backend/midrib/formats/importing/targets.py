@@ -39,11 +39,11 @@ class DecodedSample:
     picture: Image.Image
     targets: list[RawTarget] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    scale: Scale | None = None  # where a file states it
+    scale: Scale | None = None  # if a file states it
 
 
 def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> DecodedSample:
-    """Every target has the picture's size, and at least one pixel."""
+    """Decode the targets. Each has the picture's size, and at least one pixel."""
     decoded = DecodedSample(open_picture(files["picture"]))
     if source == "image":
         return decoded
@@ -83,7 +83,7 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
 
 
 def resize_mask(mask: Mask, size: tuple[int, int]) -> Mask:
-    """To a picture's width and height, which must be of the same aspect."""
+    """Resize a mask to a picture's width and height. Both must have the same aspect ratio."""
     height, width = mask.shape
     if (width, height) == size:
         return mask
@@ -172,7 +172,7 @@ def _label_of(region: Region, legend: Legend, is_voc: bool) -> str | None:
         return ""  # a plain black and white mask
     if legend.by_colour and number is None:
         return None
-    # VOC's own colours include greys, which are no numbers.
+    # VOC's palette includes greys, which must not be read as class numbers.
     if is_voc and colour and (number is None or (number % 64 == 0 and colour == number * 0x010101)):
         number = voc.number_of(colour)
     return "" if number is None else legend.by_number.get(number)

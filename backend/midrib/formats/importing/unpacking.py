@@ -33,12 +33,12 @@ from midrib.limits import check_target_count
 def unpack(
     files: SampleFiles, options: ImportOptions, notes: list[str]
 ) -> list[Callable[[], SampleFiles]]:
-    """One for each page of the picture."""
+    """Return a loader for each page of the picture."""
     if not tracing_roles(files) and (known := _from_skeleton_gt(files, options)):
         return [lambda: known]
     unpaged = (*LEGEND_ROLES, "outlines", ORIENTATION, *tracing_roles(files))
     plain = {role: data for role, data in files.items() if role in unpaged}
-    # Beside an annotation, it is the annotation whose array has to be chosen.
+    # If there is an annotation, `variable` chooses its array and not the picture's.
     variable = "" if options.has_pairs else options.variable
     paged = {"picture": pages_of(files["picture"], variable)}
     for role in files.keys() - plain.keys() - paged.keys():
@@ -71,7 +71,7 @@ def unpack(
 
     def page(index: int) -> SampleFiles:
         one = {role: pages[index]() for role, pages in paged.items()} | plain
-        # LabelMe, CVAT and YOLO work on the upright photograph. COCO's reader has asked already.
+        # LabelMe, CVAT and YOLO annotate the upright photograph. COCO's reader has already checked.
         is_upright = "outlines" in one
         if turned != {"picture"}:
             return with_orientation(one, options, is_upright=is_upright)
@@ -92,7 +92,7 @@ def _annotation_pages(role: str, data: bytes, variable: str) -> list[Page]:
 
 
 def annotation_error(what: str, error: InputError) -> InputError:
-    """A refusal goes under the picture's name, even if the fault is in another file."""
+    """A refusal is reported under the picture's name, so this says which file is at fault."""
     offers = error.offers if isinstance(error, AmbiguityError) else ()
     return AmbiguityError(f"Its {what} cannot be used. {error}", *offers)
 

@@ -48,7 +48,7 @@ def coco_instances(photographs: Iterable[SegmentedPhotograph], model: str) -> di
 
 
 def check_replaceable(path: Path) -> None:
-    """An earlier run is, and people's annotations are not."""
+    """Refuse to replace a file, unless an earlier `midrib segment` wrote it."""
     if not path.exists() or not path.stat().st_size:
         return
     with suppress(InputError, LookupError, TypeError):

@@ -1,4 +1,4 @@
-"""A release's dataset card."""
+"""A release's dataset card, and its `README.md`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,10 +21,16 @@ _HUB_LICENCES = {"ODC-By-1.0": "odc-by", "ODbL-1.0": "odbl", "PDDL-1.0": "pddl"}
 
 
 class Reliability(BaseModel):
-    alpha: float | None = Field(default=None, description="Krippendorff's: 0 is chance, 1 is full.")
-    alpha_interval: tuple[float, float] | None = Field(default=None, description="Of 95%.")
-    unchanged_share: float | None = Field(default=None, description="Votes that changed nothing.")
-    human_f1: float | None = Field(default=None, description="Of one vote against another.")
+    alpha: float | None = Field(
+        default=None, description="Krippendorff's alpha: 0 is chance, and 1 is full agreement."
+    )
+    alpha_interval: tuple[float, float] | None = Field(
+        default=None, description="The 95% interval of alpha."
+    )
+    unchanged_share: float | None = Field(
+        default=None, description="The share of votes that kept the suggestion as it was."
+    )
+    human_f1: float | None = Field(default=None, description="The F1 of one vote against another.")
 
 
 class Card(Credits, Inventory, Reliability):
@@ -45,7 +51,7 @@ class Card(Credits, Inventory, Reliability):
         )
 
     def collect_means(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
-        """Passes the items on, and has its means once they have all gone by."""
+        """Yield the items unchanged, and set the card's means after the last one."""
         values: dict[str, list[float]] = {
             "agreement": [],
             "reconstruction_error": [],
@@ -69,7 +75,7 @@ def read_card(stored: Mapping[str, Any]) -> Card:
 
 
 def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
-    """`tables` has the paths of its Parquet files."""
+    """`tables` has the paths of the release's Parquet files, by split."""
     paragraphs = [
         _front_matter(card, tables) if tables else "",
         f"# {as_text(card.dataset)}, release {as_text(card.release)}",
@@ -90,7 +96,7 @@ def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
 
 
 def _front_matter(card: Card, tables: dict[str, str]) -> str:
-    """From which `datasets` and the Hugging Face Hub take the splits."""
+    """Return the YAML from which `datasets` and the Hugging Face Hub take the splits."""
     files = [
         {"split": _HUB_SPLITS.get(split, split), "path": path} for split, path in tables.items()
     ]

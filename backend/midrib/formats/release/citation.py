@@ -1,4 +1,4 @@
-"""How to cite a release: `CITATION.cff`, and BibTeX."""
+"""Writes a release's citation, as `CITATION.cff` and as BibTeX."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ _TEX |= {mark: f"\\{mark}" for mark in "&%$#_"}
 
 
 def authors_of(card: Card) -> list[Author]:
-    """Both forms need at least one, and CITATION.cff allows none twice."""
+    """Both formats need at least one author, and CITATION.cff allows no author twice."""
     nameless = Author.model_construct(name=f"The contributors to {card.dataset}")
     return list(dict.fromkeys(card.authors)) or [nameless]
 

@@ -74,7 +74,7 @@ class Credits(BaseModel):
         description="An SPDX identifier such as `CC-BY-4.0`, an address, or a few words.",
     )
     description: _Markdown = ""
-    sources: _Markdown = Field(default="", description="Whose the pictures are, on what terms.")
+    sources: _Markdown = Field(default="", description="Who owns the pictures, and on what terms.")
     url: Annotated[_CreditLine, AfterValidator(_address)] = Field(
         default="", description="Where readers will find it, such as its DOI's address."
     )

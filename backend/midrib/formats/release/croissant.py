@@ -37,7 +37,7 @@ _FOLDERS = {
 
 
 def encode_croissant(card: Card, manifest: Manifest, tables: Mapping[str, str]) -> bytes:
-    """`tables` has the paths of its Parquet files."""
+    """`tables` has the paths of the release's Parquet files, by split."""
 
     def file(path: str, media_type: str) -> dict[str, Any]:
         fields = {"contentUrl": path, "encodingFormat": media_type, "sha256": manifest.files[path]}

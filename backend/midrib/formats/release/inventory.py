@@ -1,4 +1,4 @@
-"""What a release holds, what it leaves out, and how that differs from the one before."""
+"""Describes what a release holds, what it leaves out, and how it differs from the one before."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ Aspect = Literal[
     "label",
     "split",
     "scale",
-    "votes",  # only where an earlier network's markup can no longer be told
+    "votes",  # used only if an earlier network's markup cannot be recovered
 ]
 
 REASONS: dict[Reason, str] = {
@@ -34,7 +34,7 @@ REASONS: dict[Reason, str] = {
 _MAX_NAMED = 500
 
 _Category = TypeVar("_Category")
-_TargetJson = Mapping[str, Any]  # as a graph has it
+_TargetJson = Mapping[str, Any]  # a target of `graph/NAME.json`
 
 
 class Named(BaseModel):
@@ -72,7 +72,7 @@ class Inventory(BaseModel):
     changes: Changes | None = Field(default=None, description="Null for a first release.")
 
     def differences(self) -> Iterator[tuple[str, str, Named]]:
-        """What has befallen some items, and why or in what."""
+        """Yield each kind of change, its reason or aspect, and the items that it applies to."""
         if changes := self.changes:
             if changes.added.count:
                 yield "added", "", changes.added
@@ -91,7 +91,10 @@ class Inventory(BaseModel):
 
 
 def aspects_between(old: Sequence[_TargetJson], new: Sequence[_TargetJson]) -> list[Aspect]:
-    """Of the targets of two graphs. Another shape has another skeleton and markup, unsaid."""
+    """Compare the targets of two graphs.
+
+    If the shape differs, the skeleton and the markup are not reported, since they differ anyway.
+    """
 
     def differ(*keys: str) -> bool:
         return _values(old, keys) != _values(new, keys)

@@ -10,7 +10,7 @@ from typing import Any
 from midrib.formats.gt.folder import FolderItem
 
 TARGET_TABLE = "targets.parquet"
-# Each with its type in Croissant, and its description.
+# Each column has its type in Croissant, and its description.
 TARGET_COLUMNS = {
     "name": ("Text", "The item's name."),
     "target": ("Integer", "The object's place in its item, from 0."),
@@ -33,7 +33,7 @@ class TargetTable:
         self._columns: dict[str, list[Any]] = {name: [] for name in TARGET_COLUMNS}
 
     def collect_rows(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
-        """Passes the items on, and keeps a row for each of their targets."""
+        """Yield the items unchanged, and keep a row for each of their targets."""
         for item in items:
             for position, measures in enumerate(item.measures):
                 row = {**measures, "name": item.name, "target": position, "split": item.split}

@@ -1,4 +1,4 @@
-"""A target's axis as the server stores it and the editor receives it."""
+"""A target's axis, as the server stores it and the editor receives it."""
 
 import zlib
 from base64 import b64decode, b64encode
@@ -86,5 +86,6 @@ ANY_AXIS: TypeAdapter[AnyAxis] = TypeAdapter(
 
 
 def read_axis(data: bytes) -> StoredAxis:
+    """Read an axis that any version has stored. A packed one (version 2) is unpacked."""
     axis = ANY_AXIS.validate_json(data)
     return axis.unpack() if isinstance(axis, PackedAxis) else axis

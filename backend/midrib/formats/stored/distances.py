@@ -1,4 +1,4 @@
-"""Distance matrices in an .npz file, to use again."""
+"""Stores distance matrices in an .npz file, so that they can be used again."""
 
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,10 @@ FORMAT_VERSION = 1
 
 
 def read_distances(path: Path, fingerprint: str) -> dict[Matcher, Floats]:
-    """`fingerprint` stands for the skeletons, so that another folder's are never taken."""
+    """Read the matrices that any version has stored.
+
+    `fingerprint` identifies the skeletons, so that another folder's distances are never used.
+    """
     try:
         with np.load(path) as stored:
             version, made_for = int(stored["format_version"]), str(stored["fingerprint"])

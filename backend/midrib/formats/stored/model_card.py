@@ -1,4 +1,4 @@
-"""`card.json`: what a trained detector is, what it learnt from, and how it scores."""
+"""A trained detector's `card.json`: what it is, what it learnt from, and how it scores."""
 
 from collections.abc import Container
 from typing import Annotated, Literal, NamedTuple, Self
@@ -12,7 +12,7 @@ CARD, WEIGHTS, CHECKPOINT = "card.json", "model.safetensors", "checkpoint.safete
 MIN_SIZE, MAX_SIZE = 64, 2048
 DEFAULT_MINUTES = 10
 
-# No colon or slash, which would make timm read a network's definition from elsewhere.
+# A colon or a slash would make timm load an architecture's definition from elsewhere.
 BackboneName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")]
 
 
@@ -43,7 +43,7 @@ class RunSettings(BaseModel):
 
     model: ModelName
     backbone: BackboneName
-    size: int = Field(ge=MIN_SIZE, le=MAX_SIZE, description="Of a picture's longer side.")
+    size: int = Field(ge=MIN_SIZE, le=MAX_SIZE, description="A picture's longer side, in pixels.")
     turn: int = Field(ge=0, le=180, description="Pictures are turned by up to this many degrees.")
     minutes: float | None = Field(gt=0)
     epochs: int | None = Field(ge=1)
@@ -57,7 +57,7 @@ class RunSettings(BaseModel):
 
     @classmethod
     def of(cls, model: ModelName, **given: str | float | None) -> Self:
-        """What is not given is as the model usually has it."""
+        """A setting that is not given takes the model's default."""
         budget = {"minutes": None if given.get("epochs") else DEFAULT_MINUTES, "epochs": None}
         defaults = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
         chosen = {name: value for name, value in given.items() if value is not None}
@@ -65,7 +65,7 @@ class RunSettings(BaseModel):
 
 
 def scored_split(splits: Container[object]) -> Split | None:
-    """The one that a model is ranked on."""
+    """Return the split that a model is ranked on."""
     return "test" if "test" in splits else "val" if "val" in splits else None
 
 
@@ -75,7 +75,7 @@ class TrainingData(BaseModel):
 
 
 class LossPoint(BaseModel):
-    share: float = Field(description="Of the budget.")
+    share: float = Field(description="The share of the budget that was used.")
     loss: float = Field(description="The mean since the point before.")
 
 
@@ -84,7 +84,9 @@ class RunProgress(BaseModel):
 
     steps: int = 0
     seconds: float = 0
-    share: float = Field(default=0, description="Of the budget, from 0 to 1.")
+    share: float = Field(
+        default=0, description="The share of the budget that is used, from 0 to 1."
+    )
     losses: list[LossPoint] = []
 
 
@@ -96,7 +98,7 @@ class SplitScore(BaseModel):
 
 
 class TrainingRun(BaseModel):
-    """All that a checkpoint says of itself."""
+    """The record of a training run, as a checkpoint stores it."""
 
     format_version: Literal[1]
     settings: RunSettings
@@ -113,4 +115,5 @@ class ModelCard(TrainingRun):
 
 
 def read_model_card(data: bytes) -> ModelCard:
+    """Read the card of a model that any version has trained."""
     return validated(ModelCard, parse_json(data), "as the card of a trained model")

@@ -1,4 +1,4 @@
-"""Targets that are given as run lengths: outlines, a model's proposals, and prompts for one."""
+"""Shapes as run lengths: people's outlines, a model's proposals, and the prompts for a model."""
 
 from typing import Annotated, Literal, Self
 
@@ -17,7 +17,7 @@ class Outline(BaseModel):
 
 
 class Outlines(BaseModel):
-    """Targets that came as anything but a picture. The server stores this in its place."""
+    """The targets of an annotation that is not a picture. The server stores this in its place."""
 
     format_version: Literal[1] = 1
     targets: list[Outline]
@@ -35,7 +35,7 @@ class Proposals(BaseModel):
 
 
 class Prompt(BaseModel):
-    """Says which object is meant."""
+    """Points and a box that tell a segmentation model which object is meant."""
 
     inside: _PromptPoints = []
     outside: _PromptPoints = []

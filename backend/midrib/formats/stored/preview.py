@@ -37,15 +37,15 @@ class Pairing(_PreviewModel):
 
 
 class Finding(_PreviewModel):
-    """One refusal or note, and the files that it is said of."""
+    """One refusal or note, and the files that it applies to."""
 
     text: str
     count: int
-    files: list[str] = Field(description="The first of them.")
+    files: list[str] = Field(description="The first of those files.")
 
 
 class Offer(_PreviewModel):
-    """Options that would settle some refusals."""
+    """Import options that would resolve some refusals."""
 
     options: dict[str, str]
     count: int
@@ -59,13 +59,17 @@ class Preview(_PreviewModel):
     targets: int = 0
     unchanged: int = Field(default=0, description="Items that the dataset already has.")
     refused: int = 0
-    splits: dict[str, int] = Field(default={}, description="Items. The empty name is none.")
+    splits: dict[str, int] = Field(
+        default={}, description="Items by split. The empty name means no split."
+    )
     labels: dict[str, int] = Field(default={}, description="Targets, for the commonest labels.")
     label_count: int = 0
     split_sources: dict[str, list[str]] = Field(
         default={}, description="For each split, the first few names that it came from."
     )
-    label_sources: dict[str, list[str]] = Field(default={}, description="Likewise, for `labels`.")
+    label_sources: dict[str, list[str]] = Field(
+        default={}, description="For each label, the first few names that it came from."
+    )
     pairings: list[Pairing] = []
     offers: list[Offer] = []
     refusals: list[Finding] = []

@@ -17,7 +17,7 @@ _Factor = Annotated[float, Field(ge=-1000, le=1000)]
 
 
 class TargetProfile(BaseModel):
-    """All that a standard needs to know of a target."""
+    """All that a standard needs to know about a target."""
 
     fixed: list[int]  # the tips of AutoSke's simplest rung, which every suggestion has
     tips: list[int]  # the others, in the order that its ladder adds them
@@ -35,13 +35,16 @@ class TargetProfile(BaseModel):
         return sorted(self.fixed + self.tips[:added])
 
     def terms(self) -> tuple[list[float], list[float]]:
-        """For each rung, J is the first less the weight times the second, and a constant."""
+        """Return two lists by rung.
+
+        AutoSke's cost J is `first - weight * second`, plus a constant.
+        """
         scale = self.weight_scale / self.area
         sizes = accumulate(self.lengths, initial=self.pixels)
         return [*map(math.log, sizes)], [scale * area for area in accumulate(self.areas, initial=0)]
 
     def added_at(self, weight: float) -> int:
-        """How many tips give the least J, ties to the simpler."""
+        """Return how many added tips give the lowest cost J. In a tie, the simpler rung wins."""
         costs = [log_size - weight * share for log_size, share in zip(*self.terms(), strict=True)]
         return costs.index(min(costs))
 
@@ -66,7 +69,7 @@ class TargetProfile(BaseModel):
 
 
 class TipModel(BaseModel):
-    """A tip is kept if its features, times these, sum to over 0."""
+    """A linear model. A tip is kept if its features, weighted by these factors, sum to over 0."""
 
     bias: _Factor
     area: _Factor
@@ -82,8 +85,12 @@ class Standard(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     format_version: Literal[1]
-    weight: float = Field(gt=0, le=10**6, description="AutoSke's, in place of 9.")
-    tip_model: TipModel | None = Field(default=None, description="If given, this chooses instead.")
+    weight: float = Field(
+        gt=0, le=10**6, description="AutoSke's weight, in place of its default of 9."
+    )
+    tip_model: TipModel | None = Field(
+        default=None, description="If given, it chooses the tips in place of `weight`."
+    )
 
     def choose(self, profile: TargetProfile) -> list[int]:
         if self.tip_model is None:

@@ -1,4 +1,4 @@
-"""What is said of each branch, in `branches.csv` and on the edges of the other formats."""
+"""The part `branches`: `branches.csv`. GraphML and SVG give each edge the same values."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ from midrib.formats.gt.parts.interface import FolderWriter
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.network.results import MeasuredNetwork
 
-# After the item's name. Each with its type in GraphML.
+# The columns after the item's name, each with its type in GraphML.
 COLUMNS = {
     **dict.fromkeys(("target", "branch", "from", "to"), "int"),
     **dict.fromkeys(("length", "mean_width", "min_width", "max_width", "tortuosity"), "double"),

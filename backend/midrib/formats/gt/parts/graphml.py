@@ -1,4 +1,4 @@
-"""GraphML: one graph for an item. Nodes are in pixels, and edges in the unit."""
+"""The part `graphml`: a graph for each item, with nodes in pixels and edges in the item's unit."""
 
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element

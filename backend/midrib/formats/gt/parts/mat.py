@@ -1,4 +1,4 @@
-"""SkeView's published `.mat` format."""
+"""The part `mat`: SkeView's published `.mat` format."""
 
 import io
 
@@ -14,7 +14,7 @@ from midrib.formats.gt.parts.interface import FolderWriter, PartInput
 from midrib.limits import MAX_PATH_ENDPOINTS
 from midrib.skeleton.arrays import Floats, Mask
 
-# In place of MATLAB's header, which holds the time of writing.
+# This replaces MATLAB's header, which holds the time of writing.
 _HEADER = b"MATLAB 5.0 MAT-file, written by Midrib".ljust(116)
 
 

@@ -1,6 +1,6 @@
-"""`data/SPLIT.parquet`: a row an item, with pictures as Hugging Face's `datasets` has them.
+"""The part `parquet`: `data/SPLIT.parquet`, in the form that Hugging Face's `datasets` reads.
 
-pyarrow is loaded only once there is a row.
+Each row is an item. pyarrow is imported only once there is a row.
 """
 
 import json
@@ -18,7 +18,7 @@ from midrib.formats.gt.splits import UNASSIGNED, default_split
 
 PICTURES = ("image", "shape", "skeleton")
 TABLES = (*get_args(Split), UNASSIGNED)
-_GROUP_BYTES, _GROUP_ROWS = 16 * 2**20, 1000  # which a writer and a reader hold at once
+_GROUP_BYTES, _GROUP_ROWS = 16 * 2**20, 1000  # a writer or reader keeps one group in memory
 
 
 def parquet_path(table: str) -> str:

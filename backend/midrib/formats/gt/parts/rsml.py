@@ -1,4 +1,4 @@
-"""RSML: each strand as a root inside its parent, in pixels."""
+"""The part `rsml`: each strand as a root inside its parent, in pixels."""
 
 from xml.etree.ElementTree import Element
 

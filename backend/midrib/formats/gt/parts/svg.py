@@ -1,4 +1,4 @@
-"""SVG: a polyline for each branch, in its strand's colour and at its width, over the nodes."""
+"""The part `svg`: a polyline for each branch, in its strand's colour and at its width."""
 
 from xml.etree.ElementTree import Element
 
@@ -7,7 +7,7 @@ from midrib.formats.gt.parts.interface import PartInput
 from midrib.formats.gt.parts.polyline import sample_indices
 from midrib.formats.gt.parts.xml import add_element, encode_xml
 
-# Okabe and Ito's, for colour-blind readers.
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 
 

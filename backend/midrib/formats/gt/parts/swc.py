@@ -1,4 +1,4 @@
-"""SWC: a tree as points with radii and parents, in the unit."""
+"""The part `swc`: a tree as points with radii and parents, in the item's unit."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from midrib.formats.gt.parts.interface import PartInput
 from midrib.formats.gt.parts.polyline import sample_indices
 from midrib.skeleton.arrays import Floats
 
-_SOMA, _DENDRITE = 1, 3  # readers want one soma, and know no root or vessel
+_SOMA, _DENDRITE = 1, 3  # readers expect one soma, and have no type for a root or a vessel
 
 
 def write_swc(item: PartInput) -> dict[str, bytes]:
@@ -19,7 +19,7 @@ def write_swc(item: PartInput) -> dict[str, bytes]:
         return len(rows)
 
     for network in networks:
-        # The point of its parent that each strand leaves from.
+        # For each strand, the point on it at which each of its children starts.
         forks: dict[int, dict[int, int]] = {index: {} for index in range(len(network.strands))}
         for index, strand in enumerate(network.strands):
             if strand.parent is not None:

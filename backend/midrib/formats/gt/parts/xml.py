@@ -1,4 +1,4 @@
-"""Builds XML, in which users' text stays text."""
+"""Builds XML through ElementTree, which escapes users' text."""
 
 from collections.abc import Mapping
 from xml.etree import ElementTree

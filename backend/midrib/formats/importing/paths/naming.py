@@ -125,7 +125,7 @@ class ItemNamer:
     def label_of(self, sample: Sample) -> str:
         return self.layout.label(self.clues_of(sample))
 
-    def named(
+    def name_item(
         self,
         sample: Sample,
         path: str,

@@ -1,4 +1,4 @@
-"""Lets a job that works from a snapshot start again when items or votes are deleted under it."""
+"""Lets a job that works from a snapshot start again if items or votes are deleted meanwhile."""
 
 import time
 from collections.abc import Collection, Iterator
@@ -22,11 +22,11 @@ _CHECK_SECONDS = 0.25
 
 
 class _OutdatedError(Exception):
-    """What the attempt has made so far holds something that has been deleted since."""
+    """The attempt has used an item or a vote that has been deleted since."""
 
 
 class Attempt:
-    """A `with` block that ends quietly if it fails because of a deletion. See `attempts`."""
+    """A `with` block that swallows its error if a deletion caused it. See `attempts`."""
 
     def __init__(self, site: Site, snapshot: Snapshot) -> None:
         self._site, self._checked_at = site, time.monotonic()
@@ -48,12 +48,15 @@ class Attempt:
         return isinstance(error, _OutdatedError) or self._is_outdated()
 
     def check_deletions(self) -> None:
-        """Ends the attempt if any item or vote of its snapshot is gone."""
+        """End the attempt if any item or vote of its snapshot is gone."""
         if self._is_outdated():
             raise _OutdatedError
 
     def check_erasures(self, db: Session) -> None:
-        """Ends the attempt if a member has erased their account since it began. It is quick."""
+        """End the attempt if a member has erased their account since it began.
+
+        This check is cheap.
+        """
         if _erased_members(db, self.snapshot.dataset_id) - self._erased:
             raise _OutdatedError
 
@@ -69,12 +72,12 @@ class Attempt:
 
 
 def attempts(site: Site, snapshot: Snapshot) -> Iterator[Attempt]:
-    """Until one succeeds. Each has the snapshot less all that has been deleted when it begins."""
+    """Yield attempts until one succeeds. Each has the snapshot less all that is deleted by then."""
     while True:
         yield (attempt := Attempt(site, snapshot))
         if attempt.has_succeeded:
             return
-        with site.write() as db:  # it may have stored what was deleted, after that was swept
+        with site.write() as db:  # the attempt may have stored deleted data again after the sweep
             sweep_soon(db)
         snapshot = attempt.snapshot
 
@@ -110,7 +113,7 @@ def _without_deleted(db: Session, snapshot: Snapshot) -> Snapshot:
 
 
 def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
-    """Those that an erasure job has yet to reach count as gone."""
+    """Return those that still exist, less those that a pending erasure job will delete."""
     erased_users = users_losing_votes(db)
     ids = [submission for item in items for submission in {*item.case.votes, *item.submissions}]
     authors = select(Submission.id, Task.user_id).join(Task, Submission.task_id == Task.id)

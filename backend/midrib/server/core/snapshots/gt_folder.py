@@ -78,7 +78,7 @@ def _skipping_deleted(
     remaining: Sequence[DecidedItem],
     build: Callable[[Sequence[DecidedItem]], Iterator[FolderItem]],
 ) -> Iterator[FolderItem]:
-    """Goes on past the items that are deleted before their turn."""
+    """Build the items, and skip any that are deleted before their turn."""
     while True:
         done = 0
         try:

@@ -1,4 +1,4 @@
-"""`history/NAME.json`: every submission to an item, under pseudonyms."""
+"""Encodes `history/NAME.json`: every submission to an item, under pseudonyms."""
 
 import json
 from typing import Any
@@ -15,13 +15,13 @@ from midrib.skeleton.choice import Choice
 
 
 def pseudonyms_in(db: Session, dataset_id: int) -> dict[int, str]:
-    """By user. Members are never deleted, so each keeps theirs."""
+    """Return the pseudonyms by user. Members are never deleted, so each keeps theirs."""
     members = select(Member.user_id).filter_by(dataset_id=dataset_id).order_by(Member.id)
     return {user: f"annotator-{number}" for number, user in enumerate(db.scalars(members), 1)}
 
 
 def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -> bytes:
-    """No submission carries a date."""
+    """Dates are left out, since they could identify a person."""
     with site.read() as db:
         query = select(Target).where(
             Target.item_id == item.id, Target.revision <= item.last_revision

@@ -1,6 +1,7 @@
-"""A dataset at one moment: all that its GT folder is a function of.
+"""A snapshot is a dataset at one moment: everything that its GT folder depends on.
 
-It holds each item's case and not its decision, so it is right whatever the workers have yet to do.
+It holds the inputs of each item's decision and not the decision, so it is right even if the workers
+are behind.
 """
 
 from collections import defaultdict
@@ -33,8 +34,8 @@ class SnapshotItem(BaseModel):
     picture: str
     size: tuple[int, int]
     case: DecisionInputs
-    first_agreement: float | None  # of `votes_to_compare`, if that was known
-    submissions: list[int]  # for its history: all that were made to prune it
+    first_agreement: float | None  # the agreement of `votes_to_compare`, if it was known
+    submissions: list[int]  # for its history: all submissions of its prune tasks
     last_revision: int
     scale: Scale = Scale()
     labels: list[str] = []  # of its targets
@@ -44,7 +45,7 @@ class Snapshot(BaseModel):
     format_version: Literal[1] = 1
     dataset_id: int
     settings: dict[str, Any]
-    illustrations: dict[str, str]  # the digests of those in the guidelines, by path
+    illustrations: dict[str, str]  # the digests of the guidelines' pictures, by path
     items: list[SnapshotItem]  # those that are decided, or may turn out to be
     left_out: dict[Reason, list[str]] = {}  # the names of all the others
 
@@ -89,7 +90,7 @@ def take_snapshot(
 
 
 def _labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], list[str]]:
-    """By item and revision."""
+    """Return the targets' labels, by item and revision."""
     query = select(Target.item_id, Target.revision, Target.label).where(
         Target.item_id.in_(item_ids)
     )

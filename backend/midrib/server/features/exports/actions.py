@@ -1,4 +1,4 @@
-"""A live export: a job writes the zip in parts, and the request passes each on as it comes."""
+"""A live export: a job writes the zip in pieces, and the request sends each on as it comes."""
 
 import secrets
 import time
@@ -22,7 +22,7 @@ from midrib.server.store.tables import Dataset, Item, Job
 
 _POLL_SECONDS = 0.05
 _POLLS_PER_CHECK = 10  # polls
-_WORKER_WAIT_SECONDS = 10  # for a worker to show itself
+_WORKER_WAIT_SECONDS = 10  # how long a job may wait before the lack of a worker is reported
 
 
 def order_export(
@@ -61,7 +61,7 @@ async def parts_of(site: Site, order: ExportOrder) -> AsyncGenerator[bytes, None
 
 
 def end_export(site: Site, order: ExportOrder) -> None:
-    """Whether it is complete, or its download was dropped."""
+    """Clear up after a download, whether it is complete or was dropped."""
     with site.write() as db:
         EXPORT.cancel(db, order.id)
     site.storage.scratch.discard(order.stream)

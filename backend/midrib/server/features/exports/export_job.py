@@ -1,4 +1,4 @@
-"""The export job: a dataset's decisions become a zip, which a request is waiting to pass on."""
+"""The export job writes a dataset's decisions as a zip, which a waiting request sends on."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -27,12 +27,12 @@ def export_dataset(job: JobRun[ExportOrder]) -> None:
     finally:
         with site.read() as db:
             is_awaited = db.scalar(select(exists().where(EXPORT.is_about([order.id]))))
-        if not is_awaited:  # parts may have come after the request cleared up
+        if not is_awaited:  # pieces may have been written after the request cleared up
             site.storage.scratch.discard(order.stream)
 
 
 def _chunks(job: JobRun[ExportOrder]) -> Iterator[bytes]:
-    """After an erasure the same zip goes on, and lists only what was made without those votes."""
+    """After an erasure the same zip goes on, and lists only files made without the erased votes."""
     site, order, stream = job.site, job.payload, ZipStream()
     original = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
     for attempt in attempts(site, original):
@@ -52,7 +52,10 @@ def _report(job: JobRun[ExportOrder], attempt: Attempt, done: int, total: int) -
 
 
 def _pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Large enough for S3, and often enough for a proxy. The last is empty."""
+    """Join chunks into pieces large enough for S3, but frequent enough to keep a proxy waiting.
+
+    The last piece is empty.
+    """
     piece, due = bytearray(), 0.0
     for chunk in chunks:
         piece += chunk

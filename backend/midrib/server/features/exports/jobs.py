@@ -10,10 +10,10 @@ class ExportOrder(Subject, frozen=True):
     dataset_id: int
     item_id: int | None
     contents: FolderContents
-    stream: str  # an empty part ends it
+    stream: str  # the name of the scratch stream; an empty piece ends it
 
 
-# A second attempt would see another moment than the parts that have gone out.
+# There is one attempt, because a second would not match the pieces that have already been sent.
 EXPORT = JobKind(
     "export",
     ExportOrder,

@@ -1,3 +1,5 @@
+"""The route that downloads a dataset's GT."""
+
 from functools import partial
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""Receives an upload, and starts, confirms or discards its preview and its import."""
+
 from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
@@ -25,7 +27,7 @@ def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
 
 
 def import_options_for(given: PreviewOptions, dataset: Dataset) -> ImportOptions:
-    """Refuses those that make no sense."""
+    """Combine the upload's options with the dataset's, and refuse those that make no sense."""
     check_name_encoding(given.zip_encoding)
     defaults = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
     defaults["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
@@ -116,7 +118,7 @@ def discard_upload(db: Session, upload: Upload) -> None:
 
 
 def _lock_unconfirmed(db: Session, upload: Upload) -> Dataset:
-    """In the order in which an import locks them."""
+    """Lock the dataset and then the upload, which is the order in which an import locks them."""
     lock = {"key_share": True}
     dataset = db.get_one(Dataset, upload.dataset_id, with_for_update=lock, populate_existing=True)
     locked = db.get(Upload, upload.id, with_for_update=lock, populate_existing=True)

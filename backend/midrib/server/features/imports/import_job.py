@@ -1,4 +1,4 @@
-"""The import job: an upload's files become items."""
+"""The import job turns an upload's files into items."""
 
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -19,7 +19,7 @@ from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Upload
 
-_BATCH_SIZE = 100  # items to a transaction, so that axis jobs start while the import goes on
+_BATCH_SIZE = 100  # items per transaction, so that axis jobs start while the import goes on
 
 
 def import_upload(job: JobRun[Subject]) -> None:
@@ -41,7 +41,7 @@ class _Importer:
         self._pipeline, self._imported, self._unchanged = reader.pipeline, 0, 0
 
     def items(self, decoded_items: Iterator[DecodedItem]) -> Iterator[tuple[str, Item]]:
-        """The new ones, each with its path."""
+        """Yield a row for each new item, with the path of its file."""
         options = self._pipeline.options
         for decoded in decoded_items:
             loaded, _, named = decoded
@@ -88,7 +88,10 @@ class _Importer:
             self._store_counts(db.get_one(Upload, self._upload_id))
 
     def update_other_items(self) -> None:
-        """The other items are read again, since another import may have run beside this one."""
+        """New files can show that folders mean splits or labels, which changes earlier items.
+
+        Those items are read again here, since another import may have run beside this one.
+        """
         with self._site.read() as db:
             others = other_items(db, db.get_one(Upload, self._upload_id))
         changes = self._pipeline.namer.changed_items(others)

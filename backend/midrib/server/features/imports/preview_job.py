@@ -1,4 +1,4 @@
-"""The preview job: it reads an upload as the import would, and stores only what it found."""
+"""The preview job reads an upload as the import would, and stores only a summary."""
 
 import time
 
@@ -35,7 +35,7 @@ def _store_preview(
     preview = builder.preview().model_dump()
     with site.write() as db:
         upload = db.get(Upload, reader.upload.id, with_for_update={"key_share": True})
-        # Whatever has changed it has a job of its own.
+        # If the upload has changed meanwhile, that change has added another job.
         inputs = upload and (upload.state, upload.options, count_files(db, upload.id))
         if upload and inputs == ("previewing", reader.upload.options, reader.file_count):
             upload.preview, upload.state = preview, state

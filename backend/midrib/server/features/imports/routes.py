@@ -1,3 +1,5 @@
+"""The routes of uploads and their previews."""
+
 from functools import partial
 
 from fastapi import APIRouter, Request

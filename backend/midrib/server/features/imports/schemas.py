@@ -1,3 +1,5 @@
+"""The requests and replies about uploads."""
+
 from typing import Annotated
 
 from pydantic import Field
@@ -11,10 +13,15 @@ _OptionText = Annotated[str, Field(max_length=4000), OneLine]
 
 
 class UploadOptions(Schema):
-    zip_encoding: _OptionText = Field(default="utf-8", description="Of names in an archive.")
-    foreground: Foreground | None = Field(default=None, description="If null, the dataset's.")
+    zip_encoding: _OptionText = Field(
+        default="utf-8", description="The encoding of file names in an archive."
+    )
+    foreground: Foreground | None = Field(
+        default=None, description="If null, the dataset's setting applies."
+    )
     masks: MaskMode | None = Field(
-        default=None, description="Whether a mask is one shape or a label map. Likewise."
+        default=None,
+        description="Whether a mask is one shape or a label map. If null, the dataset's applies.",
     )
     values: _OptionText = Field(
         default="", description="A label map's values to keep, such as `2,3`."
@@ -44,7 +51,8 @@ class UploadOptions(Schema):
 
 class PreviewOptions(UploadOptions):
     source: Source | None = Field(
-        default=None, description="A dataset that has no items takes it on at the confirmation."
+        default=None,
+        description="On confirmation, this becomes the source of a dataset with no items.",
     )
 
 

@@ -1,4 +1,4 @@
-"""Opens an upload's files for reading, against the items that its dataset has."""
+"""Opens an upload's files for reading, along with the items that its dataset already has."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,7 +41,7 @@ class UploadReader:
 
 @contextmanager
 def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[UploadReader | None]:
-    """None if the upload is gone, or is in another state."""
+    """Yield None if the upload is gone, or is in another state."""
     with site.read() as db:
         upload = db.get(Upload, upload_id)
         if upload and upload.state == state:
@@ -62,7 +62,7 @@ def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[Uplo
 
 
 def other_items(db: Session, upload: Upload) -> list[NamedItem]:
-    """Its own are left out, so that a second attempt reports what the first would have."""
+    """Leave out the upload's own items, so that a second attempt reports the same as a first."""
     others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files, Item.clues)
     others = others.add_columns(Item.width, Item.height)
     others = others.where(Item.dataset_id == upload.dataset_id, Item.upload_id != upload.id)

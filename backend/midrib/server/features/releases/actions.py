@@ -1,3 +1,5 @@
+"""Creates, withdraws and purges releases, and decides who may read one."""
+
 from datetime import timedelta
 
 from sqlalchemy import delete, select
@@ -26,7 +28,7 @@ NOTHING_TO_RELEASE = "No item has a decision yet, so there is nothing to release
 
 
 def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView:
-    """Freezes the dataset as it is now, for a job to draw. Asking again retries a failure."""
+    """Take a snapshot of the dataset for a job to build. Asking again retries a failed release."""
     contents = FolderContents.parse(body.include, body.dilate)
     with site.read() as db:
         _release_to_replace(db, dataset_id, body.name)
@@ -66,7 +68,7 @@ def view_release(db: Session, release: Release, *, is_manager: bool) -> ReleaseV
 
 
 def require_ready(release: Release) -> tuple[str, int]:
-    """The digest and the size of its zip."""
+    """Return the digest and the size of its zip, or raise if it cannot be downloaded."""
     if release.state == "withdrawn":
         raise GoneError(f"This release is withdrawn. {release.withdrawal}".strip(), "withdrawn")
     if release.sha256 is None or release.size is None:
@@ -75,7 +77,7 @@ def require_ready(release: Release) -> tuple[str, int]:
 
 
 def note_download(db: Session, release_id: int) -> None:
-    """Before its first byte goes out, so that no other release can ever have its name."""
+    """Call this before the first byte is sent, so that no other release can ever take its name."""
     if (release := db.get(Release, release_id, with_for_update={"key_share": True})) is None:
         raise GoneError("This release is withdrawn.", "withdrawn")
     require_ready(release)
@@ -98,7 +100,7 @@ def reinstate(db: Session, release: Release) -> None:
 
 
 def purge(db: Session, release: Release) -> None:
-    """With its results. One that was never made leaves nothing, and any other its card."""
+    """Delete its files and results. A release that was built keeps its row and its card."""
     _lock(db, release)
     RELEASE.cancel(db, release.id)
     RELEASE_CHECK.cancel(db, release.id)
@@ -130,7 +132,7 @@ def watched_release(db: Session, user: Identity, release_id: int) -> Release:
 
 
 def readable_release(db: Session, secret: str, release_id: int) -> Release:
-    """The secret is a token for this release, or a manager's or a viewer's own."""
+    """The secret is either a token for this release, or the token of a manager or a viewer."""
     shared = _shared_release(db, secret, release_id)
     return shared or watched_release(db, identify(db, secret), release_id)
 
@@ -169,6 +171,7 @@ def revoke_tokens(db: Session, release: Release) -> None:
 
 
 def _release_to_replace(db: Session, dataset_id: int, name: str) -> Release | None:
+    """Return any release of this name that may be replaced. Raise if the name is taken."""
     release = db.scalar(select(Release).filter_by(dataset_id=dataset_id, name=name))
     if release is None or release.state == "failed":
         return release

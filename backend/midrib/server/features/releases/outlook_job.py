@@ -1,4 +1,4 @@
-"""The outlook job: what a release would hold if it were made now."""
+"""The outlook job previews a release: it works out what one would hold if it were made now."""
 
 from midrib.formats.gt.folder import FolderContents
 from midrib.server.core.snapshots.attempts import attempts

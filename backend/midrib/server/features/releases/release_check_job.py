@@ -1,4 +1,4 @@
-"""The release_check job: finds the metadata in the pictures of a release by an earlier version."""
+"""The release_check job finds the metadata in the pictures of a release by an earlier version."""
 
 import re
 from collections.abc import Iterator

@@ -1,3 +1,5 @@
+"""The routes of releases: creating, reading, sharing and withdrawing them."""
+
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -72,7 +74,8 @@ def download_release(release_id: PathId, caller: LinkCaller, request: Request) -
             release = actions.readable_release(db, caller.token, release_id)
         except UnauthorizedError:
             if "text/html" in request.headers.get("Accept", ""):
-                return page(request, 401)  # which, at this address, says that the link has ended
+                # At this address, the page says that the link has expired.
+                return page(request, 401)
             raise
         if release.state == "withdrawn" and "text/html" in request.headers.get("Accept", ""):
             return page(request, 410)

@@ -1,3 +1,5 @@
+"""The requests and replies about releases."""
+
 from datetime import datetime
 from typing import Annotated
 
@@ -25,7 +27,7 @@ class NewRelease(Credits, _ReleaseContents):
 
 
 class PictureMetadata(Schema):
-    """What the pictures of a release by an earlier version hold beside pixels and colours."""
+    """The metadata, such as EXIF, in the pictures of a release that an earlier version built."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
@@ -33,7 +35,9 @@ class PictureMetadata(Schema):
     failure: str | None = Field(default=None, description="Why the job could not read it.")
     files: int = Field(default=0, description="The number of its files that hold any.")
     examples: list[str] = Field(default=[], description="The paths of the first of them.")
-    kinds: list[MetadataKind] = Field(default=[], description="Of all that they hold.")
+    kinds: list[MetadataKind] = Field(
+        default=[], description="The kinds of metadata that they hold."
+    )
 
 
 class ReleaseView(_ReleaseContents):

@@ -1,1 +1,1 @@
-"""Works out an item's targets and skeletons. Only workers import this."""
+"""Computes an item's targets and skeletons. Only workers import this."""

@@ -1,4 +1,4 @@
-"""From an item's files and repairs to its shapes, and from each shape to a target."""
+"""Reads an item's shapes with their repairs, and makes a `Target` row from each."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The geometry of a decision: from an item's case to a skeleton for each target."""
+"""Computes the geometry of a decision: from an item's votes to a skeleton for each target."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -27,7 +27,7 @@ from midrib.skeleton.voting import integration
 
 @dataclass(frozen=True)
 class TargetDecision:
-    """For one target."""
+    """The decision for one target."""
 
     verdict: integration.Consensus
     skeleton: Skeleton
@@ -55,7 +55,7 @@ class TargetVotes:
         )
 
     def decide(self, votes: Sequence[int], decider: Integration | Choice) -> TargetDecision:
-        """By a rule, or by a reviewer's choice."""
+        """Decide by a rule, or by a reviewer's choice."""
         choices = self._choices_of(votes)
         if isinstance(decider, str):
             verdict = integration.integrate(
@@ -72,7 +72,7 @@ class TargetVotes:
 
 @dataclass(frozen=True)
 class ItemVotes:
-    """What the ids in a case stand for. None of it ever changes."""
+    """The targets, answers and review that a decision's inputs refer to. They never change."""
 
     storage: Storage
     case: DecisionInputs
@@ -90,7 +90,7 @@ class ItemVotes:
         ]
 
     def first_agreement(self) -> float | None:
-        """Of `votes_to_compare`, on the target where it is least."""
+        """Return the agreement of `votes_to_compare`, on the target where it is lowest."""
         votes = votes_to_compare(self.case)
         return (
             lowest_agreement(target.agreement_among(votes) for target in self.targets)
@@ -120,7 +120,7 @@ def read_item_votes(
     inputs_by_item: Mapping[int, DecisionInputs],
     submissions: Mapping[int, Collection[int]] | None = None,
 ) -> dict[int, ItemVotes]:
-    """By item. `submissions` are read in place of the votes, which they include."""
+    """Return the votes by item. If `submissions` is given, it must include the votes."""
     submissions = submissions or {
         item_id: inputs.votes for item_id, inputs in inputs_by_item.items()
     }

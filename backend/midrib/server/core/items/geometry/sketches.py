@@ -1,4 +1,4 @@
-"""Light SVG drawings of shapes and skeletons, for galleries."""
+"""Draws shapes and skeletons as small SVG paths, for galleries."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ from midrib.server.core.sketch import FlawView, Sketch
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.pruned_skeleton import Skeleton
 
-_DETAIL = 500  # a line strays by no more than a pixel, or this fraction of the drawing
+_DETAIL = 500  # a line is off by at most a pixel, or by 1/500 of the drawing
 _MAX_FLAWS = 40  # of each kind, smallest first
 
 
@@ -19,7 +19,7 @@ def sketch_target(shape: Mask, skeleton: Skeleton) -> Sketch:
     grid = shape.astype(np.uint8)
     left, top, width, height = cv2.boundingRect(grid)
     contours, _ = cv2.findContours(grid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    # A thin stroke's two edges must not stray into each other.
+    # Simplifying must not make the two edges of a thin stroke cross.
     perimeter = sum(cv2.arcLength(contour, closed=True) for contour in contours)
     mean_width = 2 * int(np.count_nonzero(grid)) / max(perimeter, 1)
     size = min(max(width, height), round(_DETAIL * mean_width / 8))

@@ -1,4 +1,4 @@
-"""Makes the strand labels of an imported network ones that its dataset lists."""
+"""Adds the strand labels of an imported network to its dataset's list of labels."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from midrib.server.site import Site
 def register_strand_labels(
     site: Site, dataset_id: int, shapes: list[TargetShape]
 ) -> list[TargetShape]:
-    """Adds the new ones to the list. One that differs only in case takes the list's spelling."""
+    """Add the new labels. One that differs only in letter case takes the list's spelling."""
     used = {label for shape in shapes if shape.network for _, label in shape.network.choice.labels}
     if not used:
         return shapes

@@ -1,4 +1,4 @@
-"""The axis job: an item's files become targets, each with its axis and ladders."""
+"""The axis job turns an item's files into targets, each with its axis and ladders."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,7 +28,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
     with site.read() as db:
         before = db.get_one(Item, item_id)
         dataset = db.get_one(Dataset, before.dataset_id)
-        # The current revision first, even if it has no target.
+        # The current revision comes first, even if it has no target.
         revisions: dict[int, list[Target]] = {before.revision: []} if before.revision else {}
         query = select(Target).filter_by(item_id=item_id)
         for target in db.scalars(query.order_by(Target.revision.desc(), Target.position)):
@@ -61,7 +61,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
     with site.write() as db:
         item = lifecycle.lock_item(db, item_id)
         if _inputs(item) != _inputs(before):
-            return  # whatever changed it has a job of its own
+            return  # whatever changed the item has added another job
         item.picture, item.preview = picture_digest, preview
         item.width, item.height = decoded.picture.size
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
@@ -71,7 +71,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         if dataset.source == "image" and not before.outlines:
             lifecycle.sent_to_outlining(db, item)
             return
-        if isinstance(revision_or_targets, int):  # its annotation may differ in the labels alone
+        if isinstance(revision_or_targets, int):  # only the labels may have changed
             for target, target_shape in zip(revisions[revision_or_targets], shapes, strict=True):
                 db.execute(
                     update(Target).filter_by(id=target.id).values(own_label=target_shape.label)

@@ -1,4 +1,4 @@
-"""The pictures on a release's page. They show no photograph that the release does not hold."""
+"""Draws the pictures for a release's page. They show no photograph that the release lacks."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ class Gallery:
         self._stride = math.ceil(size / _MAX_SHOWN)
 
     def collect_samples(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
-        """Passes the items on, and draws some from all along the way."""
+        """Yield the items unchanged, and draw an evenly spread sample of them."""
         for position, item in enumerate(items):
             if item.measures and position >= len(self.entries) * self._stride:
                 digest = self._storage.put(item.files.get(THUMBNAIL) or self._draw(item))

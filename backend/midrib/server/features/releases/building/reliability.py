@@ -1,4 +1,4 @@
-"""How far the people who voted on a release agree."""
+"""Measures how far the people who voted on a release agree."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +19,7 @@ from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.pruned_skeleton import Skeleton
 
 _PAGE = 100
-_MAX_MATCHED = 2000  # items, evenly spread. Matching pixels is slow, and more would change little.
+_MAX_MATCHED = 2000  # items, evenly spread; matching is slow, and more would change little
 
 
 def measure_reliability(
@@ -47,7 +47,7 @@ def measure_reliability(
         alpha, interval = measured
         reliability.alpha = round(alpha, 4)
         reliability.alpha_interval = interval and (round(interval[0], 4), round(interval[1], 4))
-    elif has_moved_tips:  # all in the very same way
+    elif has_moved_tips:  # everyone changed the tips in exactly the same way
         reliability.alpha = 1
     return reliability
 
@@ -84,7 +84,7 @@ def _ballots(item: int, voted: TargetVotes, votes: Sequence[int]) -> TipVotes:
 
 
 def _matching_pixels(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:
-    """The pixels of two votes that match each other, and all of them: the mean over its pairs."""
+    """Return the matching pixels of two votes and all their pixels, as means over all pairs."""
 
     def draw(vote: int) -> Mask:
         choices = ((target.axis, target.choices[vote]) for target in targets)

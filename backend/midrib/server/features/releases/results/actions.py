@@ -1,4 +1,7 @@
-"""Predictions, scored against a release."""
+"""Adds, lists and deletes a release's results.
+
+A result scores either uploaded predictions, or a baseline: a detector that the server trains.
+"""
 
 from pathlib import PurePosixPath
 from typing import get_args
@@ -132,7 +135,7 @@ def create_baseline(
 
 
 def trained_model(db: Session, release: Release, evaluation_id: int) -> tuple[str, int, str]:
-    """The digest, the size and the name of its zip."""
+    """Return the digest, the size and the name of the model's zip."""
     evaluation = db.scalar(select(Evaluation).filter_by(id=evaluation_id, release_id=release.id))
     if evaluation is None or evaluation.baseline is None:
         raise NotFoundError("This release has no such baseline.")

@@ -1,4 +1,4 @@
-"""The baseline job: a detector is trained on a release, and scored as a result of it."""
+"""The baseline job trains a detector on a release, and stores its scores as a result."""
 
 import shutil
 import tempfile
@@ -31,26 +31,26 @@ _UPDATE_SECONDS = 1
 
 
 class _BaselineReporter(TrainingCallbacks):
-    """Keeps the result's row up to date, and its checkpoint where any worker finds it."""
+    """Keeps the result's row up to date, and saves the checkpoint where any worker can find it."""
 
     def __init__(self, job: JobRun[BaselineJob], baseline: Baseline) -> None:
-        self._job, self._shown_at = job, 0.0
+        self._job, self._reported_at = job, 0.0
         self.baseline, self.scores = baseline, dict[Split | None, Scores]()
 
     def on_reading(self, done: int, total: int) -> None:
-        self._show("reading")
+        self._report_stage("reading")
 
     def on_start(self, run: model_card.TrainingRun) -> None:
         self.baseline.progress = run.progress
 
     def on_step(self, progress: RunProgress) -> None:
-        self._show("training")
+        self._report_stage("training")
 
     def on_checkpoint(self, checkpoint: Path) -> None:
         self._job.site.storage.scratch.put(self._job.payload.stream, 0, checkpoint.read_bytes())
 
     def on_scoring(self, done: int, total: int) -> None:
-        self._show("scoring")
+        self._report_stage("scoring")
 
     def on_scored(self, split: Split, scores: Scores) -> None:
         self.scores[split] = scores
@@ -60,10 +60,10 @@ class _BaselineReporter(TrainingCallbacks):
         with self._job.site.write() as db:
             db.execute(query.values(baseline=self.baseline.model_dump(), **values))
 
-    def _show(self, stage: Literal["reading", "training", "scoring"]) -> None:
+    def _report_stage(self, stage: Literal["reading", "training", "scoring"]) -> None:
         self._job.report(round(100 * self.baseline.progress.share), 100)
-        if stage != self.baseline.stage or time.monotonic() > self._shown_at + _UPDATE_SECONDS:
-            self.baseline.stage, self._shown_at = stage, time.monotonic()
+        if stage != self.baseline.stage or time.monotonic() > self._reported_at + _UPDATE_SECONDS:
+            self.baseline.stage, self._reported_at = stage, time.monotonic()
             self.write()
 
 
@@ -85,7 +85,7 @@ def train_baseline(job: JobRun[BaselineJob]) -> None:
         discard()
         raise
     except CancelledError:
-        with job.site.read() as db:  # or else another worker has it now, and needs the checkpoint
+        with job.site.read() as db:  # if the row still exists, another worker needs the checkpoint
             if db.get(Evaluation, evaluation.id) is None:
                 discard()
         raise
@@ -100,7 +100,7 @@ def _train(job: JobRun[BaselineJob], evaluation: Evaluation, release: str, folde
         (folder / CHECKPOINT).write_bytes(checkpoint)
         try:
             read_run(folder / CHECKPOINT)
-        except InputError:  # nobody could delete it, so the training starts again
+        except InputError:  # no user could delete a damaged checkpoint, so start again
             (folder / CHECKPOINT).unlink()
     del checkpoint
     with FileListing() as listing, explaining_out_of_memory("Choose a smaller backbone."):

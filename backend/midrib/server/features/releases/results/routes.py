@@ -1,3 +1,5 @@
+"""The routes of a release's results: uploaded predictions, and baselines."""
+
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool

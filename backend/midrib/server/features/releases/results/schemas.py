@@ -13,7 +13,7 @@ from midrib.server.store.tables import EvaluationState
 
 
 class EvaluationForm(Schema):
-    name: Name | None = Field(default=None, description="If left out, the first file's.")
+    name: Name | None = Field(default=None, description="If left out, the first file's name.")
     split: Split | None = Field(default=None, description="Score only these items.")
 
 
@@ -24,21 +24,23 @@ class NewBaseline(Schema):
     model: ModelName | None = Field(
         default=None, description="If left out, midrib, or unet for a release with no pictures."
     )
-    backbone: OfferedBackbone | None = Field(default=None, description="Else its published one.")
+    backbone: OfferedBackbone | None = Field(
+        default=None, description="If left out, the model's published backbone."
+    )
     minutes: float = Field(default=DEFAULT_MINUTES, ge=0.01, le=240)
 
 
 class OfferedModel(Schema):
     model: ModelName
     title: str
-    backbone: str = Field(description="Its published one.")
+    backbone: str = Field(description="The backbone that it was published with.")
     reads: Literal["image", "shape"]
 
 
 class BaselineOffer(Schema):
     obstacles: list[str] = Field(description="What must be done before one can be trained.")
-    pictures: int = Field(description="In the split train.")
-    split: Split | None = Field(description="The one that it will be scored on.")
+    pictures: int = Field(description="The number of items in the split train.")
+    split: Split | None = Field(description="The split that it will be scored on.")
     models: list[OfferedModel] = Field(description="Those that this release has the parts for.")
 
 
@@ -48,7 +50,9 @@ class Baseline(Schema):
     settings: RunSettings
     stage: Literal["waiting", "reading", "training", "scoring"] = "waiting"
     progress: RunProgress = RunProgress()
-    size: int | None = Field(default=None, description="Of the model's zip, once it is trained.")
+    size: int | None = Field(
+        default=None, description="The bytes of the model's zip, once it is trained."
+    )
 
 
 class EvaluationView(Schema):
