@@ -90,5 +90,8 @@ def test_a_public_dataset_is_read_from_its_own_layout(
 
 def test_coco_is_read_with_its_crowds_reported(real_data, command):
     report = json.loads(command(f"import --dry-run {real_data}/coco --json {PAIRS}").stdout)
-    assert (len(report["items"]), sum(len(own["targets"]) for own in report["items"])) == (50, 377)
+    assert (len(report["items"]), sum(len(item["targets"]) for item in report["items"])) == (
+        50,
+        377,
+    )
     assert ["crowd" in note for note in report["notes"]] == [True] * 5

@@ -161,7 +161,9 @@ def test_each_way_of_saving_a_truth_gives_the_same_skeleton(scores, truth):
 )
 def test_a_map_whose_values_cannot_be_read_is_refused_by_name(scores, prediction, words):
     result = scores({"a.png": saved(Image.fromarray(prediction))}, {"a.png": png(CROSS)})
-    assert [(own["file"], words in own["reason"]) for own in result["refused"]] == [("a.png", True)]
+    assert [(refused["file"], words in refused["reason"]) for refused in result["refused"]] == [
+        ("a.png", True)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,9 @@ def test_a_tree_opens_in_outside_readers_with_the_same_lengths(skeletonized):
     assert all({"x", "y", "radius"} <= node.keys() for _, node in graph.nodes(data=True))
 
     sections = morphio.Morphology(out / "swc/a.swc").sections
-    lengths = [np.linalg.norm(np.diff(own.points, axis=0), axis=1).sum() for own in sections]
+    lengths = [
+        np.linalg.norm(np.diff(section.points, axis=0), axis=1).sum() for section in sections
+    ]
     assert (len(lengths), sum(lengths)) == (len(rows), pytest.approx(length_of(rows), rel=0.01))
 
     rsml = ElementTree.parse(out / "rsml/a.rsml")
@@ -99,8 +101,8 @@ def test_loops_and_loose_parts_still_give_a_file_of_trees(skeletonized, shape):
 
 def test_a_crossing_changes_the_graph_and_no_pixel(skeletonized):
     shape, network = (
-        skeletonized(crossed(90), "--structure", own, "--include", "branches")
-        for own in ("shape", "network")
+        skeletonized(crossed(90), "--structure", structure, "--include", "branches")
+        for structure in ("shape", "network")
     )
     assert (shape / "skeleton/a.png").read_bytes() == (network / "skeleton/a.png").read_bytes()
     assert len(rows_of(shape)) >= 4

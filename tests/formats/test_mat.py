@@ -92,8 +92,8 @@ def test_there_is_no_path_between_components_nor_any_over_200_endpoints():
 @pytest.mark.parametrize("seed", range(5))
 def test_an_imported_skeleton_is_thinned_and_may_leave_its_shape(seed):
     shape = blobs(seed)
-    own = midrib.skeletonize(shape).mask
-    assert np.array_equal(whole(shape, own).mask, own)
+    skeleton = midrib.skeletonize(shape).mask
+    assert np.array_equal(whole(shape, skeleton).mask, skeleton)
     stray = whole(shape, ndimage.binary_dilation(midrib.skeletonize(blobs(seed + 9)).mask))
     assert "is over one pixel wide" not in rules.broken_rules(shape, stray.mask)
     error = rules.reconstruction_error(shape, stray.mask)

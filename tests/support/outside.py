@@ -17,7 +17,7 @@ rows = {
     for split, table in loaded.items()
 }
 described = mlcroissant.Dataset(f"{sys.argv[1]}/croissant.json")
-records = {own.id: len(list(described.records(own.id))) for own in described.metadata.record_sets}
+records = {s.id: len(list(described.records(s.id))) for s in described.metadata.record_sets}
 targets = [
     [row[f"targets/{column}"].decode() for column in ("name", "label")]
     for row in described.records("targets")

@@ -22,11 +22,15 @@ class Read:
         return {path: place.split for path, place in self.named_items.items()}
 
     def labels(self):
-        return {path: [target.label for target in own] for path, own in self.targets.items()}
+        return {
+            path: [target.label for target in targets] for path, targets in self.targets.items()
+        }
 
     def areas(self):
         assert self.refusals == {}
-        return {path: [int(t.shape.sum()) for t in own] for path, own in self.targets.items()}
+        return {
+            path: [int(t.shape.sum()) for t in targets] for path, targets in self.targets.items()
+        }
 
     def shapes(self):
         """Of the one item."""
@@ -43,11 +47,11 @@ def read(files, source="image_and_shape", **options):
 
 
 def read_listing(listing, source, **options):
-    intake = ImportPipeline(listing, ImportOptions(source, **options))
-    found, report = list(intake.read()), intake.report
+    pipeline = ImportPipeline(listing, ImportOptions(source, **options))
+    found, report = list(pipeline.read()), pipeline.report
     return Read(
-        {own.loaded.path: own.decoded.targets for own in found},
-        {own.loaded.path: own.named for own in found},
+        {item.loaded.path: item.decoded.targets for item in found},
+        {item.loaded.path: item.named for item in found},
         dict(report.refusals),
         [note.note for note in report.notes],
         [dict(offer) for offer in report.offers],

@@ -18,7 +18,7 @@ RIVALS = {"val/a.jpg": PHOTO, "val/a_one.png": png(star(3)), "val/a_two.png": pn
 
 
 def send(manager, files, route="~/uploads"):
-    parts = [("files", own) for own in files.items()]
+    parts = [("files", file) for file in files.items()]
     return f"/uploads/{manager.ok('POST', route, files=parts, data={'preview': True})['id']}"
 
 

@@ -121,7 +121,7 @@ DROPS = {
     "zipped": [("", {"set.zip": zipped({f"set/{path}": data for path, data in SET.items()})})],
     "by split": [(split, below(f"{split}/")) for split in ("train", "test")],
     "two zips at once": [
-        ("", {f"{own}.zip": zipped(below(f"{own}/")) for own in ("train", "test")})
+        ("", {f"{split}.zip": zipped(below(f"{split}/")) for split in ("train", "test")})
     ],
     "a folder with its zip": [
         ("set", SET | {"set.zip": zipped({f"set/{p}": d for p, d in SET.items()})})
@@ -135,10 +135,10 @@ def test_the_same_files_give_the_same_items_however_they_come_and_never_twice(ad
     )
     for way, drops in DROPS.items():
         manager = admin.with_dataset(votes_needed=1, extra_tips=0)
-        for folder, files in [*drops, *(drop for own in DROPS.values() for drop in own)]:
+        for folder, files in [*drops, *(drop for group in DROPS.values() for drop in group)]:
             assert manager.upload(files, folder=folder)["rejected"] == [], way
         rows = manager.finish().rows.values()
-        assert sorted((own["label"], own["split"], own["endpoints"]) for own in rows) == expected, (
+        assert sorted((row["label"], row["split"], row["endpoints"]) for row in rows) == expected, (
             way
         )
 

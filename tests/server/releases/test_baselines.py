@@ -20,8 +20,8 @@ def manager(admin):
     manager = admin.with_dataset(stars(5), votes_needed=1)
     manager.finish()
     ids = [item["id"] for item in manager.items().values()]
-    for split, own in (("train", ids[:4]), ("val", ids[4:])):
-        manager.curate("split", own, split=split)
+    for split, item_ids in (("train", ids[:4]), ("val", ids[4:])):
+        manager.curate("split", item_ids, split=split)
     manager.release("1")
     return manager
 
@@ -41,7 +41,7 @@ def test_what_a_baseline_lacks_is_named(site, manager):
     assert "pip install '.[models]'" in refusal(1)
     with announce_worker(site.database, ["gpu"]):
         offer = manager.ok("GET", "/releases/1/baselines")
-        assert (offer["obstacles"], [own["model"] for own in offer["models"]]) == ([], ["unet"])
+        assert (offer["obstacles"], [model["model"] for model in offer["models"]]) == ([], ["unet"])
         assert "with the part image" in refusal(1, model="hed")
         manager.curate("split", [manager.items()["star0"]["id"]], split="test")
         manager.release("2", include=["image"])

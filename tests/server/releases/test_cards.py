@@ -29,7 +29,7 @@ CREDITS = {
 
 
 def names(groups):
-    return {key: own["names"] for key, own in groups.items()}
+    return {key: group["names"] for key, group in groups.items()}
 
 
 def test_the_outlook_and_the_card_say_what_is_left_out_added_changed_and_removed(admin):
@@ -38,7 +38,7 @@ def test_the_outlook_and_the_card_say_what_is_left_out_added_changed_and_removed
     for _ in range(8):
         voter.vote(keeping(4))
     assert manager.release("1.0")[0]["card"]["changes"] is None
-    ids = [own["id"] for own in manager.items().values()]
+    ids = [item["id"] for item in manager.items().values()]
     manager.review(3, 0), manager.review(4, 7)
     manager.curate("label", ids[1:3], label="a|b")
     manager.curate("split", ids[2:4], split="test")
@@ -148,7 +148,7 @@ def test_an_export_has_parquet_too_and_a_release_can_be_imported(admin):
     manager = admin.with_dataset(stars(2), votes_needed=1)
     export = manager.finish(include="parquet")
     rows = read_table(io.BytesIO(export.read("data/train.parquet"))).to_pylist()
-    assert [own["skeleton"]["bytes"] for own in rows] == [
+    assert [row["skeleton"]["bytes"] for row in rows] == [
         export.read(f"skeleton/star{n}.png") for n in (0, 1)
     ]
     assert "alpha" not in export.json("manifest.json")
@@ -173,8 +173,8 @@ def test_random_voters_agree_by_the_old_measure_and_score_near_0(admin, real_dat
     chance, shapes = random.Random(0), sorted((real_data / "kimia216").glob("*.png"))[::3]
     card = card_after(
         admin,
-        {own.name: own.read_bytes() for own in shapes},
-        lambda own: chance.sample(own["suggested"], len(own["suggested"]) - 1),
+        {path.name: path.read_bytes() for path in shapes},
+        lambda target: chance.sample(target["suggested"], len(target["suggested"]) - 1),
     )
     low, high = card["alpha_interval"]
     assert card["agreement"] > 0.85
@@ -186,8 +186,8 @@ def test_random_voters_agree_by_the_old_measure_and_score_near_0(admin, real_dat
 @pytest.mark.parametrize(
     ("choose", "figures"),
     [
-        (lambda own: own["suggested"][1:], (1, 0, 1)),
-        (lambda own: own["suggested"], (None, 1, 1)),
+        (lambda target: target["suggested"][1:], (1, 0, 1)),
+        (lambda target: target["suggested"], (None, 1, 1)),
     ],
 )
 def test_alike_votes_score_1_unless_none_changed_anything(admin, choose, figures):
