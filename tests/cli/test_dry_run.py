@@ -60,7 +60,7 @@ CRACKS = "--pictures image/{name}.jpg --annotations groundTruth/{name}.mat --var
 @pytest.mark.parametrize(
     ("folder", "options", "targets", "left_out", "refused"),
     [
-        ("mpeg7", "", [1] * 1400, 0, 0),
+        pytest.param("mpeg7", "", [1] * 1400, 0, 0, marks=pytest.mark.full),
         ("mpeg7-gif", "", [1] * 3, 0, 0),
         ("kimia216", "", [1] * 216, 0, 0),
         ("tetrapod120", "", [1] * 120, 0, 0),

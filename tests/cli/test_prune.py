@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -48,3 +49,24 @@ def test_rectangles_keep_their_endpoints(tmp_path, monkeypatch, part, scale):
     ]
     assert endpoints(tmp_path / "gt/graph/a.json") == rich[::2]
     assert run("skeletonize in --out gt").exit_code == 2
+
+
+def test_a_pruned_tree_has_its_network_parts(tmp_path, write):
+    write({"in/a.png": png(star())})
+    run("skeletonize in --out rich --structure tree --pixel-size 2 --unit mm")
+    kept = endpoints(tmp_path / "rich/graph/a.json")[:3]
+    draw_boxes(tmp_path / "rich/skeleton/a.json", kept)
+    assert run("prune rich rich --out gt --include branches,graphml,svg,swc,rsml").exit_code == 0
+    with (tmp_path / "gt/branches.csv").open() as table:
+        rows = list(csv.DictReader(table))
+    assert {(row["name"], row["unit"]) for row in rows} == {("a", "mm")}
+    assert (tmp_path / "gt/svg/a.svg").read_text().count("<polyline") == len(rows) == 3
+    assert all((tmp_path / f"gt/{part}/a.{part}").exists() for part in ("graphml", "swc", "rsml"))
+
+
+def test_a_part_for_trees_is_refused_for_shapes(tmp_path, write):
+    write({"in/a.png": png(star())})
+    run("skeletonize in --out rich")
+    result = run("prune rich rich --out gt --include swc")
+    assert (result.exit_code, "needs the structure tree" in result.stderr) == (2, True)
+    assert not (tmp_path / "gt").exists()

@@ -85,6 +85,7 @@ def test_a_match_is_drawn_and_mistakes_are_explained(gt, write, command, tmp_pat
     assert "Refused graph/key-0.json" in result.stderr
 
 
+@pytest.mark.full
 def test_retrieval_on_kimia216_is_as_good_as_it_was_measured(real_data, command):
     command(f"skeletonize {real_data}/kimia216 --out gt --holes fill")
     ours = "--method midrib"

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,9 +11,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from typer.testing import CliRunner
 
 import midrib
 from midrib import client
+from midrib.cli.main import app
 from tests.support.people import PASSWORD, Export
 from tests.support.servers import MIDRIB, free_port, serving
 from tests.support.shapes import files_in, photograph, png, saved, star
@@ -20,7 +23,7 @@ from tests.support.shapes import files_in, photograph, png, saved, star
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data"), workers=2) as server:
+    with serving(tmp_path_factory.mktemp("data"), workers=1) as server:
         yield server
 
 
@@ -56,6 +59,14 @@ def shell(server, tmp_path):
     return shell
 
 
+@pytest.fixture
+def command(server, tmp_path, monkeypatch):
+    """Runs a command in this process, which saves the time that a new one takes to start."""
+    monkeypatch.chdir(tmp_path)
+    runner = CliRunner(env={"MIDRIB_URL": server.url, "MIDRIB_TOKEN": server.admin().token})
+    return lambda line: runner.invoke(app, shlex.split(line), catch_exceptions=False)
+
+
 def finish(server, dataset):
     replace(server.admin(), dataset=dataset).finish()
 
@@ -86,20 +97,20 @@ def test_the_client_uploads_in_batches_and_resumes_a_release(
     assert refusal.value.status == 401
 
 
-def test_import_and_export_by_command(server, remote, shell, pairs, tmp_path):
-    token = shell(f"midrib token admin --password '{PASSWORD}'").stdout.strip()
-    command = f"midrib import pairs --source image_and_shape --votes-needed 1 --token={token}"
-    assert shell(command).stdout.startswith("Imported 3, already there 0, refused 0.")
+def test_import_and_export_by_command(server, remote, command, pairs, tmp_path):
+    token = command(f"token admin --password '{PASSWORD}'").stdout.strip()
+    line = f"import pairs --source image_and_shape --votes-needed 1 --token={token}"
+    assert command(line).stdout.startswith("Imported 3, already there 0, refused 0.")
     (pairs / "empty.png").touch()
-    again = shell(command)
-    assert (again.returncode, again.stderr) == (1, "Refused empty.png: The file is empty.\n")
+    again = command(line)
+    assert (again.exit_code, again.stderr) == (1, "Refused empty.png: The file is empty.\n")
     assert again.stdout.startswith("Imported 0, already there 3, refused 1.")
 
     dataset = next(d["id"] for d in remote.datasets() if d["name"] == "pairs")
     finish(server, dataset)
     remote.request("POST", f"/datasets/{dataset}/releases", {"name": "v1"})
-    assert shell("midrib export pairs --out now").stdout == "Wrote 3 items to now\n"
-    assert shell("midrib export pairs --release v1 --out v1.zip").returncode == 0
+    assert command("export pairs --out now").stdout == "Wrote 3 items to now\n"
+    assert command("export pairs --release v1 --out v1.zip").exit_code == 0
     assert (
         Export(tmp_path / "v1.zip").read("measures.csv")
         == files_in(tmp_path / "now")["measures.csv"]
@@ -112,8 +123,8 @@ def test_import_and_export_by_command(server, remote, shell, pairs, tmp_path):
         ("import pairs --source shape", 2, "its source is image_and_shape"),
         (f"import pairs --url http://127.0.0.1:{free_port()}", 1, "cannot be reached"),
     ]:
-        result = shell(f"midrib {line}")
-        assert (result.returncode, words in result.stderr) == (status, True), result.stderr
+        result = command(line)
+        assert (result.exit_code, words in result.stderr) == (status, True), result.stderr
 
 
 def test_the_examples_for_researchers_run_in_order(server, remote, shell, pairs, tmp_path):
@@ -135,6 +146,7 @@ def test_the_examples_for_researchers_run_in_order(server, remote, shell, pairs,
     assert len(examples) >= 5
 
 
+@pytest.mark.full
 def test_a_real_set_imports_by_command_as_its_dry_run_says(remote, shell, real_data):
     line = f"midrib import {real_data}/networks/cracks --source image_and_shape --json"
     line += " --variable Segmentation --values 2"

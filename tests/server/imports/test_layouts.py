@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
 from sqlalchemy import update
 
@@ -31,6 +32,7 @@ def test_a_renamed_copy_is_known_as_the_folder_that_an_earlier_release_imported(
     assert places(manager) == dict.fromkeys("abc", ("", ""))
 
 
+@pytest.mark.sql
 def test_later_folders_revise_what_was_guessed_and_nothing_that_was_chosen(admin):
     manager = admin.with_dataset(votes_needed=1)
     manager.upload(shapes("a", "b"), folder="train")

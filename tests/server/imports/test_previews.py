@@ -27,6 +27,7 @@ def preview(manager, upload):
     return manager.ok("GET", f"{upload}/preview")["preview"]
 
 
+@pytest.mark.sql
 def test_options_change_the_preview_and_only_its_confirmation_makes_items(admin):
     manager = admin.with_dataset(votes_needed=1)
     upload = send(manager, RIVALS)

@@ -122,6 +122,7 @@ def test_a_wrong_polarity_is_mended_for_all_items_but_those_with_votes(admin):
     ]
 
 
+@pytest.mark.sql
 def test_the_history_has_every_submission_and_no_name(admin):
     manager = admin.with_dataset({"a.png": png(star())}, votes_needed=2)
     voter = manager.invite("Ada Secret")

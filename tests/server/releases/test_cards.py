@@ -169,6 +169,7 @@ def card_after(admin, files, choose):
 
 
 @pytest.mark.parametrize("site", ["sqlite"], indirect=True)
+@pytest.mark.full
 def test_random_voters_agree_by_the_old_measure_and_score_near_0(admin, real_data):
     chance, shapes = random.Random(0), sorted((real_data / "kimia216").glob("*.png"))[::3]
     card = card_after(

@@ -104,6 +104,7 @@ def test_a_download_ends_whole_and_without_votes_erased_meanwhile(
 
 
 @on_sqlite
+@pytest.mark.sql
 def test_no_drawing_of_an_erased_vote_is_kept(site, manager, leaver, meanwhile):
     meanwhile(lambda: erase(leaver), 4)
     manager.export()
@@ -125,6 +126,7 @@ def test_no_file_with_an_erased_vote_is_left_by_a_release(site, manager, leaver,
 
 @on_sqlite
 @pytest.mark.parametrize("deleted", [1, 4])
+@pytest.mark.sql
 def test_a_release_is_made_without_an_item_deleted_meanwhile(manager, leaver, meanwhile, deleted):
     meanwhile(lambda: delete_item(manager, deleted), 2)
     view, export = manager.release("1", include=PARTS)

@@ -89,6 +89,7 @@ def test_an_unknown_part_is_named(manager):
     assert "'thumbs'" in response.json()["detail"]
 
 
+@pytest.mark.sql
 def test_files_are_drawn_by_the_first_export_and_kept_for_the_next(site, admin, monkeypatch):
     manager = admin.with_dataset(stars(2), votes_needed=1)
     before = set(site.storage.digests())

@@ -83,6 +83,7 @@ def test_a_token_reads_its_own_release_and_nothing_else_until_it_ends(site, mana
     assert reader.call("GET", DOWNLOAD).status_code == 401
 
 
+@pytest.mark.sql
 def test_a_name_is_free_again_only_if_nobody_downloaded_its_release(manager):
     def make():
         return manager.call("POST", "~/releases", {"name": "1.0", "licence": "MIT"})
