@@ -113,7 +113,7 @@ def test_an_export_that_fails_says_so_and_leaves_nothing_behind(site, admin, mon
 
 
 def test_with_no_worker_an_export_is_refused_in_words(site, manager, monkeypatch):
-    monkeypatch.setattr(actions, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(actions, "_WORKER_WAIT_SECONDS", 0)
     monkeypatch.setattr(claiming, "has_due_job", lambda *_: False)
     response = manager.call("GET", "~/export")
     assert (response.status_code, "midrib worker" in response.json()["detail"]) == (503, True)
