@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from midrib.models import segmentation
-from midrib.server.settings import ModelSettings
+from midrib.models import availability
+from midrib.models.settings import ModelSettings
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.services import redis_server
 
@@ -87,7 +87,7 @@ def outside_tools():
 
 @pytest.fixture(scope="session")
 def torch():
-    if not segmentation.are_installed():
+    if not availability.are_installed():
         pytest.skip("the extra `models` is not installed")
     return importlib.import_module("torch")
 
