@@ -40,9 +40,9 @@ def main(folders: list[Path], every: int = 1) -> None:
                 with timed(seconds, "axis"):
                     analysis = analyse(shape)
                     _ = analysis.tree
-                for method, ladder in METHODS.items():
-                    with timed(seconds, method):
-                        ladder(analysis)
+                for name, method in METHODS.items():
+                    with timed(seconds, name):
+                        method.ladder(analysis)
             print(
                 folder.name, *(f"{n} {1000 * s / len(shapes):.1f} ms" for n, s in seconds.items())
             )

@@ -1,7 +1,10 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 
 import midrib
+from midrib.choices import Method
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.pruning.autoske import autoske_ladder, weight_scale
@@ -9,6 +12,11 @@ from midrib.skeleton.pruning.methods import METHODS, all_ladders
 from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry import rules
 from tests.support.shapes import blobs, disc, drawn, rough, star
+
+
+def test_every_method_is_in_the_table_and_in_the_public_docstring():
+    assert list(METHODS) == list(get_args(Method))
+    assert [name for name in METHODS if f'"{name}"' not in midrib.skeletonize.__doc__] == []
 
 
 def test_the_measures_of_a_cross_worked_out_by_hand():
@@ -73,7 +81,7 @@ def test_loops_raise_autoskes_weight_though_they_have_no_tips():
 
 def test_bpr_passes_a_right_angle_at_thresholds_under_one():
     """There t = 90 degrees and l = d x sqrt(2), so the ratio is 1."""
-    ladder = METHODS["bpr"](analyse(np.ones((101, 301), bool)))
+    ladder = METHODS["bpr"].ladder(analyse(np.ones((101, 301), bool)))
     sizes = {rung.parameter: rung.stop - rung.start for rung in ladder.rungs}
     assert sizes == {0.8: 4, 10: 2}
 
@@ -84,5 +92,11 @@ def test_ladders_run_from_complex_to_simple_with_no_rung_twice_in_a_row():
         rungs = [ladder.tips(rung) for rung in range(len(ladder.rungs))]
         assert len(rungs[0]) > len(rungs[-1])
         assert all(rungs[index] != rungs[index + 1] for index in range(len(rungs) - 1))
-    best = {method: ladder.rungs[ladder.best].parameter for method, ladder in ladders.items()}
-    assert best == {"autoske": 7, "dce": 10, "bpr": 0.8, "grafting": 6.3}
+
+
+@pytest.mark.parametrize(
+    ("method", "parameter"), [("autoske", 7), ("dce", 10), ("bpr", 0.8), ("grafting", 6.3)]
+)
+def test_the_best_rung_has_the_documented_parameter(method, parameter):
+    ladder = METHODS[method].ladder(analyse(rough(star(7, 301))))
+    assert ladder.rungs[ladder.best].parameter == parameter

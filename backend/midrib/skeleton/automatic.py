@@ -48,5 +48,5 @@ def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
 
 def best_tips(analysis: ShapeAnalysis, method: Method = "autoske", k: int | None = None) -> Tips:
     """Returns the tips of the method's best rung. With `k`, it uses DCE with that parameter."""
-    ladder = dce_ladder(analysis, k) if k else METHODS[method](analysis)
+    ladder = dce_ladder(analysis, k) if k else METHODS[method].ladder(analysis)
     return ladder.tips(ladder.best)

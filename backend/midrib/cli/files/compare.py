@@ -8,7 +8,6 @@ import typer
 from midrib.cli.console import print_table, stop
 from midrib.cli.options import AsJson, GtFolderArgument, Threads
 
-_NAMES = {"autoske": "AutoSke", "dce": "DCE", "bpr": "BPR", "grafting": "Grafting", "gt": "GT"}
 _COLUMNS = {"RE": 4, "SS": 3, "Endpoints": 1, "AEP": 2, "Reverse AEP": 2}  # with their decimals
 
 
@@ -16,21 +15,23 @@ def compare(folder: GtFolderArgument, as_json: AsJson = False, threads: Threads 
     """Show each automatic method beside a GT: their mean RE and SS, and its AEP."""
     from midrib.cli.gt_targets import for_each_target
     from midrib.evaluation.agreement.comparison import MethodMeasures, compare_methods
+    from midrib.skeleton.pruning.methods import METHODS
 
     found, status = for_each_target(folder, lambda _, own: compare_methods(own), threads)
     if not found:
         stop(f"{folder} has no target to compare with.")
+    titles = {name: method.title for name, method in METHODS.items()} | {"gt": "GT"}
     means = {
         method: MethodMeasures(
             *map(fmean, zip(*(own[method] for own in found.values()), strict=True))
         )
-        for method in _NAMES
+        for method in titles
     }
     if as_json:
         typer.echo(json.dumps({"targets": len(found)} | {k: v._asdict() for k, v in means.items()}))
     else:
         rows = (
-            [_NAMES[method], *map("{:.{}f}".format, own, _COLUMNS.values())]
+            [titles[method], *map("{:.{}f}".format, own, _COLUMNS.values())]
             for method, own in means.items()
         )
         print_table(["Method", *_COLUMNS], rows)

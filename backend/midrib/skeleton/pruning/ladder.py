@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from midrib.skeleton.arrays import Tips
+
+_Parameter = TypeVar("_Parameter", int, float)
 
 
 class Rung(NamedTuple):
@@ -32,7 +34,7 @@ def nested_ladder(order: Sequence[int], min_tips: int, best: int) -> Ladder:
     return Ladder(tuple(order), tuple(Rung(size, 0, size) for size in sizes), len(order) - best)
 
 
-def ladder_of(skeletons: Mapping[float, Tips], best: float) -> Ladder:
+def ladder_of(skeletons: Mapping[_Parameter, Tips], best: _Parameter) -> Ladder:
     """Makes a ladder from the tips for each parameter, given from complex to simple.
 
     Equal skeletons in a row become one rung. `best` is the parameter of the best rung.
