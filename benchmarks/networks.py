@@ -129,7 +129,7 @@ def count_in(axis: Axis, shape: Mask, choice: Choice, traced: list[Floats]) -> i
 
 
 def annotated(axis: Axis, suggestion: Choice, traced: list[Floats]) -> Choice:
-    """What someone who knows the tracing would make of the opening."""
+    """What someone who knows the tracing would make of the suggestion."""
     router = CrossingRouter(axis)
     paths = list(filter(None, match_strands(router, [TracedStrand(line, None) for line in traced])))
     used = {segment for path in paths for segment, _ in path}

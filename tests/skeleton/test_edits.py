@@ -76,7 +76,7 @@ def test_keeping_too_few_tops_up_and_an_unknown_tip_is_refused():
         edits.with_tip(tree, (1, 2), 3)
 
 
-def test_the_edits_that_the_browser_is_held_to_are_those_of_the_reference():
+def test_the_edits_in_the_shared_vectors_are_those_of_the_reference():
     for vector in json.loads(vectors.PATH.read_text()).values():
         stored = StoredAxis(**vector["axis"])
         tree, pool = AxisTree(from_stored(stored)), stored.ladders["autoske"].pool

@@ -45,10 +45,10 @@ def test_twins_are_the_tips_of_one_limb(cross, tips):
         ("majority", "an an es es", "an", "median", 2),
     ],
 )
-def test_the_verdict_in_any_order_of_votes(cross, tips, asked, votes, winner, rule, hints):
+def test_the_consensus_in_any_order_of_votes(cross, tips, asked, votes, winner, rule, hints):
     for order in set(permutations(votes.split())):
-        verdict = integrate(asked, cross.tree, [tips(vote) for vote in order], cross.autoske.pool)
-        assert (verdict.tips, verdict.rule, verdict.hints) == (tips(winner), rule, hints)
+        consensus = integrate(asked, cross.tree, [tips(vote) for vote in order], cross.autoske.pool)
+        assert (consensus.tips, consensus.rule, consensus.hints) == (tips(winner), rule, hints)
 
 
 def test_a_merge_keeps_twins_only_if_one_voter_did(cross, tips):

@@ -178,15 +178,16 @@ def grid():
     return AxisTree(axis), choice, left, right
 
 
-def decided(grid, rule, *votes, opening=None):
+def decided(grid, rule, *votes, suggestion=None):
     tree, choice, *_ = grid
     votes = [choice._replace(**vote) for vote in votes]
     pool = tuple(range(tree.axis.tip_count))
-    verdicts = {
-        integrate(tree, ordered, pool, rule, opening or choice) for ordered in (votes, votes[::-1])
+    results = {
+        integrate(tree, ordered, pool, rule, suggestion or choice)
+        for ordered in (votes, votes[::-1])
     }
-    (verdict,) = verdicts
-    return verdict
+    (consensus,) = results
+    return consensus
 
 
 def test_cuts_are_integrated_like_tips(grid):
@@ -199,8 +200,8 @@ def test_cuts_are_integrated_like_tips(grid):
         ("paper", [{}, one, both], (left,), "median"),
         ("majority", [one, both, {}], (left,), "majority"),
     ]:
-        verdict = decided(grid, rule, *votes)
-        assert (verdict.choice.cuts, verdict.rule) == (cuts, name)
+        consensus = decided(grid, rule, *votes)
+        assert (consensus.choice.cuts, consensus.rule) == (cuts, name)
 
 
 def test_crossings_roots_and_labels_go_by_majority_at_each_place(grid):
@@ -215,18 +216,18 @@ def test_crossings_roots_and_labels_go_by_majority_at_each_place(grid):
     assert choice[2:] == (((0, 1), (2, 3)), (second,), ((0, "a"),))
 
 
-def test_the_opening_settles_a_tie_and_half_are_enough_for_an_unopposed_label(grid):
-    opening = grid[1]._replace(crossings=((0, 1),))
+def test_the_suggestion_breaks_a_tie_and_half_are_enough_for_an_unopposed_label(grid):
+    suggestion = grid[1]._replace(crossings=((0, 1),))
     one = {"crossings": ((0, 1), (2, 3)), "labels": ((0, "a"), (1, "a"))}
-    choice = decided(grid, "paper", one, {"labels": ((1, "v"),)}, opening=opening).choice
+    choice = decided(grid, "paper", one, {"labels": ((1, "v"),)}, suggestion=suggestion).choice
     assert (choice.crossings, choice.labels) == (((0, 1),), ((0, "a"),))
 
 
 def test_with_no_majority_a_tree_takes_a_root_that_someone_gave(grid):
-    first, second, opened, _ = grid[1].tips
+    first, second, suggested_root, _ = grid[1].tips
     votes = {"roots": (second,)}, {"roots": (first,)}
-    verdict = decided(grid, "paper", *votes, opening=grid[1]._replace(roots=(opened,)))
-    assert verdict.choice.roots == (first,)
+    consensus = decided(grid, "paper", *votes, suggestion=grid[1]._replace(roots=(suggested_root,)))
+    assert consensus.choice.roots == (first,)
 
 
 def test_agreement_counts_the_markup(grid):
@@ -234,7 +235,7 @@ def test_agreement_counts_the_markup(grid):
     assert agreement(tree, choice, choice._replace(cuts=(left,))) == pytest.approx(8 / 9)
 
 
-def test_a_vote_is_carried_where_the_axis_is_unchanged():
+def test_a_vote_is_transferred_where_the_axis_is_unchanged():
     gapped = lattice()
     gapped[50:70, 255:265] = False
     (old, before, _), (new, after, _) = (
@@ -242,8 +243,8 @@ def test_a_vote_is_carried_where_the_axis_is_unchanged():
     )
     mapping = AxisMapping(old, new)
 
-    def vote_on(axis, opening):
-        tips = tuple(tip for tip in opening.tips if tip != tip_at(axis, 20, 200))
+    def vote_on(axis, suggestion):
+        tips = tuple(tip for tip in suggestion.tips if tip != tip_at(axis, 20, 200))
         labels = ((segment_at(axis, 160, 200), "vein"),)
         return Choice(tips, (segment_at(axis, 100, 130),), labels=labels)
 
@@ -263,7 +264,7 @@ def test_a_network_keeps_the_thin_twigs_that_a_shape_loses():
     assert len(ladder.tips(ladder.best)) < len(twigs)
 
 
-def test_the_strands_that_the_browser_is_held_to_are_ours():
+def test_the_strands_in_the_shared_vectors_are_current():
     for vector in json.loads(network_vectors.PATH.read_text()).values():
         assert network_vectors.facts_of(vector) == vector["facts"]
 
@@ -279,7 +280,7 @@ def test_real_networks_keep_their_centre_line_and_stay_on_their_masks(real_data)
 
 
 @pytest.mark.real_data
-def test_real_tracings_open_as_one_tree_of_their_own_roots(real_data):
+def test_real_tracings_are_suggested_as_one_tree_of_their_own_roots(real_data):
     whole = 0
     for path in sorted(real_data.glob("networks/roots/valRSML/*.rsml")):
         picture = (path.parents[1] / "val" / f"{path.stem}.jpg").read_bytes()

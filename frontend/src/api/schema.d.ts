@@ -2598,7 +2598,7 @@ export interface components {
             progress: components["schemas"]["RunProgress"];
             /**
              * Size
-             * @description Of the model's zip, once it is trained.
+             * @description The bytes of the model's zip, once it is trained.
              */
             size: number | null;
         };
@@ -2611,12 +2611,12 @@ export interface components {
             obstacles: string[];
             /**
              * Pictures
-             * @description In the split train.
+             * @description The number of items in the split train.
              */
             pictures: number;
             /**
              * Split
-             * @description The one that it will be scored on.
+             * @description The split that it will be scored on.
              */
             split: ("train" | "val" | "test") | null;
             /**
@@ -2629,12 +2629,12 @@ export interface components {
         Card: {
             /**
              * Alpha
-             * @description Krippendorff's: 0 is chance, 1 is full.
+             * @description Krippendorff's alpha: 0 is chance, and 1 is full agreement.
              */
             alpha?: number | null;
             /**
              * Alpha Interval
-             * @description Of 95%.
+             * @description The 95% interval of alpha.
              */
             alpha_interval?: [
                 number,
@@ -2642,12 +2642,12 @@ export interface components {
             ] | null;
             /**
              * Unchanged Share
-             * @description Votes that changed nothing.
+             * @description The share of votes that kept the suggestion as it was.
              */
             unchanged_share?: number | null;
             /**
              * Human F1
-             * @description Of one vote against another.
+             * @description The F1 of one vote against another.
              */
             human_f1?: number | null;
             /**
@@ -2708,7 +2708,7 @@ export interface components {
             description?: string;
             /**
              * Sources
-             * @description Whose the pictures are, on what terms.
+             * @description Who owns the pictures, and on what terms.
              * @default
              */
             sources?: string;
@@ -2851,7 +2851,7 @@ export interface components {
             description?: string;
             /**
              * Sources
-             * @description Whose the pictures are, on what terms.
+             * @description Who owns the pictures, and on what terms.
              * @default
              */
             sources?: string;
@@ -3476,7 +3476,7 @@ export interface components {
         };
         /**
          * Finding
-         * @description One refusal or note, and the files that it is said of.
+         * @description One refusal or note, and the files that it applies to.
          */
         Finding: {
             /** Text */
@@ -3485,7 +3485,7 @@ export interface components {
             count: number;
             /**
              * Files
-             * @description The first of them.
+             * @description The first of those files.
              */
             files: string[];
         };
@@ -4175,7 +4175,7 @@ export interface components {
         LossPoint: {
             /**
              * Share
-             * @description Of the budget.
+             * @description The share of the budget that was used.
              */
             share: number;
             /**
@@ -4431,7 +4431,7 @@ export interface components {
             model?: ("midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet") | null;
             /**
              * Backbone
-             * @description Else its published one.
+             * @description If left out, the model's published backbone.
              */
             backbone?: ("convnext_atto" | "resnet18" | "resnet50" | "vgg16" | "inception_v3") | null;
             /**
@@ -4726,7 +4726,7 @@ export interface components {
             description?: string;
             /**
              * Sources
-             * @description Whose the pictures are, on what terms.
+             * @description Who owns the pictures, and on what terms.
              * @default
              */
             sources?: string;
@@ -4783,7 +4783,7 @@ export interface components {
         };
         /**
          * Offer
-         * @description Options that would settle some refusals.
+         * @description Import options that would resolve some refusals.
          */
         Offer: {
             /** Options */
@@ -4804,7 +4804,7 @@ export interface components {
             title: string;
             /**
              * Backbone
-             * @description Its published one.
+             * @description The backbone that it was published with.
              */
             backbone: string;
             /**
@@ -5006,7 +5006,7 @@ export interface components {
         };
         /**
          * PictureMetadata
-         * @description What the pictures of a release by an earlier version hold beside pixels and colours.
+         * @description The metadata, such as EXIF, in the pictures of a release that an earlier version built.
          */
         PictureMetadata: {
             /**
@@ -5034,7 +5034,7 @@ export interface components {
             examples: string[];
             /**
              * Kinds
-             * @description Of all that they hold.
+             * @description The kinds of metadata that they hold.
              * @default []
              */
             kinds: ("EXIF" | "XMP" | "IPTC" | "comments" | "further pictures" | "other data")[];
@@ -5094,7 +5094,7 @@ export interface components {
             refused: number;
             /**
              * Splits
-             * @description Items. The empty name is none.
+             * @description Items by split. The empty name means no split.
              * @default {}
              */
             splits: {
@@ -5123,7 +5123,7 @@ export interface components {
             };
             /**
              * Label Sources
-             * @description Likewise, for `labels`.
+             * @description For each label, the first few names that it came from.
              * @default {}
              */
             label_sources: {
@@ -5159,18 +5159,18 @@ export interface components {
         "PreviewOptions-Input": {
             /**
              * Zip Encoding
-             * @description Of names in an archive.
+             * @description The encoding of file names in an archive.
              * @default utf-8
              */
             zip_encoding?: string;
             /**
              * Foreground
-             * @description If null, the dataset's.
+             * @description If null, the dataset's setting applies.
              */
             foreground?: ("auto" | "light" | "dark") | null;
             /**
              * Masks
-             * @description Whether a mask is one shape or a label map. Likewise.
+             * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
              */
             masks?: ("auto" | "binary" | "labels") | null;
             /**
@@ -5238,7 +5238,7 @@ export interface components {
             mask_orientation?: "auto" | "upright" | "stored";
             /**
              * Source
-             * @description A dataset that has no items takes it on at the confirmation.
+             * @description On confirmation, this becomes the source of a dataset with no items.
              */
             source?: ("shape" | "image" | "image_and_shape" | "object" | "skeleton") | null;
         };
@@ -5246,18 +5246,18 @@ export interface components {
         "PreviewOptions-Output": {
             /**
              * Zip Encoding
-             * @description Of names in an archive.
+             * @description The encoding of file names in an archive.
              * @default utf-8
              */
             zip_encoding: string;
             /**
              * Foreground
-             * @description If null, the dataset's.
+             * @description If null, the dataset's setting applies.
              */
             foreground: ("auto" | "light" | "dark") | null;
             /**
              * Masks
-             * @description Whether a mask is one shape or a label map. Likewise.
+             * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
              */
             masks: ("auto" | "binary" | "labels") | null;
             /**
@@ -5325,7 +5325,7 @@ export interface components {
             mask_orientation: "auto" | "upright" | "stored";
             /**
              * Source
-             * @description A dataset that has no items takes it on at the confirmation.
+             * @description On confirmation, this becomes the source of a dataset with no items.
              */
             source: ("shape" | "image" | "image_and_shape" | "object" | "skeleton") | null;
         };
@@ -5434,7 +5434,7 @@ export interface components {
         };
         /**
          * Prompt
-         * @description Says which object is meant.
+         * @description Points and a box that tell a segmentation model which object is meant.
          */
         Prompt: {
             /**
@@ -5717,7 +5717,7 @@ export interface components {
             seconds: number;
             /**
              * Share
-             * @description Of the budget, from 0 to 1.
+             * @description The share of the budget that is used, from 0 to 1.
              * @default 0
              */
             share: number;
@@ -5741,7 +5741,7 @@ export interface components {
             backbone: string;
             /**
              * Size
-             * @description Of a picture's longer side.
+             * @description A picture's longer side, in pixels.
              */
             size: number;
             /**
@@ -5950,10 +5950,10 @@ export interface components {
             format_version: 1;
             /**
              * Weight
-             * @description AutoSke's, in place of 9.
+             * @description AutoSke's weight, in place of its default of 9.
              */
             weight: number;
-            /** @description If given, this chooses instead. */
+            /** @description If given, it chooses the tips in place of `weight`. */
             tip_model?: components["schemas"]["TipModel"] | null;
         };
         /**
@@ -6481,7 +6481,7 @@ export interface components {
         };
         /**
          * TipModel
-         * @description A tip is kept if its features, times these, sum to over 0.
+         * @description A linear model. A tip is kept if its features, weighted by these factors, sum to over 0.
          */
         TipModel: {
             /** Bias */
@@ -9072,18 +9072,18 @@ export interface operations {
                     files: string[];
                     /**
                      * Zip Encoding
-                     * @description Of names in an archive.
+                     * @description The encoding of file names in an archive.
                      * @default utf-8
                      */
                     zip_encoding?: string;
                     /**
                      * Foreground
-                     * @description If null, the dataset's.
+                     * @description If null, the dataset's setting applies.
                      */
                     foreground?: ("auto" | "light" | "dark") | null;
                     /**
                      * Masks
-                     * @description Whether a mask is one shape or a label map. Likewise.
+                     * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
                      */
                     masks?: ("auto" | "binary" | "labels") | null;
                     /**
@@ -9206,18 +9206,18 @@ export interface operations {
                     files: string[];
                     /**
                      * Zip Encoding
-                     * @description Of names in an archive.
+                     * @description The encoding of file names in an archive.
                      * @default utf-8
                      */
                     zip_encoding?: string;
                     /**
                      * Foreground
-                     * @description If null, the dataset's.
+                     * @description If null, the dataset's setting applies.
                      */
                     foreground?: ("auto" | "light" | "dark") | null;
                     /**
                      * Masks
-                     * @description Whether a mask is one shape or a label map. Likewise.
+                     * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
                      */
                     masks?: ("auto" | "binary" | "labels") | null;
                     /**
@@ -11225,7 +11225,7 @@ export interface operations {
                     files: string[];
                     /**
                      * Name
-                     * @description If left out, the first file's.
+                     * @description If left out, the first file's name.
                      */
                     name?: string | null;
                     /**

@@ -1,4 +1,4 @@
-"""The reference for the editor's edits, which the shared vectors hold it to.
+"""A reference implementation of the editor's edits. The shared vectors compare the two.
 
 Each takes tips and returns tips, sorted, that meet the five rules.
 """
@@ -39,12 +39,14 @@ def without_branch(tree: AxisTree, tips: Tips, segment: int) -> Tips:
 def _side(tree: AxisTree, kept: Mask, segment: int, node: int) -> tuple[int, list[int]] | None:
     """Past `node`: the length from the first fork on, and the tips. None if a loop is there."""
     links, length, has_forked = [(segment, node)], 0, False
-    for way_in, reached in links:
+    for entry_segment, reached in links:
         if tree.on_loop[reached]:
             return None
-        span = tree.axis.span(way_in)
+        span = tree.axis.span(entry_segment)
         length += span.stop - span.start - 1 if has_forked else 0
-        onward = [link for link in tree.incident[reached] if link[0] != way_in and kept[link[0]]]
+        onward = [
+            link for link in tree.incident[reached] if link[0] != entry_segment and kept[link[0]]
+        ]
         has_forked |= len(onward) > 1
         links += onward
     return length, sorted(reached for _, reached in links if reached < tree.axis.tip_count)

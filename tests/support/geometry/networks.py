@@ -75,5 +75,5 @@ def tip_at(axis, x, y):
 
 
 def as_opened(target, **changes):
-    """A target of an answer."""
+    """Returns a target of an answer that accepts the suggestion, but for `changes`."""
     return {"id": target["id"], "tips": target["suggested"], **target["markup"], **changes}

@@ -29,13 +29,13 @@ def answer_by_length(tree, pool, threshold, rng, *, shortest_first=False):
 
 
 def _branch_lengths(tree, tips):
-    """From each tip to where its way in meets another's, or a loop."""
-    ways = {}
+    """Returns the length from each tip to where its path meets another tip's, or a loop."""
+    paths = {}
     for tip in tips:
-        node, ways[tip] = tip, []
+        node, paths[tip] = tip, []
         while node in tree.inward:
             segment, node = tree.inward[node]
-            ways[tip].append(segment)
-    users = Counter(segment for way in ways.values() for segment in way)
+            paths[tip].append(segment)
+    users = Counter(segment for path in paths.values() for segment in path)
     steps = (tree.axis.offsets[1:] - tree.axis.offsets[:-1] - 1).tolist()
-    return {tip: sum(steps[s] for s in way if users[s] == 1) for tip, way in ways.items()}
+    return {tip: sum(steps[s] for s in path if users[s] == 1) for tip, path in paths.items()}

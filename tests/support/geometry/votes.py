@@ -6,15 +6,15 @@ from midrib.skeleton.choice import Choice
 from midrib.skeleton.voting import integration
 
 
-class Verdict(NamedTuple):
+class TipConsensus(NamedTuple):
     tips: tuple
     rule: str
     hints: int
 
 
 def integrate(rule, tree, votes, preferred):
-    verdict = integration.integrate(tree, list(map(Choice, votes)), preferred, rule, Choice(()))
-    return Verdict(verdict.choice.tips, verdict.rule, verdict.hints)
+    consensus = integration.integrate(tree, list(map(Choice, votes)), preferred, rule, Choice(()))
+    return TipConsensus(consensus.choice.tips, consensus.rule, consensus.hints)
 
 
 def merge(tree, votes, preferred):

@@ -17,13 +17,13 @@ def compare(folder: GtFolderArgument, as_json: AsJson = False, threads: Threads 
     from midrib.evaluation.agreement.comparison import MethodMeasures, compare_methods
     from midrib.skeleton.pruning.methods import METHODS
 
-    found, status = for_each_target(folder, lambda _, own: compare_methods(own), threads)
+    found, status = for_each_target(folder, lambda _, target: compare_methods(target), threads)
     if not found:
         stop(f"{folder} has no target to compare with.")
     titles = {name: method.title for name, method in METHODS.items()} | {"gt": "GT"}
     means = {
         method: MethodMeasures(
-            *map(fmean, zip(*(own[method] for own in found.values()), strict=True))
+            *map(fmean, zip(*(by_method[method] for by_method in found.values()), strict=True))
         )
         for method in titles
     }
@@ -31,8 +31,8 @@ def compare(folder: GtFolderArgument, as_json: AsJson = False, threads: Threads 
         typer.echo(json.dumps({"targets": len(found)} | {k: v._asdict() for k, v in means.items()}))
     else:
         rows = (
-            [titles[method], *map("{:.{}f}".format, own, _COLUMNS.values())]
-            for method, own in means.items()
+            [titles[method], *map("{:.{}f}".format, measures, _COLUMNS.values())]
+            for method, measures in means.items()
         )
         print_table(["Method", *_COLUMNS], rows)
     raise typer.Exit(status)
