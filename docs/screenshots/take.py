@@ -24,7 +24,7 @@ from tests.support.servers import serving
 IMAGES = Path(__file__).parents[1] / "images"
 FOLDER = "example-shapes"
 SHAPE_COUNT = 6
-_COLOURS = 128  # a palette makes the files a third of the size
+_COLOURS = 256  # a palette makes the files much smaller
 _TALL_WINDOW: ViewportSize = {"width": 1280, "height": 1000}  # so that no form is cut off
 # Pixels of `demo_vessels`.
 _ON_THE_ARTERY, _ON_THE_VEIN, _ON_A_SIDE_BRANCH = (80, 218), (70, 360), (280, 418)
@@ -59,9 +59,9 @@ def take_screenshots(images: Path, work: Path) -> Path:
         _prune_shapes(camera, _in_dataset(admin, FOLDER))
         _make_release(camera)
         release = _cite_release(camera, work)
-        page.set_viewport_size(DESKTOP["viewport"])
         page.goto(server.url)
         _show_review(camera)
+        page.set_viewport_size(DESKTOP["viewport"])
         page.goto(server.url)
         _show_network(camera, _in_dataset(admin, "Demo network"))
     return release
