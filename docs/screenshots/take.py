@@ -17,7 +17,7 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import Locator, Page, ViewportSize, expect
 
-from tests.support.browsing import DESKTOP, EditorPage, button, chromium, find_chromium
+from tests.support.browsing import EditorPage, button, chromium, find_chromium
 from tests.support.people import Person
 from tests.support.servers import serving
 
@@ -25,6 +25,7 @@ IMAGES = Path(__file__).parents[1] / "images"
 FOLDER = "example-shapes"
 SHAPE_COUNT = 6
 _COLOURS = 256  # a palette makes the files much smaller
+_WINDOW: ViewportSize = {"width": 1280, "height": 870}  # the editor's panels just fit
 _TALL_WINDOW: ViewportSize = {"width": 1280, "height": 1000}  # so that no form is cut off
 # Pixels of `demo_vessels`.
 _ON_THE_ARTERY, _ON_THE_VEIN, _ON_A_SIDE_BRANCH = (80, 218), (70, 360), (280, 418)
@@ -49,7 +50,7 @@ def take_screenshots(images: Path, work: Path) -> Path:
     """Fills `images`, keeps all other files in `work`, and returns the release's zip."""
     images.mkdir(parents=True, exist_ok=True)
     with serving(work, "--demo") as server, chromium() as browser:
-        page = browser.new_page(**DESKTOP, color_scheme="light", locale="en-GB")
+        page = browser.new_page(viewport=_WINDOW, color_scheme="light", locale="en-GB")
         camera = Camera(page, images)
         page.goto(server.link)
         subprocess.run([sys.executable, "-m", "midrib.demo", FOLDER], cwd=work, check=True)
@@ -59,9 +60,9 @@ def take_screenshots(images: Path, work: Path) -> Path:
         _prune_shapes(camera, _in_dataset(admin, FOLDER))
         _make_release(camera)
         release = _cite_release(camera, work)
+        page.set_viewport_size(_WINDOW)
         page.goto(server.url)
         _show_review(camera)
-        page.set_viewport_size(DESKTOP["viewport"])
         page.goto(server.url)
         _show_network(camera, _in_dataset(admin, "Demo network"))
     return release
