@@ -29,9 +29,9 @@ def examples(analyses, decide):
 
 def edits_after_learning(taught, others):
     """With the default, and with what the editor would then open with."""
-    lesson = learn_standard(taught)
-    opening = (lambda e: lesson.standard.choose(e.profile)) if lesson.beats_default else None
-    return [fmean(e.edits(o(e) if o else e.default) for e in others) for o in (None, opening)]
+    result = learn_standard(taught)
+    suggest = (lambda e: result.standard.choose(e.profile)) if result.beats_default else None
+    return [fmean(e.edits(o(e) if o else e.default) for e in others) for o in (None, suggest)]
 
 
 @pytest.mark.parametrize("shape", [burr(0), key(), blobs(3), disc(9, 4), np.ones((1, 1))])
@@ -48,10 +48,10 @@ def test_a_profile_measures_each_rung(shape):
 
 def test_the_weight_that_made_the_decisions_is_found():
     analyses = [analyse(rough(burr(seed, 201))) for seed in range(40)]
-    lesson = learn_standard(examples(analyses, lambda _, p: p.rung(p.added_at(4.5))))
-    assert (lesson.standard.weight, lesson.standard.tip_model) == (4.5, None)
-    assert lesson.beats_default
-    assert lesson.edits < lesson.default_edits / 10
+    result = learn_standard(examples(analyses, lambda _, p: p.rung(p.added_at(4.5))))
+    assert (result.standard.weight, result.standard.tip_model) == (4.5, None)
+    assert result.beats_default
+    assert result.edits < result.default_edits / 10
 
 
 def test_learning_halves_the_edits_of_people_who_go_by_length(analyses):
@@ -80,5 +80,5 @@ def test_few_identical_or_contradictory_decisions_do_no_harm(analyses, decider, 
 
 
 def test_shapes_with_nothing_to_choose_teach_nothing():
-    lesson = learn_standard(examples([analyse(np.ones((1, 9)))] * 30, lambda _, p: p.rung(0)))
-    assert (lesson.edits, lesson.beats_default) == (0, False)
+    result = learn_standard(examples([analyse(np.ones((1, 9)))] * 30, lambda _, p: p.rung(0)))
+    assert (result.edits, result.beats_default) == (0, False)

@@ -34,9 +34,9 @@ def careful(rng, size, ladder, truth):
 def test_it_is_the_mean_of_the_packages_alphas_of_the_bands_by_their_expected_disagreement():
     targets, bands = list(campaign(careful, 60)), defaultdict(list)
     classes = size_classes([TipVotes.of(*target) for target in targets])
-    for (_, ladder, opening, votes), own_class in zip(targets, classes, strict=True):
-        for tip, place in ladder_positions(ladder, opening).items():
-            bands[own_class, place].append(
+    for (_, ladder, suggestion, votes), size_class in zip(targets, classes, strict=True):
+        for tip, position in ladder_positions(ladder, suggestion).items():
+            bands[size_class, position].append(
                 [tip in vote for vote in votes] + [np.nan] * (5 - len(votes))
             )
     alphas, weights = [], []

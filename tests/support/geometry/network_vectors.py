@@ -50,7 +50,7 @@ def facts_of(vector):
 
 
 def vector(shape, structure):
-    survey, ladders, (axis, choice, doubts) = prepare_target(shape, structure)
+    framed, ladders, (axis, choice, doubts) = prepare_target(shape, structure)
     rng, router, loops = random.Random(0), CrossingRouter(axis), AxisTree(axis).loop_segments
     choices = [choice, Choice(choice.tips)]
     for _ in range(4):  # crossings that nobody would mark, of segments one to three apart
@@ -64,7 +64,7 @@ def vector(shape, structure):
         choices.append(Choice(choice.tips, cuts, tuple(sorted(pairs)), choice.tips[-1:]))
     strands = measure_network(axis, shape, choice, structure).strands
     record = {
-        "axis": PackedAxis.of(to_stored(axis, trace_outline(survey), ladders)).model_dump(),
+        "axis": PackedAxis.of(to_stored(axis, trace_outline(framed), ladders)).model_dump(),
         "structure": structure,
         "doubts": doubts,
         "choices": [each.fields for each in choices],
