@@ -57,10 +57,12 @@ def test_a_refused_answer_stays_on_the_device_until_it_is_taken_or_discarded(ope
     editor.press("Enter")
     notice = page.get_by_role("complementary", name="Refused work")
     expect(notice).to_contain_text("item0")
+    page.clock.install()
     page.reload()
     expect(notice).to_contain_text("kept on this device")
     assert accessibility_faults(page) == []
     manager.ok("POST", "~/restore")
+    page.clock.fast_forward(5000)
     assert editor.submitted()["targets"][0]["tips"] == [1, 2, 3, 4, 5]
 
     editor.expect_item("item1")

@@ -110,7 +110,7 @@ def test_a_manager_sees_what_a_mend_costs_and_then_makes_it(server, visit):
     EditorPage(page, None).drag((250, 60), (270, 60))
     button(page, "See what changes").click()
     expect(page.get_by_role("dialog")).to_contain_text(
-        "1 of 2 votes will be carried", timeout=60_000
+        "1 of 2 votes will be transferred", timeout=60_000
     )
     expect(page.get_by_role("dialog")).to_contain_text("asked edited the part that changes")
     assert not accessibility_faults(page)

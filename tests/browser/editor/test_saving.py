@@ -146,7 +146,9 @@ def test_the_page_says_how_many_items_others_have_and_opens_one_that_comes_free(
 
     leased = []
     editor = open_editor(star(), star(5), prepare=lease_the_second)
+    editor.page.clock.install()
     editor.press("Enter")
     expect(editor.page.get_by_text("Other people are working on 1 item.")).to_be_visible()
     editor.manager.ok("PUT", f"/tasks/{leased[0]['id']}/skip")
+    editor.page.clock.fast_forward(5000)
     editor.expect_item("item1")
