@@ -30,13 +30,13 @@ class PairedMaps(NamedTuple):
     notes: list[str]
 
 
-class _Map(NamedTuple):
+class _NamedMap(NamedTuple):
     name: str
     entries: list[FileEntry]
     split: Split | None
 
 
-_Named = dict[str, _Map]  # by the name's key
+_MapsByName = dict[str, _NamedMap]  # by the name's key
 
 
 def pair_maps(
@@ -59,34 +59,34 @@ def pair_maps(
         notes.append(left_out_note(left_out))
     predicted, true = _aligned(predicted, true)
     found = {key: list(predicted[key].entries) for key in true if key in predicted}
-    unmatched, loosely = [], list[str]()
-    loose = _Loose(predicted, true, split)
+    unmatched, loose_notes = [], list[str]()
+    loose = _LooseMatcher(predicted, true, split)
     for key in (key for key in predicted if key not in true):
-        entries, owners = predicted[key].entries, loose.owners_of(key)
-        if len(owners) > 1:
+        entries, candidates = predicted[key].entries, loose.truths_of(key)
+        if len(candidates) > 1:
             raise InputError(
-                f"{entries[0].path} could be the prediction of {true[owners[0]].name} or of "
-                f"{true[owners[1]].name}. "
+                f"{entries[0].path} could be the prediction of {true[candidates[0]].name} or of "
+                f"{true[candidates[1]].name}. "
                 "Put it in folders as the truth is, or choose --split."
             )
-        if not owners or owners[0] in predicted:
+        if not candidates or candidates[0] in predicted:
             unmatched.append(entries[0].path)
             continue
-        found.setdefault(owners[0], []).extend(entries)
-        loosely = loosely or [
-            f"Some names are paired loosely, as {entries[0].path} with {true[owners[0]].name}."
+        found.setdefault(candidates[0], []).extend(entries)
+        loose_notes = loose_notes or [
+            f"Some names are paired loosely, as {entries[0].path} with {true[candidates[0]].name}."
         ]
     if not found:
         given = f" One is named {predictions[0].path}." if predictions else ""
         example = next(iter(true.values())).name
         raise InputError(f"No prediction is named as a truth is, such as {example}.png.{given}")
-    notes += loosely
+    notes += loose_notes
     splits = {true[key].split for key in found}
     if (
         not split
         and len(splits) == 1
         and None not in splits
-        and any(own.split not in splits for own in true.values())
+        and any(truth.split not in splits for truth in true.values())
     ):
         only = splits.pop()
         notes.append(
@@ -94,15 +94,15 @@ def pair_maps(
             f"Choose --split {only} to score it alone."
         )
     pairs = [
-        MapPair(own.name, found.get(key, []), own.entries, variable)
-        for key, own in true.items()
-        if split in (None, own.split or default)
+        MapPair(truth.name, found.get(key, []), truth.entries, variable)
+        for key, truth in true.items()
+        if split in (None, truth.split or default)
     ]
     return PairedMaps(sorted(pairs, key=lambda pair: pair.name), unmatched, notes)
 
 
-def _by_name(entries: Sequence[FileEntry], side: str, notes: list[str]) -> _Named:
-    found: _Named = {}
+def _by_name(entries: Sequence[FileEntry], side: str, notes: list[str]) -> _MapsByName:
+    found: _MapsByName = {}
     if manifest := manifest_in(entries):
         try:
             gt = read_gt(entries, manifest)
@@ -111,7 +111,7 @@ def _by_name(entries: Sequence[FileEntry], side: str, notes: list[str]) -> _Name
         notes += [f"{side}: {warning}" for warning in gt.warnings]
         for item in gt.items:
             if item.skeleton:
-                found[name_key(item.name)] = _Map(item.name, [item.skeleton], item.given_split)
+                found[name_key(item.name)] = _NamedMap(item.name, [item.skeleton], item.given_split)
             else:
                 notes.append(f"{side}: The skeleton of {item.name} is missing.")
         return found
@@ -119,57 +119,60 @@ def _by_name(entries: Sequence[FileEntry], side: str, notes: list[str]) -> _Name
     for entry in entries:
         if is_picture_or_array(entry.path):
             name, split = entry.path.rpartition(".")[0], hints.split(entry.path)
-            found.setdefault(name_key(name), _Map(name, [], split)).entries.append(entry)
+            found.setdefault(name_key(name), _NamedMap(name, [], split)).entries.append(entry)
     return found
 
 
-def _aligned(predicted: _Named, true: _Named) -> tuple[_Named, _Named]:
-    """A zip of a folder has that folder's name before every path. Two splits stay apart."""
+def _aligned(predicted: _MapsByName, true: _MapsByName) -> tuple[_MapsByName, _MapsByName]:
+    """Remove top folders until the names match, as a zipped folder's name starts every path.
+
+    Names from two different splits are never matched in this way.
+    """
     for theirs, ours in product(_without_top_folders(true), _without_top_folders(predicted)):
         splits = (
             {ours[key].split, theirs[key].split} - {None} for key in ours.keys() & theirs.keys()
         )
-        if any(len(own) < 2 or theirs.keys() == true.keys() for own in splits):
+        if any(len(pair) < 2 or theirs.keys() == true.keys() for pair in splits):
             return ours, theirs
     return predicted, true
 
 
-def _without_top_folders(named: _Named) -> Iterator[_Named]:
+def _without_top_folders(named: _MapsByName) -> Iterator[_MapsByName]:
     for depth in range(shared_depth(map(folders_of, named)) + 1):
-        yield {key.split("/", depth)[-1]: own for key, own in named.items()}
+        yield {key.split("/", depth)[-1]: named_map for key, named_map in named.items()}
 
 
-class _Loose:
-    """Finds the truth of a prediction that lacks its folders, or whose name goes on."""
+class _LooseMatcher:
+    """Finds the truth for a prediction that lacks its folders, or whose name has a suffix."""
 
-    def __init__(self, predicted: _Named, true: _Named, split: Split | None) -> None:
+    def __init__(self, predicted: _MapsByName, true: _MapsByName, split: Split | None) -> None:
         self._true, self._split = true, split
-        self._shared = [shared_depth(map(folders_of, own)) for own in (predicted, true)]
+        self._shared = [shared_depth(map(folders_of, maps)) for maps in (predicted, true)]
         self._by_stem, self._by_key = defaultdict(list), defaultdict(list)
         for key in true:
             self._by_stem[portable_name(key.rpartition("/")[2])].append(key)
             self._by_key[pairing_key(f"{key.rpartition('/')[2]}.png")].append(key)
 
-    def owners_of(self, key: str) -> list[str]:
+    def truths_of(self, key: str) -> list[str]:
         stem = portable_name(key.rpartition("/")[2])
-        # What follows the name starts with a letter, since `a_1` is more likely another picture.
-        ends = [own.start() for own in re.finditer(r"[ _.-]+[^\W\d_]", stem)]
+        # A suffix must start with a letter, since `a_1` is more likely another picture.
+        ends = [match.start() for match in re.finditer(r"[ _.-]+[^\W\d_]", stem)]
         starts = [stem, *(stem[:end] for end in reversed(ends))]
         candidates = [
-            *(self._by_stem.get(own, []) for own in starts),
-            *(self._by_key.get(own, []) for own in (*starts, pairing_key(f"{stem}.png"))),
+            *(self._by_stem.get(start, []) for start in starts),
+            *(self._by_key.get(start, []) for start in (*starts, pairing_key(f"{stem}.png"))),
         ]
         for keys in candidates:
-            if owners := [own for own in keys if self._is_in_place(key, own)]:
-                asked = [own for own in owners if self._true[own].split == self._split]
-                return asked if self._split and asked else owners
+            if truths := [truth for truth in keys if self._has_compatible_folders(key, truth)]:
+                asked = [truth for truth in truths if self._true[truth].split == self._split]
+                return asked if self._split and asked else truths
         return []
 
-    def _is_in_place(self, key: str, truth: str) -> bool:
+    def _has_compatible_folders(self, key: str, truth: str) -> bool:
         if (split := split_of(key)) and self._true[truth].split not in (split, None):
             return False
         ours, theirs = (
-            non_role_folders(own.split("/", depth)[-1])[::-1]
-            for own, depth in zip((key, truth), self._shared, strict=True)
+            non_role_folders(name.split("/", depth)[-1])[::-1]
+            for name, depth in zip((key, truth), self._shared, strict=True)
         )
         return all(one == other for one, other in zip(ours, theirs, strict=False))

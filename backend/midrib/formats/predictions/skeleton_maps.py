@@ -1,4 +1,4 @@
-"""Predicted and true skeletons, as pictures or arrays."""
+"""Reads predicted and true skeletons from pictures or arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,22 +22,22 @@ from midrib.skeleton.arrays import Mask
 
 Detection = NDArray[Any]  # booleans, or floats if it is soft
 
-_OFF_COLOUR = 40  # of 255; over what JPEG does to one hue
+_HUE_TOLERANCE = 40  # out of 255, and more than JPEG changes a hue
 _WIDEST_LINE = 5  # pixels
 
 
 @dataclass(frozen=True)
 class MapPair:
     name: str
-    predictions: list[FileEntry]  # more than one is a clash
+    predictions: list[FileEntry]  # more than one is an error
     truths: list[FileEntry]
-    variable: str = ""  # which of several arrays
+    variable: str = ""  # the array to read, if a file has several
 
     def with_prediction(self, png: bytes) -> "MapPair":
         return replace(self, predictions=[FileEntry.of(f"{self.name}.png", png)])
 
     def read_truths(self, notes: list[str]) -> list[Mask]:
-        """Several, if several people drew it."""
+        """Return a skeleton for each person who drew one."""
         truths = []
         for picture in _read(self.truths, self.variable):
             regions = regions_in(picture, "line")
@@ -52,8 +52,8 @@ class MapPair:
         if others:
             raise InputError("It holds several maps, and a prediction is one.")
         if picture.size != size[::-1]:
-            own, true = (" x ".join(map(str, shape)) for shape in (picture.size, size[::-1]))
-            raise InputError(f"It is {own} pixels, and its truth is {true}.")
+            predicted, true = (" x ".join(map(str, shape)) for shape in (picture.size, size[::-1]))
+            raise InputError(f"It is {predicted} pixels, and its truth is {true}.")
         values, top = _strengths(picture)
         if not np.isfinite(values).all() or values.min() < 0:
             raise InputError("It has values that are negative or not numbers. Save probabilities.")
@@ -75,31 +75,34 @@ def _read(entries: Sequence[FileEntry], variable: str) -> list[Image.Image]:
         arrays = read_arrays(data)
         # A file of one array is read whatever that is called.
         maps = maps_in(arrays, variable if len(arrays) > 1 else "")
-        return [Image.fromarray(own.astype(np.float32)) for own in maps]
+        return [Image.fromarray(array.astype(np.float32)) for array in maps]
     if len(pages := pages_of(data)) > 1:
         raise InputError(f"It has {len(pages)} pages. Save each as a file of its own.")
     return [open_picture(pages[0]())]
 
 
 def _strengths(picture: Image.Image) -> tuple[NDArray[Any], int]:
-    """In the file's own kind of number, which a binary map never leaves; and what stands for 1."""
+    """Return the map's values in the file's own type of number, and the value that means 1."""
     if picture.mode in DEEP_GREY:
         return np.asarray(picture), 1 if picture.mode == "F" else 2**16 - 1
-    tones = without_margin(PictureValues(picture))
-    if tones.opaque is not None:
-        return np.asarray(tones.alpha), 255
-    if tones.colours.ndim == 3 and len(tones.distinct) > 2 and not _has_one_hue(tones):
+    pixels = without_margin(PictureValues(picture))
+    if pixels.opaque is not None:
+        return np.asarray(pixels.alpha), 255
+    if pixels.colours.ndim == 3 and len(pixels.distinct) > 2 and not _has_one_hue(pixels):
         raise InputError(
             "It is in colours, as a heat map or an overlay is, and those do not give its values. "
             "Save the map itself, in grey."
         )
-    return tones.brightness, 255
+    return pixels.brightness, 255
 
 
-def _has_one_hue(tones: PictureValues) -> bool:
-    """Its colours lie on the line from its darkest to its lightest."""
-    colours, brightness = tones.colours.reshape(-1, 3).astype(np.float32), tones.brightness.ravel()
+def _has_one_hue(pixels: PictureValues) -> bool:
+    """Whether all its colours lie on the line from its darkest to its lightest."""
+    colours, brightness = (
+        pixels.colours.reshape(-1, 3).astype(np.float32),
+        pixels.brightness.ravel(),
+    )
     dark, light = colours[brightness.argmin()], colours[brightness.argmax()]
     shares = (brightness - brightness.min()) / max(int(np.ptp(brightness)), 1)
-    aside = np.abs(colours - dark - shares[:, None] * (light - dark)).max(axis=1)
-    return bool((aside > _OFF_COLOUR).sum() <= 0.01 * (shares > 0.1).sum())
+    deviation = np.abs(colours - dark - shares[:, None] * (light - dark)).max(axis=1)
+    return bool((deviation > _HUE_TOLERANCE).sum() <= 0.01 * (shares > 0.1).sum())

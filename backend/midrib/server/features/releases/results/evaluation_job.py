@@ -1,4 +1,4 @@
-"""The evaluation job: uploaded predictions are scored against a release."""
+"""The evaluation job scores uploaded predictions against a release."""
 
 from functools import partial
 
@@ -32,5 +32,5 @@ def score_predictions(job: JobRun[Subject]) -> None:
             job.report(len(scored), len(pairing.pairs))
         scores = summarize(scored, protocol, pairing)
     with site.write() as db:
-        own = update(Evaluation).filter_by(id=evaluation_id)
-        db.execute(own.values(state="done", scores=scores.model_dump()))
+        query = update(Evaluation).filter_by(id=evaluation_id)
+        db.execute(query.values(state="done", scores=scores.model_dump()))
