@@ -57,7 +57,7 @@ def answering(url, service, answer):
         ("redis://{login}127.0.0.1:{port}/8?socket_timeout=1e-9&health_check_interval=30", 8),
     ],
 )
-def test_jobs_and_questions_go_through_the_same_database(server, form, database, monkeypatch):
+def test_jobs_and_calls_go_through_the_same_database(server, form, database, monkeypatch):
     monkeypatch.setenv("CELERY_BROKER_URL", "memory://")
     url, seen = form.format(**server), redis.Redis("127.0.0.1", server["port"], database, PASSWORD)
     with closing(Broker(url)) as broker:
@@ -95,7 +95,7 @@ def test_neither_client_trusts_a_certificate_unchecked(server, form, caplog):
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]
 
 
-def test_a_question_that_gets_no_reply_is_logged(server, caplog):
+def test_a_call_that_gets_no_reply_is_logged(server, caplog):
     seen = redis.Redis("127.0.0.1", server["port"], 7, PASSWORD)
     seen.pipeline().sadd("no question", 1).rpush("midrib:clicks", "no question").execute()
     answering("redis://{login}127.0.0.1:{port}/7".format(**server), "clicks", bytes.upper)

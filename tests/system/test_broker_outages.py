@@ -6,11 +6,12 @@ from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
 import pytest
+from celery import Celery
 from redis import Redis
 from sqlalchemy import select
 
 from midrib.server.features.accounts.actions import ensure_admin
-from midrib.server.jobs.broker import Broker
+from midrib.server.jobs.broker import TASK_NAME, Broker, celery_settings
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
@@ -84,6 +85,7 @@ def paused(deployment):
         process.resume()
 
 
+@pytest.mark.full
 def test_jobs_are_done_through_repeated_outages_at_each_point(deployment):
     redis, processes = deployment.redis, deployment.worker.family()
     for _ in range(2):
@@ -109,6 +111,16 @@ def test_jobs_are_done_through_repeated_outages_at_each_point(deployment):
     with closing(Broker(redis.url)) as broker:
         broker.wake({"cpu": 3})
     wait_until(lambda: client.llen("cpu") == 0, 120)
+    assert deployment.worker.family() == processes
+
+
+def test_a_message_with_a_job_id_from_an_earlier_version_does_no_harm(deployment):
+    url, processes = deployment.redis.url, deployment.worker.family()
+    with Celery(set_as_current=False, config_source=celery_settings(url)) as earlier:
+        for arguments in ([7], []):  # the worker must go on to the second
+            earlier.send_task(TASK_NAME, arguments, queue="cpu")
+    wait_until(lambda: not Redis.from_url(url).exists("cpu", "unacked"), 60)
+    add_job(deployment), expect_jobs_done(deployment)
     assert deployment.worker.family() == processes
 
 

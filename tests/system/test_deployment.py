@@ -102,6 +102,7 @@ def check_erasing_purging_and_sweeping(other, database_url, s3):
         assert files_once_idle() == files_of_the_other
 
 
+@pytest.mark.full
 def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_url, redis_url):
     port, stack = free_port(), ExitStack()
     here = {"MIDRIB_DATABASE_URL": postgres_url, "MIDRIB_BROKER_URL": redis_url}

@@ -170,6 +170,7 @@ def full_disk(*services):
         process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
 
 
+@pytest.mark.full
 def test_a_deployment_loses_nothing_whichever_part_is_killed(tmp_path):
     with ExitStack() as stack:
         postgres = stack.enter_context(postgres_server())
@@ -229,6 +230,7 @@ def test_the_embedded_server_loses_nothing_to_a_kill_or_a_full_disk(tmp_path):
         assert campaign.failures[503]
 
 
+@pytest.mark.full
 def test_a_job_that_kills_its_worker_each_time_fails_alone(tmp_path):
     with ExitStack() as stack:
         campaign = Campaign(stack, tmp_path)

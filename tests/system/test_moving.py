@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+import pytest
+
 from tests.support.servers import run, serving, wait_until
 from tests.support.shapes import stars
 
 
+@pytest.mark.full
 def test_after_a_move_only_the_new_database_has_the_store(tmp_path, postgres_url):
     new = {"database_url": postgres_url}
 

@@ -92,7 +92,7 @@ class Crowd:
         lifecycle_model.check_everything(self.manager, self.model)
 
     def finish(self):
-        """No place may have been lost in the race."""
+        """No slot may have been lost in the race."""
         with self.racing():
             wait_until(lambda: not self.manager.progress()["votes_missing"], 120)
         self.check()
@@ -120,6 +120,7 @@ class Crowd:
             assert name in self.excludable, response.text
 
 
+@pytest.mark.full
 def test_submissions_race_an_exclusion(accounts):
     settings = {"extra_votes": 1, "extra_votes_below": 0.75}
     crowd = Crowd(*campaign(accounts, 28, 8, **settings), excludable=NAMES[:3])
@@ -139,6 +140,7 @@ def test_submissions_race_an_exclusion(accounts):
     crowd.finish()
 
 
+@pytest.mark.full
 def test_submissions_race_a_change_of_settings(accounts):
     crowd = Crowd(*campaign(accounts, 28, 8))
     for burst in (
@@ -155,6 +157,7 @@ def test_submissions_race_a_change_of_settings(accounts):
     crowd.finish()
 
 
+@pytest.mark.full
 def test_submissions_race_a_release(accounts):
     crowd, clicks = Crowd(*campaign(accounts, 28, 8, votes_needed=2), corrects=True), {}
     manager = crowd.manager

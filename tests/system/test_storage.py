@@ -78,7 +78,7 @@ def test_a_wrong_setting_is_named_at_start_and_at_work(storage_with, name, value
         assert name in outage_message(failure.value)  # so a request gets 503, and a job waits
 
 
-def test_a_store_that_is_away_is_no_wrong_setting(storage_with):
+def test_a_store_that_is_unreachable_is_no_wrong_setting(storage_with):
     with pytest.raises(OutageError, match="not answering"):
         storage_with(AWS_ENDPOINT_URL=f"http://127.0.0.1:{free_port()}").check()
 
@@ -96,7 +96,7 @@ def test_a_server_with_a_missing_bucket_stops_in_one_line(storage_with, tmp_path
     assert (result.returncode, "lacks the bucket that MIDRIB_STORAGE_URL" in line) == (2, True)
 
 
-def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, tmp_path):
+def test_a_sweep_on_s3_frees_only_what_is_neither_referenced_nor_pinned(storage_with, tmp_path):
     url = {"MIDRIB_STORAGE_URL": f"{storage_with()._location}-swept"}
     storage_with(**url)
     with closing(Site(Settings(data_dir=tmp_path))) as site:
@@ -111,7 +111,7 @@ def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, t
         storage.move_to_trash([named, unused[0]])
         assert storage.read(named) == storage.open(named).read() == b"named"
         with storage.pins.scope():
-            pinned = storage.put(b"held")
+            pinned = storage.put(b"pinned")
             assert sweep(site.database, storage) == {pinned}
         assert (set(storage.digests()), storage.trashed_digests()) == ({named, pinned}, [])
         assert storage.pins.pinned_digests() == set()

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import psutil
+import pytest
 
 from midrib.server.settings import Settings
 from midrib.server.site import Site
@@ -20,6 +21,7 @@ def named(site):
         return {reference.digest for reference in references(connection)}
 
 
+@pytest.mark.full
 def test_no_file_is_lost_and_none_is_left(tmp_path, database_url):
     settings = {"data_dir": tmp_path, "database_url": database_url}
     files, store = stars(6), tmp_path / "files"

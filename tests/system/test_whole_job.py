@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
@@ -19,7 +20,7 @@ from tests.support.shapes import stars, zipped
 
 
 def test_the_whole_job_on_postgresql_redis_and_celery(tmp_path, postgres_url, redis_url):
-    services = {"database_url": postgres_url, "broker_url": redis_url, "workers": 2}
+    services = {"database_url": postgres_url, "broker_url": redis_url, "workers": 1}
     with serving(tmp_path, **services) as server:
         manager = server.admin().with_dataset()
         upload = manager.ok("POST", "~/uploads", files={"files": ("all.zip", zipped(stars(4)))})
@@ -42,6 +43,7 @@ def test_the_whole_job_on_postgresql_redis_and_celery(tmp_path, postgres_url, re
         assert export.endpoints(task["item"]["name"]) == points_of(target, rung(target, 3))
 
 
+@pytest.mark.full
 def test_twenty_racing_clients_never_exceed_a_quota(tmp_path, database_url):
     def work(voter):
         names = []

@@ -1,4 +1,4 @@
-"""Answers the questions that a person is waiting on: clicks, and previews of skeletons."""
+"""Answers the calls that a person is waiting on: clicks, and previews of skeletons."""
 
 import logging
 from concurrent.futures import CancelledError
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 
 class InteractiveWorker:
-    """Loads the kernels and the model only once a question needs them."""
+    """Loads the kernels and the model only once a call needs them."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -44,7 +44,7 @@ class InteractiveWorker:
         except CancelledError:
             reply = WorkerReply(failure="Too many photographs are open at once. Try again.")
         except Exception:
-            _log.exception("A question could not be answered.")
+            _log.exception("A call could not be answered.")
             reply = WorkerReply(failure="The worker met an error. Its log has the details.")
         return reply.model_dump_json().encode()
 
@@ -52,8 +52,8 @@ class InteractiveWorker:
         if isinstance(request, MendRequest):
             from midrib.server.core.items.geometry.mend_preview import preview_mend
 
-            outlook = preview_mend(self._site, request.item_id, request.position, request.strokes)
-            return WorkerReply(outlook=outlook)
+            mend = preview_mend(self._site, request.item_id, request.position, request.strokes)
+            return WorkerReply(mend=mend)
         if isinstance(request, PreviewRequest):
             return WorkerReply(skeleton=_sketch_suggestion(request))
         embedding = self._embeddings.of(request.picture)

@@ -1,7 +1,10 @@
 """The main functions of the worker processes.
 
-Their imports are late, to keep them out of the process that starts the workers.
+Their imports are late. That keeps them out of the process that starts the workers, and lets them
+run while garbage collection is paused.
 """
+
+from __future__ import annotations
 
 import logging
 import os
@@ -10,15 +13,17 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from midrib.processes import follow_parent
-from midrib.server.jobs.rpc import Rpc
-from midrib.server.settings import Settings
-from midrib.server.site import Site
-from midrib.server.store.tables import Job, Queue, Service
-from midrib.server.web.logs import start_logging
+from midrib.startup import without_garbage_collection
 from midrib_workers import heartbeat
+
+if TYPE_CHECKING:
+    from midrib.server.jobs.rpc import Rpc
+    from midrib.server.settings import Settings
+    from midrib.server.site import Site
+    from midrib.server.store.tables import Job, Queue, Service
 
 _POLL_SECONDS = 0.1
 _POLL_SECONDS_WITH_BROKER = 0.5
@@ -31,22 +36,15 @@ def run_job_worker(settings: Settings, queue: Queue, shared_heartbeat: heartbeat
     """Polls the database for jobs. With a broker it polls less often, and at each message."""
     follow_parent()
     heartbeat.adopt(shared_heartbeat)
-    start_logging(settings.log_level)
-    if hasattr(os, "nice"):
-        # Where they share a CPU, requests and clicks go before a backlog.
-        os.nice(5 if queue == "cpu" else 10)
-    if queue == "gpu":
-        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
-    else:  # there is a process for each core, and the libraries' idle threads would spin
-        for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
-            os.environ.setdefault(name, "1")
-    from midrib_workers.runner import run_waiting_jobs
+    _share_the_cpu(queue)
+    with without_garbage_collection():
+        site = _open_site(settings)
+        from midrib_workers.runner import run_waiting_jobs
 
+        if queue == "cpu":
+            from midrib.skeleton.warmup import compile_kernels
     if queue == "cpu":
-        from midrib.skeleton.warmup import compile_kernels
-
-        compile_kernels()
-    site = Site(settings)
+        compile_kernels()  # compiling does make garbage
     work: Callable[[], None] = partial(run_waiting_jobs, site, queue, is_patient=True)
     if queue == "export":  # so that a small one does not wait for a large one
         work = partial(_start_waiting_jobs, site, queue, threading.Semaphore(_EXPORTS_AT_ONCE))
@@ -60,6 +58,25 @@ def run_job_worker(settings: Settings, queue: Queue, shared_heartbeat: heartbeat
 
         listen(settings.broker_url, queue, woken := threading.Event())
     _forever(work, woken)
+
+
+def _share_the_cpu(queue: Queue) -> None:
+    if hasattr(os, "nice"):
+        # Where they share a CPU, requests and clicks go before a backlog.
+        os.nice(5 if queue == "cpu" else 10)
+    if queue == "gpu":
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    else:  # there is a process for each core, and the libraries' idle threads would spin
+        for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+            os.environ.setdefault(name, "1")
+
+
+def _open_site(settings: Settings) -> Site:
+    from midrib.server.site import Site
+    from midrib.server.web.logs import start_logging
+
+    start_logging(settings.log_level)
+    return Site(settings)
 
 
 def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) -> None:
@@ -80,10 +97,10 @@ def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) 
 
 def run_interactive_worker(settings: Settings, rpc: Rpc, services: Sequence[Service]) -> None:
     follow_parent()
-    start_logging(settings.log_level)
-    from midrib_workers.interactive import InteractiveWorker
-
-    _forever(partial(rpc.serve, services, InteractiveWorker(Site(settings))))
+    with without_garbage_collection():
+        site = _open_site(settings)
+        from midrib_workers.interactive import InteractiveWorker
+    _forever(partial(rpc.serve, services, InteractiveWorker(site)))
 
 
 def _forever(work: Callable[[], None], woken: threading.Event | None = None) -> NoReturn:

@@ -40,8 +40,8 @@ def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, sit
     label(ann, 160, 200)
     label(bo, 240, 60)
     label(cy, 160, 200, "draft")
-    outlook = preview_mend(site, manager.item()["id"], 0, [Stroke(**ACROSS_THE_GAP[0])])
-    assert [(vote.username, vote.is_carried) for vote in outlook.votes] == [
+    preview = preview_mend(site, manager.item()["id"], 0, [Stroke(**ACROSS_THE_GAP[0])])
+    assert [(vote.username, vote.is_carried) for vote in preview.votes] == [
         ("ann", True),
         ("bo", False),
     ]

@@ -1,6 +1,5 @@
 """The command `midrib serve`."""
 
-import gc
 import os
 import signal
 import socket
@@ -15,6 +14,7 @@ import typer
 from midrib.cli.console import console, stop
 from midrib.cli.server.worker import QUEUES
 from midrib.processes import SPAWN, follow_parent, kept_alive
+from midrib.startup import without_garbage_collection
 
 if TYPE_CHECKING:
     import uvicorn
@@ -32,14 +32,15 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add datasets to try Midrib on.")] = False,
 ) -> None:
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
-    from midrib.cli.server.site import (
-        announce_device,
-        check_store_and_broker,
-        open_site,
-        watch_store_ownership,
-    )
-    from midrib.server.jobs.rpc import LocalRpc, RedisRpc
-    from midrib_workers.supervisor import possible_services, supervise_workers
+    with without_garbage_collection():
+        from midrib.cli.server.site import (
+            announce_device,
+            check_store_and_broker,
+            open_site,
+            watch_store_ownership,
+        )
+        from midrib.server.jobs.rpc import LocalRpc, RedisRpc
+        from midrib_workers.supervisor import possible_services, supervise_workers
 
     # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -52,6 +53,8 @@ def serve(
         announce_device(settings, services)
         if demo:
             _add_demo(settings)
+        if services:  # first, so that they start while the application loads
+            stack.enter_context(supervise_workers(site, services, rpc))
         if others := settings.api_processes - 1:
             # Each process counts its requests in a file there. It must be set before the import.
             counts = TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps an open file
@@ -63,16 +66,15 @@ def serve(
         from midrib.server.periodic import periodic_maintenance
 
         stack.enter_context(periodic_maintenance(site))
-        if services:
-            stack.enter_context(supervise_workers(site, services, rpc))
         _announce(site, host, listener.getsockname()[1], demo=demo)
         server.run([listener])
 
 
 def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
-    import uvicorn
+    with without_garbage_collection():
+        import uvicorn
 
-    from midrib.server.app import create_app
+        from midrib.server.app import create_app
 
     config = uvicorn.Config(
         create_app(site, rpc),
@@ -87,7 +89,6 @@ def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
         timeout_keep_alive=75,  # longer than proxies and clients keep an idle connection
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    gc.freeze()  # or each full collection would walk all that the imports made
     return uvicorn.Server(config)
 
 

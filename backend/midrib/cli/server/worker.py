@@ -9,6 +9,7 @@ import typer
 
 from midrib.cli.console import console, stop
 from midrib.models.availability import HOW_TO_INSTALL
+from midrib.startup import without_garbage_collection
 
 QUEUES = ("cpu", "gpu", "interactive")
 
@@ -20,14 +21,15 @@ def worker(
     ] = False,
 ) -> None:
     """Run jobs: from Redis if MIDRIB_BROKER_URL is set, and else straight from the database."""
-    from midrib.cli.server.site import (
-        announce_device,
-        check_store_and_broker,
-        open_site,
-        watch_store_ownership,
-    )
-    from midrib.server.jobs.rpc import RedisRpc
-    from midrib_workers.supervisor import possible_services, supervise_workers
+    with without_garbage_collection():
+        from midrib.cli.server.site import (
+            announce_device,
+            check_store_and_broker,
+            open_site,
+            watch_store_ownership,
+        )
+        from midrib.server.jobs.rpc import RedisRpc
+        from midrib_workers.supervisor import possible_services, supervise_workers
 
     if check:
         _check()

@@ -42,7 +42,7 @@ class MendRequest(BaseModel):
 class WorkerReply(BaseModel):
     shape: Rle | None = None
     skeleton: str | None = None
-    outlook: MendOutlook | None = None
+    mend: MendOutlook | None = None
     input_error: str | None = None  # the request is at fault
     failure: str | None = None  # the worker is at fault
 

@@ -24,7 +24,7 @@ class ZipResponse(StreamingResponse):
 
 
 class LiveZipResponse(ZipResponse):
-    """One that is made as it is sent. `at_end` is called however that ends, and at once."""
+    """A zip that is made while it is sent. `at_end` is called as soon as that ends or fails."""
 
     def __init__(
         self, parts: AsyncIterator[bytes], headers: dict[str, str], at_end: Callable[[], None]
@@ -58,7 +58,7 @@ def attachment_headers(name: str, extension: str = "zip") -> dict[str, str]:
 
 
 def csv_of(columns: Sequence[str], rows: Iterable[object]) -> bytes:
-    """CSV of those attributes of each row."""
+    """A CSV of those attributes of each row."""
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(columns)
@@ -71,7 +71,7 @@ def csv_of(columns: Sequence[str], rows: Iterable[object]) -> bytes:
 def resumable_zip(
     request: Request, storage: Storage, digest: str, size: int, name: str
 ) -> Response:
-    """Starlette's own ranges need a local path, and the storage may be remote."""
+    """Sends a stored zip, or a range of it. Starlette's own ranges would need a local file."""
     headers = attachment_headers(name) | {"Accept-Ranges": "bytes", "ETag": f'"{digest}"'}
     asked = re.fullmatch(r"bytes=(\d{0,18})-(\d{0,18})", request.headers.get("Range", ""))
     start, stop, status = 0, size, 200

@@ -166,7 +166,7 @@ async def foresee_mending(
             )
 
     reply = await call_worker(request.app.state.rpc, *await run_in_threadpool(prepare))
-    return MendOutlook.model_validate(reply.outlook)
+    return MendOutlook.model_validate(reply.mend)
 
 
 @router.delete("/items/{item_id}/repairs", status_code=204)

@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.standard import Standard
+from midrib.formats.stored.standard import Standard, read_standard
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.suggestions import DECISIONS_NEEDED, discard_fit, fitted_standard
 from midrib.server.features.standards.schemas import Fit, Learning
@@ -14,7 +14,7 @@ def view_learning(dataset: Dataset) -> Learning:
     return Learning(
         decisions_needed=DECISIONS_NEEDED,
         fit=Fit.model_validate(dataset.fit) if dataset.fit else None,
-        given=Standard.model_validate(given) if given else None,
+        given=read_standard(given) if given else None,
         in_use="learned" if is_fitted else "given" if given else "default",
     )
 
