@@ -46,8 +46,9 @@ _SETTINGS = NewDataset(
     guidelines=(
         "Keep a branch for each part that you would name, such as a leg, a fin or a finger, and "
         "prune the rest.\n\n"
-        "In this demo one vote is enough, so the skeleton that you submit is the GT. The first "
-        "three shapes have three simulated votes each, to show how votes are integrated."
+        "In this demo one vote is enough, so the skeleton that you submit is the ground truth "
+        "(GT). The first three shapes have three simulated votes each, to show how votes are "
+        "combined."
     ),
 )
 _NETWORK = NewDataset(

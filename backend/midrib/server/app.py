@@ -3,19 +3,18 @@
 from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from midrib.server.features.accounts import admin_routes
 from midrib.server.features.accounts import routes as accounts
 from midrib.server.features.curation import routes as curation
 from midrib.server.features.datasets import routes as datasets
 from midrib.server.features.exports import routes as exports
-from midrib.server.features.guidelines import routes as guideline_routes
+from midrib.server.features.guidelines import routes as guidelines
 from midrib.server.features.imports import routes as imports
-from midrib.server.features.invites import routes as invite_routes
-from midrib.server.features.items import routes as item_routes
+from midrib.server.features.invites import routes as invites
+from midrib.server.features.items import routes as items
 from midrib.server.features.members import routes as members
 from midrib.server.features.monitoring import routes as monitoring
-from midrib.server.features.outlining import routes as outlining_routes
-from midrib.server.features.privacy import routes as privacy_routes
+from midrib.server.features.outlining import routes as outlining
+from midrib.server.features.privacy import routes as privacy
 from midrib.server.features.qualifying import routes as qualifying
 from midrib.server.features.releases import routes as releases
 from midrib.server.features.releases.results import routes as results
@@ -34,29 +33,28 @@ from midrib.server.web.pins import PinMiddleware
 from midrib.server.web.problems import ProblemDetails, SecurityHeadersMiddleware, add_error_handlers
 
 API = "/api/v1"
-# Routes are tried in order, so the busiest come first.
-_ROUTES = (
-    tasks,
-    outlining_routes,
-    datasets,
-    guideline_routes,
-    accounts,
-    admin_routes,
-    invite_routes,
-    privacy_routes,
-    members,
-    imports,
-    item_routes,
-    review,
-    curation,
-    qualifying,
-    exports,
-    releases,
-    results,
-    standards,
-    studies,
-    storage,
-    monitoring,
+_ROUTERS = (
+    accounts.router,
+    accounts.users_router,
+    curation.router,
+    datasets.router,
+    exports.router,
+    guidelines.router,
+    imports.router,
+    invites.router,
+    items.router,
+    members.router,
+    monitoring.router,
+    outlining.router,
+    privacy.router,
+    qualifying.router,
+    releases.router,
+    results.router,
+    review.router,
+    standards.router,
+    storage.router,
+    studies.router,
+    tasks.router,
 )
 
 
@@ -73,8 +71,8 @@ def create_app(site: Site | None, rpc: Rpc | None = None) -> FastAPI:
     )
     app.state.site, app.state.rpc = site, rpc
     api = APIRouter(responses={"default": {"model": ProblemDetails, "description": "An error"}})
-    for module in _ROUTES:
-        api.include_router(module.router)
+    for router in _ROUTERS:
+        api.include_router(router)
     app.include_router(api, prefix=API)
     describe_api(app)
     serve_pages(app)

@@ -11,9 +11,9 @@ from sqlalchemy import update
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Member, Task
-from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.invites import completion, invite, try_as
 from tests.support.people import Person, keeping
+from tests.support.qualifying import campaign, train
 from tests.support.shapes import stars
 
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc="

@@ -10,9 +10,9 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.backups.writing import write_backup
-from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.invites import invite, try_as
 from tests.support.people import Person
+from tests.support.qualifying import campaign, train
 from tests.support.shapes import stars
 from tests.support.sites import serving_in_process
 from tests.support.stores import rows_of

@@ -1,7 +1,7 @@
 """What a participant who comes back may see, and which code they keep."""
 
-from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.invites import completion, invite
+from tests.support.qualifying import campaign, train
 from tests.support.shapes import stars
 
 

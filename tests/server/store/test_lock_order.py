@@ -14,8 +14,8 @@ from midrib.server.features.members.actions import lock_member, remove_member
 from midrib.server.site import Site
 from midrib.server.store.database import for_update
 from midrib.server.store.tables import Dataset, Member
-from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.people import PASSWORD
+from tests.support.qualifying import campaign, train
 
 pytestmark = [pytest.mark.sql, pytest.mark.parametrize("site", ["postgresql"], indirect=True)]
 

@@ -1,11 +1,16 @@
-"""A dataset's settings, with their ranges and defaults."""
+"""A dataset's settings, with their ranges and defaults, and its stored fit.
 
-from typing import Annotated
+Each setting is a column, which the migrations keep up to date. The fit is JSON, and is brought up
+to date in `read_fit`.
+"""
+
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure
 from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.formats.stored.standard import Standard, read_standard
 from midrib.server.core.fields import Name, Prose, Schema, Share
 
 
@@ -45,7 +50,7 @@ class NewDataset(Schema):
         default="auto", description="One shape or a label map. For a network, `binary` if left out."
     )
     extra_tips: SmallCount = Field(
-        default=2, description="How much richer than AutoSke's best the editor opens."
+        default=2, description="How many tips the suggestion adds to AutoSke's best."
     )
     accept_score: Share | None = Field(
         default=None, description="Proposals this confident need no person. If null, all do."
@@ -55,7 +60,9 @@ class NewDataset(Schema):
     )
     rule: Integration = "paper"
     extra_votes: SmallCount = Field(default=0, description="Further votes, where people disagree.")
-    extra_votes_below: Share = Field(default=0.9, description="The agreement that counts as that.")
+    extra_votes_below: Share = Field(
+        default=0.9, description="Below this agreement, an item gets them."
+    )
     training_items: SmallCount = Field(
         default=0, description="Gold items that a newcomer does first."
     )
@@ -68,3 +75,32 @@ class NewDataset(Schema):
     is_study: bool = Field(default=False, description="People pick among rungs, and make no GT.")
     study_groups: int = Field(default=3, ge=1, le=12)
     is_paused: bool = False
+
+
+class Fit(Schema):
+    """A standard learned from a dataset's decisions, and how well it does.
+
+    The edits are the mean for a target, on decisions that the fit had not seen.
+    """
+
+    decisions: int = Field(description="The number that it used. A repeated shape counts once.")
+    standard: Standard | None = Field(description="Null while there are too few.")
+    default_edits: float | None
+    edits: float | None
+    beats_default: bool
+    endpoints: float | None = Field(default=None, description="The decisions' mean number.")
+    default_endpoints: float | None = Field(
+        default=None, description="The default suggestions' mean number."
+    )
+
+
+class StoredFit(Fit):
+    last_decision_id: int
+
+
+def read_fit(stored: dict[str, Any] | None) -> StoredFit | None:
+    """Reads the column `Dataset.fit`. A field that an earlier version lacked gets its default."""
+    if not stored:
+        return None
+    standard = stored["standard"] and read_standard(stored["standard"])
+    return StoredFit.model_validate(stored | {"standard": standard})

@@ -1,8 +1,10 @@
-"""The texts that make the API's OpenAPI description readable on the page /api/docs."""
+"""Completes the API's OpenAPI description, which the page /api/docs shows."""
 
 from typing import Any
 
 from fastapi import FastAPI
+
+from midrib.server.web.problems import PROBLEM_MEDIA_TYPE
 
 _INTRODUCTION = """\
 Midrib is a server on which groups make skeleton ground truth (GT). Everything that its pages do
@@ -101,6 +103,10 @@ def describe_api(app: FastAPI) -> None:
             for operation in operations.values():
                 name = operation["operationId"]
                 operation["summary"] = SUMMARIES.get(name, name.replace("_", " ").capitalize())
+                # FastAPI gives the errors the media type of the route's successful reply.
+                error = operation["responses"]["default"]
+                (error_schema,) = error["content"].values()
+                error["content"] = {PROBLEM_MEDIA_TYPE: error_schema}
         return description
 
     app.openapi = openapi  # type: ignore[method-assign]

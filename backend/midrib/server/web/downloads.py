@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from typing import Any
 from urllib.parse import quote
 
 import anyio
@@ -17,6 +18,10 @@ from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 from midrib.server.store.storage import Storage
 
 _CHUNK = 2**20
+
+
+class CsvResponse(Response):
+    media_type = "text/csv"
 
 
 class ZipResponse(StreamingResponse):
@@ -50,6 +55,16 @@ class LiveZipResponse(ZipResponse):
         finally:
             with anyio.CancelScope(shield=True):
                 await run_in_threadpool(self._at_end)
+
+
+# The options of a route that replies with `resumable_zip`.
+RESUMABLE_ZIP_ROUTE: dict[str, Any] = {
+    "response_class": ZipResponse,
+    "status_code": 200,
+    "responses": {
+        206: {"description": "The range that was asked for.", "content": {"application/zip": {}}}
+    },
+}
 
 
 def attachment_headers(name: str, extension: str = "zip") -> dict[str, str]:

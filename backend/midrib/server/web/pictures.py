@@ -7,6 +7,12 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item
 
 
+class PictureResponse(Response):
+    """As a route's `response_class`, it says in the API's description that a picture is sent."""
+
+    media_type = "image/*"
+
+
 def picture_response(storage: Storage, digest: str, cache: str = "private") -> Response:
     return _response(storage.read(digest), cache)
 

@@ -48,6 +48,7 @@ _STATUSES = {
     TooManyError: 429,
     UnavailableError: 503,
 }
+PROBLEM_MEDIA_TYPE = "application/problem+json"
 CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 _log = logging.getLogger(__name__)
@@ -131,7 +132,7 @@ def _problem(
         code=code,
         fields=fields and [_printable(field) for field in fields],
     ).model_dump_json(exclude_none=True)
-    return Response(body, status, headers, "application/problem+json")
+    return Response(body, status, headers, PROBLEM_MEDIA_TYPE)
 
 
 def _printable(text: str) -> str:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Source
 from midrib.formats.stored.standard import Standard, TargetProfile, read_standard
+from midrib.server.core.dataset_settings import read_fit
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import NullableJson, execute_core
@@ -79,8 +80,10 @@ def default_suggestion(
     return profile.rung(len(profile.tips) if source == "skeleton" else profile.best + extra_tips)
 
 
-def fitted_standard(fit: dict[str, Any] | None) -> Standard | None:
-    return read_standard(fit["standard"]) if fit and fit["beats_default"] else None
+def fitted_standard(stored: dict[str, Any] | None) -> Standard | None:
+    """The standard in the column `Dataset.fit`, if it is better than the default."""
+    fit = read_fit(stored)
+    return fit.standard if fit and fit.beats_default else None
 
 
 def discard_fit(db: Session, dataset: Dataset) -> None:
@@ -91,10 +94,11 @@ def discard_fit(db: Session, dataset: Dataset) -> None:
 
 
 def fit_if_due(db: Session, dataset_id: int) -> None:
-    learns, fit, is_waiting = execute_core(db, _LAST_FIT, id=dataset_id).one()
+    learns, stored, is_waiting = execute_core(db, _LAST_FIT, id=dataset_id).one()
     if is_waiting or not learns:
         return
-    used, last_id = (fit["decisions"], fit["last_decision_id"]) if fit else (0, 0)
+    fit = read_fit(stored)
+    used, last_id = (fit.decisions, fit.last_decision_id) if fit else (0, 0)
     wanted = DECISIONS_NEEDED - used if used < DECISIONS_NEEDED else max(_FEWEST_NEW, used // 4)
     if execute_core(db, _NEWER, id=dataset_id, last_id=last_id, passed=wanted - 1).first():
         FIT.add(db, subjects([dataset_id]))

@@ -1,15 +1,22 @@
 """The routes for signing in, and for the caller's and other people's accounts."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import delete, func, select
 
 from midrib.server.core.access.accounts import (
+    ADMIN,
     SESSION_LIFETIME,
+    administered_user,
     issue_token,
     revoke_token,
 )
+from midrib.server.core.access.identity import require_admin
+from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.permissions import can_create_datasets
-from midrib.server.core.access.schemas import Credentials, TokenBody
+from midrib.server.core.access.schemas import Credentials, ResetLink, TokenBody
+from midrib.server.core.errors import ConflictError
 from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import (
     Account,
@@ -18,13 +25,16 @@ from midrib.server.features.accounts.schemas import (
     PasswordChange,
     PasswordReset,
     TokenView,
+    UserChange,
+    UserView,
 )
 from midrib.server.site import Site
 from midrib.server.store.tables import Member, Token, User
-from midrib.server.web.caller import COOKIE, Caller, ClientAddress, CurrentSite
+from midrib.server.web.caller import COOKIE, Caller, ClientAddress, CurrentSite, public_url
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(tags=["accounts"])
+users_router = APIRouter(tags=["users"])
 
 
 @router.post("/tokens")
@@ -124,6 +134,47 @@ def create_own_token(body: NewToken, caller: Caller) -> TokenBody:
 def revoke_own_token(token_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
         db.execute(delete(Token).filter_by(id=token_id, user_id=user.id))
+
+
+@users_router.get("/users")
+def list_users(caller: Caller) -> list[UserView]:
+    with caller.reading() as (db, admin):
+        require_admin(admin)
+        users = db.scalars(select(User).where(~User.is_erased).order_by(User.username_key))
+        sent = select(Member.user_id, Member.participant).where(Member.participant.is_not(None))
+        ids = dict(db.execute(sent).all())
+        return [UserView.model_validate(vars(u) | {"participant": ids.get(u.id)}) for u in users]
+
+
+@users_router.patch("/users/{user_id}", status_code=204)
+def change_user(user_id: PathId, body: UserChange, caller: Caller) -> None:
+    """Changes an account. Disabling it ends its sessions, tokens and links for good."""
+    with caller.writing() as (db, admin):
+        user = administered_user(db, admin, user_id)
+        if user.id == admin.id or user.username_key == ADMIN:
+            raise ConflictError(f"Your own account and {ADMIN!r} cannot be changed.")
+        if body.is_admin is not None:
+            user.is_admin = body.is_admin
+            revoke_links_of(db, user)
+        if body.is_disabled is not None:
+            actions.set_disabled(db, user, body.is_disabled)
+
+
+@users_router.post("/users/{user_id}/reset-link")
+def create_reset_link(
+    user_id: PathId,
+    caller: Caller,
+    request: Request,
+    enable: Annotated[
+        bool, Query(description="A disabled account is enabled, without its old password.")
+    ] = False,
+) -> ResetLink:
+    """Makes a link on which the account's password can be chosen once, within a day."""
+    with caller.writing() as (db, admin):
+        user = administered_user(db, admin, user_id)
+        if enable:
+            actions.enable_without_password(db, user)
+        return ResetLink(url=actions.reset_link(db, user, public_url(request), admin.id))
 
 
 def _set_cookie(site: Site, request: Request, response: Response, secret: str) -> None:

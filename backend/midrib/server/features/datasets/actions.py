@@ -80,7 +80,10 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     agreed = change.model_fields_set - changed.keys()
     if change.as_read and (stale := _differences(dataset, change.as_read).keys() - agreed):
         names = ", ".join(sorted(name.replace("_", " ") for name in stale))
-        raise ConflictError(f"Nothing was saved, as someone else has changed: {names}.", "stale")
+        raise ConflictError(
+            f"Nothing was saved, because someone else has just changed these settings: {names}.",
+            "stale",
+        )
     dropped = set(dataset.labels).difference(
         dataset.labels if change.labels is None else change.labels
     )

@@ -57,7 +57,7 @@ def delete_dataset(
         bool, Query(description="Deletes it for good, with its files. It may be in the bin.")
     ] = False,
 ) -> None:
-    """Puts it in the bin, with its invites and releases, until it is restored or purged."""
+    """Puts the dataset in the bin, with its invites and releases, or purges it for good."""
     with caller.writing() as (db, user):
         is_in_bin = purge and db.scalar(select(Dataset.deleted_at).filter_by(id=dataset_id))
         dataset = permissions.managed_dataset(db, user, dataset_id, deleted=bool(is_in_bin))

@@ -11,7 +11,7 @@ from midrib.server.features.guidelines.schemas import IllustrationView
 from midrib.server.store.tables import Illustration, Member
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
-from midrib.server.web.pictures import picture_response
+from midrib.server.web.pictures import PictureResponse, picture_response
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["guidelines"])
 
@@ -36,7 +36,7 @@ def add_illustration(
     return IllustrationView(path=stored.path)
 
 
-@router.get("/illustrations/{illustration_id}.{extension}", response_class=Response)
+@router.get("/illustrations/{illustration_id}.{extension}", response_class=PictureResponse)
 def read_illustration(
     dataset_id: PathId, illustration_id: PathId, extension: str, caller: Caller
 ) -> Response:

@@ -31,7 +31,7 @@ from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PageSize, PathId, VersionSeen
-from midrib.server.web.pictures import picture_response
+from midrib.server.web.pictures import PictureResponse, picture_response
 
 router = APIRouter(tags=["items"])
 
@@ -87,7 +87,7 @@ def read_sketches(item_id: PathId, caller: Caller) -> list[Sketch]:
         return views.sketches_of(db, viewable_item(db, user, item_id))
 
 
-@router.get("/items/{item_id}/picture", response_class=Response)
+@router.get("/items/{item_id}/picture", response_class=PictureResponse)
 def read_item_picture(item_id: PathId, caller: Caller) -> Response:
     """Returns the item's picture, turned upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
@@ -104,7 +104,7 @@ def set_scale(item_id: PathId, body: NewItemScale, caller: Caller) -> None:
         actions.set_scale(lock_managed_item(db, user, item_id), body)
 
 
-@router.get("/items/{item_id}/preview", response_class=Response)
+@router.get("/items/{item_id}/preview", response_class=PictureResponse)
 def read_preview(item_id: PathId, caller: Caller) -> Response:
     """Returns a small JPEG of the item's photograph."""
     with caller.reading() as (db, user):

@@ -10,7 +10,7 @@ from midrib.server.features.members import actions, figures
 from midrib.server.features.members.schemas import MemberChange, MemberView, NewMember, OwnFigures
 from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import attachment_headers
+from midrib.server.web.downloads import CsvResponse, attachment_headers
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
@@ -22,12 +22,12 @@ def list_members(dataset_id: PathId, caller: Caller) -> list[MemberView]:
         return _members(db, user, viewable_dataset(db, user, dataset_id))
 
 
-@router.get("/members.csv", response_class=Response)
+@router.get("/members.csv", response_class=CsvResponse)
 def download_members(dataset_id: PathId, caller: Caller) -> Response:
     with caller.reading() as (db, user):
         dataset = viewable_dataset(db, user, dataset_id)
         table = figures.members_as_csv(_members(db, user, dataset))
-        return Response(table, 200, attachment_headers(f"{dataset.name} people", "csv"), "text/csv")
+        return CsvResponse(table, 200, attachment_headers(f"{dataset.name} people", "csv"))
 
 
 @router.get("/figures")

@@ -1,5 +1,7 @@
 """The routes for downloading a person's data and for erasing their account."""
 
+from typing import Any
+
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
@@ -18,14 +20,14 @@ from midrib.server.web.parameters import PathId
 router = APIRouter(tags=["accounts"])
 
 
-@router.get("/me/data", response_class=Response)
+@router.get("/me/data", response_model=dict[str, Any])
 def download_own_data(caller: Caller) -> Response:
     """Downloads all that is stored about the caller, as JSON."""
     with caller.reading() as (_, user):
         return _download(caller.site, user.id, user.username)
 
 
-@router.get("/users/{user_id}/data", response_class=Response)
+@router.get("/users/{user_id}/data", response_model=dict[str, Any])
 def download_user_data(user_id: PathId, caller: Caller) -> Response:
     """Downloads all that is stored about a person, for an admin."""
     with caller.reading() as (db, admin):

@@ -21,7 +21,7 @@ router = APIRouter(tags=["reviews"])
 def review_item(
     item_id: PathId, body: NewReview, caller: Caller, version: VersionSeen = None
 ) -> None:
-    """Makes these tips the decision. No vote replaces it, unless a manager asks for more."""
+    """Makes these tips the item's decision. No vote replaces it, unless a manager asks for more."""
     with caller.writing() as (db, user):
         actions.review(db, user, lock_managed_item(db, user, item_id, version), body)
 
@@ -52,7 +52,7 @@ def ask_for_votes(
 
 @router.post("/items/{item_id}/decide", status_code=204)
 def decide_item(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
-    """Stops waiting for votes. A review stays; without one, the votes that it has decide."""
+    """Stops waiting for more votes. A review stays, and without one the votes so far decide."""
     with caller.writing() as (db, user):
         actions.decide_now(db, lock_managed_item(db, user, item_id, version))
 
@@ -73,7 +73,7 @@ def decide_stuck_items(
         Query(description="The dashboard's count. If it has grown, the answer is 409."),
     ] = None,
 ) -> DecidedCount:
-    """Stops waiting on each item that has a vote or a review, and that nobody can vote on."""
+    """Decides each item that nobody is left to vote on, if it has a vote or a review."""
     with caller.reading() as (db, user):
         managed_dataset(db, user, dataset_id)
     return DecidedCount(count=actions.decide_stuck_items(caller.site, dataset_id, stuck))

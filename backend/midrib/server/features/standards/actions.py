@@ -3,9 +3,10 @@
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.standard import Standard, read_standard
+from midrib.server.core.dataset_settings import read_fit
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.suggestions import DECISIONS_NEEDED, discard_fit, fitted_standard
-from midrib.server.features.standards.schemas import Fit, Learning
+from midrib.server.features.standards.schemas import Learning
 from midrib.server.store.tables import Dataset
 
 
@@ -13,7 +14,7 @@ def view_learning(dataset: Dataset) -> Learning:
     given, is_fitted = dataset.given_standard, dataset.learns and fitted_standard(dataset.fit)
     return Learning(
         decisions_needed=DECISIONS_NEEDED,
-        fit=Fit.model_validate(dataset.fit) if dataset.fit else None,
+        fit=read_fit(dataset.fit),
         given=read_standard(given) if given else None,
         in_use="learned" if is_fitted else "given" if given else "default",
     )

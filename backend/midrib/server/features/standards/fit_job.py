@@ -8,8 +8,8 @@ from sqlalchemy.orm import undefer
 from midrib.fitting import FitExample, learn_standard
 from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.access.permissions import lock_dataset
+from midrib.server.core.dataset_settings import StoredFit
 from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_suggestion
-from midrib.server.features.standards.schemas import StoredFit
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Dataset, Decision, Item, Target

@@ -26,10 +26,10 @@ from midrib.server.features.studies.schemas import (
 )
 from midrib.server.store.tables import Item
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import attachment_headers, csv_of
+from midrib.server.web.downloads import CsvResponse, attachment_headers, csv_of
 from midrib.server.web.limited_sign_ins import targets_picked_earlier
 from midrib.server.web.parameters import PathId
-from midrib.server.web.pictures import item_picture_response
+from midrib.server.web.pictures import PictureResponse, item_picture_response
 
 TargetId = Annotated[int, Path(ge=0, lt=2**53)]
 
@@ -55,7 +55,7 @@ def read_question(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Qu
     return Question(axis=axis, candidates=candidates)
 
 
-@router.get("/targets/{target_id}/picture", response_class=Response)
+@router.get("/targets/{target_id}/picture", response_class=PictureResponse)
 def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Response:
     """Returns the target's picture, unless the caller is to see the shape alone."""
     with caller.reading() as (db, user):
@@ -95,7 +95,7 @@ def read_report(dataset_id: PathId, caller: Caller) -> StudyReport:
         return build_report(db, viewable_dataset(db, user, dataset_id))
 
 
-@router.get("/report.csv", response_class=Response)
+@router.get("/report.csv", response_class=CsvResponse)
 def download_report(
     dataset_id: PathId, caller: Caller, by: Literal["groups", "participants"] = "groups"
 ) -> Response:
@@ -103,4 +103,4 @@ def download_report(
         dataset = viewable_dataset(db, user, dataset_id)
         columns = (GroupTotal if by == "groups" else ParticipantTotal).model_fields
         table = csv_of(list(columns), getattr(build_report(db, dataset), by))
-        return Response(table, 200, attachment_headers(f"{dataset.name} {by}", "csv"), "text/csv")
+        return CsvResponse(table, 200, attachment_headers(f"{dataset.name} {by}", "csv"))
