@@ -17,7 +17,7 @@ from midrib.formats.stored.model_card import ModelCard
 from midrib.models.detectors.augmentation import affine_matrix
 from midrib.models.detectors.dataset import LabelledPicture
 from midrib.models.detectors.detector import Detector
-from midrib.models.detectors.scoring import ProgressCallback, score_pairs
+from midrib.models.detectors.scoring import ReportProgress, score_pairs
 
 # Each transform has its degrees, and its scales in x and y. The picture keeps its size, or the
 # detector's resizing would undo the scaling. The flip is vertical, since all models train on
@@ -26,7 +26,7 @@ _TRANSFORMS = {"turned": (45, (1, 1)), "scaled": (0, (0.6, 0.6)), "flipped": (0,
 
 
 def benchmark_model(
-    detector: Detector, card: ModelCard, samples: list[LabelledPicture], report: ProgressCallback
+    detector: Detector, card: ModelCard, samples: list[LabelledPicture], report: ReportProgress
 ) -> BenchmarkResult:
     score = partial(score_pairs, count=len(samples), threads=torch.get_num_threads(), report=report)
     graphs, connected = list[MapPair](), 0

@@ -19,7 +19,7 @@ from midrib.formats.predictions.skeleton_maps import MapPair
 from midrib.formats.stored.model_card import MODELS, TrainingData
 from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.models.detectors.preprocessing import PADDING_COLOURS, as_picture
-from midrib.models.detectors.scoring import ProgressCallback
+from midrib.models.detectors.scoring import ReportProgress
 from midrib.models.detectors.training_example import TrainingExample, scaled_size
 from midrib.skeleton.arrays import Bytes
 
@@ -107,7 +107,7 @@ class ExampleCache:
         self._file.close()
 
     def fill(
-        self, samples: Sequence[LabelledPicture], size: int, report: ProgressCallback
+        self, samples: Sequence[LabelledPicture], size: int, report: ReportProgress
     ) -> TrainingData:
         for done, sample in enumerate(samples):
             report(done, len(samples))

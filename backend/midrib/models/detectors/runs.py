@@ -31,7 +31,7 @@ from midrib.models.detectors.dataset import (
     check_training_size,
 )
 from midrib.models.detectors.detector import Detector, build_architecture, load_detector
-from midrib.models.detectors.scoring import ProgressCallback, score_pairs
+from midrib.models.detectors.scoring import ReportProgress, score_pairs
 from midrib.models.detectors.training import Trainer, has_bfloat16
 
 HELD_OUT: tuple[Split, ...] = ("val", "test")
@@ -137,7 +137,7 @@ def _save_card(card: ModelCard, folder: Path) -> ModelCard:
 
 
 def score_pictures(
-    detector: Detector, samples: list[LabelledPicture], report: ProgressCallback
+    detector: Detector, samples: list[LabelledPicture], report: ReportProgress
 ) -> Scores:
     pairs = (
         sample.pair.with_prediction(detector.detect(sample.read_picture()).png)

@@ -7,11 +7,11 @@ from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, s
 from midrib.formats.predictions.pairing import PairedMaps
 from midrib.formats.predictions.skeleton_maps import MapPair
 
-ProgressCallback = Callable[[int, int], None]  # how much is done, of how much
+ReportProgress = Callable[[int, int], None]  # how much is done, of how much
 
 
 def score_pairs(
-    pairs: Iterable[MapPair], count: int, threads: int, report: ProgressCallback
+    pairs: Iterable[MapPair], count: int, threads: int, report: ReportProgress
 ) -> Scores:
     """Scores the pairs. Producing them counts as the first half of the progress."""
     made, images, protocol = [], [], ScoringProtocol()
