@@ -17,7 +17,7 @@ SPAWN = multiprocessing.get_context("spawn")
 _log = logging.getLogger(__name__)
 
 
-def follow_parent() -> None:
+def exit_with_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
 
     def watch() -> None:
@@ -30,7 +30,7 @@ def follow_parent() -> None:
 
 
 @contextmanager
-def kept_alive(parts: Sequence[Callable[[], None]], grace: float = 0) -> Iterator[None]:
+def keep_running(parts: Sequence[Callable[[], None]], grace: float = 0) -> Iterator[None]:
     """Runs each part in a process, for as long as the block runs, and replaces any that dies."""
 
     def start(part: Callable[[], None]) -> BaseProcess:

@@ -16,7 +16,7 @@ _DRAFT_SECONDS = 4.0  # after the first edit that the server does not have
 # Only the canvas needs these. They are most of a task, and would take most of a client's time.
 _GEOMETRY = (b'"x":[', b'"y":[', b'"depths":[')
 
-JsonObject = dict[str, Any]
+JsonBody = dict[str, Any]
 
 
 class FaultError(Exception):
@@ -26,7 +26,7 @@ class FaultError(Exception):
 class Link(Protocol):
     """One person's connection and clock."""
 
-    async def send(self, method: str, path: str, body: JsonObject | None = None) -> bytes: ...
+    async def send(self, method: str, path: str, body: JsonBody | None = None) -> bytes: ...
 
     async def wait_until(self, moment: float) -> None: ...
 
@@ -50,17 +50,17 @@ def simulated_person(rng: random.Random, start: float) -> Iterator[Actions]:
 class OpenTask:
     """A task in the editor. People move along the ladder, and end within a rung of its best."""
 
-    def __init__(self, task: JsonObject | None, rng: random.Random) -> None:
+    def __init__(self, task: JsonBody | None, rng: random.Random) -> None:
         if task is None:
             raise FaultError("no task")
         self.id, self.version = task["id"], task["version"]
         self._targets, self._taste = task["targets"], rng.choice((-1, 0, 1))
 
-    def answer(self, edits: int, seconds: float) -> JsonObject:
+    def answer(self, edits: int, seconds: float) -> JsonBody:
         targets = [self._answer_to(target, edits) for target in self._targets]
         return {"targets": targets, "active_ms": round(1000 * seconds), "version": self.version}
 
-    def _answer_to(self, target: JsonObject, edits: int) -> JsonObject:
+    def _answer_to(self, target: JsonBody, edits: int) -> JsonBody:
         ladder = target["axis"]["ladders"]["autoske"]
         rungs, wanted = ladder["rungs"], ladder["best"] + self._taste - _EDITS_AN_ITEM
         visited = [rungs[min(max(wanted + step, 0), len(rungs) - 1)] for step in range(edits + 1)]
@@ -122,13 +122,13 @@ class Browser:
                 moments.append(edit + _DRAFT_SECONDS)
         return [moment for moment in moments if moment < actions.submission]
 
-    def _draft(self, answer: JsonObject) -> JsonObject:
+    def _draft(self, answer: JsonBody) -> JsonBody:
         steps = [target["step"] for target in answer["targets"]]
         trails = [{"visited": list(range(step + 1)), "position": step} for step in steps]
         state = {"format_version": 1, "active": 0, "trails": trails}
         return answer | {"editor_state": json.dumps(state)}
 
-    async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
+    async def _go_on(self, shown: OpenTask, answer: JsonBody, ahead: OpenTask) -> OpenTask:
         """Submits, takes up the task that was loaded ahead, and returns the one after that."""
         body = answer | {"taken_up": ahead.id}
         reply = _parsed(await self.link.send("POST", f"/tasks/{shown.id}/advance", body))
@@ -145,10 +145,10 @@ class Browser:
         await self.link.send("GET", f"{self._dataset}/workload")
 
 
-def _parsed(reply: bytes) -> JsonObject:
+def _parsed(reply: bytes) -> JsonBody:
     """Parses a reply, but leaves the arrays of `_GEOMETRY` empty."""
     for key in _GEOMETRY:
         head, *tails = reply.split(key)
         reply = key.join([head, *(tail[tail.index(b"]") :] for tail in tails)])
-    parsed: JsonObject = json.loads(reply)
+    parsed: JsonBody = json.loads(reply)
     return parsed

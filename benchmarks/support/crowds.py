@@ -16,7 +16,7 @@ from benchmarks.support.browsers import (
     SECONDS_AN_ITEM,
     Browser,
     FaultError,
-    JsonObject,
+    JsonBody,
     simulated_person,
 )
 
@@ -139,7 +139,7 @@ class _TimedLink:
         """A slow reply does not slow the person, whose next item is on the screen already."""
         await asyncio.sleep(moment - time.monotonic())
 
-    async def send(self, method: str, path: str, body: JsonObject | None = None) -> bytes:
+    async def send(self, method: str, path: str, body: JsonBody | None = None) -> bytes:
         if self.crowd.is_leaving:
             raise asyncio.CancelledError
         timings, start = self.crowd.timings, time.perf_counter()

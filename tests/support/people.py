@@ -22,9 +22,9 @@ class Person:
     dataset: int | None = None
 
     @classmethod
-    def signed_in(cls, http, username, settle):
+    def signed_in(cls, http, username, wait_for_jobs):
         response = http.post("/api/v1/tokens", json={"username": username, "password": PASSWORD})
-        return cls(http, response.json()["token"], settle)
+        return cls(http, response.json()["token"], wait_for_jobs)
 
     def call(self, method, path, body=None, **options):
         """`~` stands for the path of the person's dataset."""

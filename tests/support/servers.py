@@ -39,7 +39,7 @@ def free_port():
             return port
 
 
-def patient_client(url, **options):
+def http_client(url, **options):
     """Patient, since a reply may wait for a worker, which yields the CPU to the other tests."""
     return httpx.Client(base_url=url, timeout=120, trust_env=False, **options)
 
@@ -106,6 +106,6 @@ def serving(folder, *arguments, program=MIDRIB, port=0, **settings):
         links = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
         link = next(links)
         url = f"http://127.0.0.1:{port}" if port else re.match(r"http://[^/]+", link)[0]
-        with patient_client(url) as http:
+        with http_client(url) as http:
             assert http.get("/api/v1/health").status_code == 200
             yield Server(url, link, process, http)

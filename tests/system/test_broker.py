@@ -120,9 +120,9 @@ def test_a_call_that_gets_no_reply_is_logged(server, caplog):
     ],
 )
 def test_a_form_that_would_not_work_in_both_is_refused_by_name(url, named):
-    with pytest.raises(InputError, match=f"^MIDRIB_BROKER_URL .*{re.escape(named)}") as refusal:
+    with pytest.raises(InputError, match=f"^MIDRIB_BROKER_URL .*{re.escape(named)}") as raised:
         read_broker_url(url)
-    assert "secret" not in str(refusal.value)
+    assert "secret" not in str(raised.value)
 
 
 def test_a_wrong_setting_is_told_from_an_outage(server):

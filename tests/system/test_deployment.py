@@ -18,7 +18,7 @@ from midrib.server.jobs.kinds import LONGEST
 from midrib.server.settings import Settings
 from midrib.server.store.database import BaseTable, Database
 from tests.support.people import PASSWORD, Person, keeping
-from tests.support.servers import environment, free_port, patient_client, serving, wait_until
+from tests.support.servers import environment, free_port, http_client, serving, wait_until
 from tests.support.services import Service, has_ended, program, s3_server
 from tests.support.shapes import stars, zipped
 
@@ -139,7 +139,7 @@ def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_ur
         api, worker = start("api", "--host", "127.0.0.1", "--port", str(port)), start("worker")
 
         # A new connection for each request, so that both API processes get some.
-        http = patient_client(f"http://127.0.0.1:{port}", headers={"Connection": "close"})
+        http = http_client(f"http://127.0.0.1:{port}", headers={"Connection": "close"})
         admin = Person.signed_in(stack.enter_context(http), "admin", wait_until)
         manager = admin.with_dataset({"all.zip": zipped(stars(3))}, votes_needed=1)
         code = manager.ok("POST", "~/invites", {})["code"]

@@ -20,7 +20,7 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Job, Submission, Target
 from tests.support.people import PASSWORD, Person, answer
-from tests.support.servers import MIDRIB, environment, free_port, patient_client, wait_until
+from tests.support.servers import MIDRIB, environment, free_port, http_client, wait_until
 from tests.support.services import Service, has_ended, postgres_server, redis_server
 from tests.support.shapes import png, star
 
@@ -35,7 +35,7 @@ class Campaign:
     def __init__(self, stack, folder, **settings):
         port, self.folder = free_port(), folder
         settings |= {"data_dir": folder, "admin_password": PASSWORD, "job_hold_seconds": 3}
-        http = patient_client(f"http://127.0.0.1:{port}")
+        http = http_client(f"http://127.0.0.1:{port}")
         self.http, self.env = stack.enter_context(http), environment(workers=1, **settings)
         command = [MIDRIB, "serve", "--port", port]
         self.api = stack.enter_context(Service(command, self.is_healthy, env=self.env))
@@ -67,12 +67,12 @@ class Campaign:
         self.expect_all_final()
 
     def wait(self, condition):
-        def holds():
+        def is_true():
             for client in self._clients:
                 assert not client.done(), client.result()
             return condition()
 
-        return wait_until(holds, ignoring=httpx.TransportError)
+        return wait_until(is_true, ignoring=httpx.TransportError)
 
     def wait_for_failures(self):
         before = self.failures.total()

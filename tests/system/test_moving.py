@@ -25,9 +25,9 @@ def test_after_a_move_only_the_new_database_has_the_store(tmp_path, postgres_url
         moved.upload(stars(2))
     of_both = files()
 
-    refusal = run(["serve", "--port", "0"], tmp_path)
-    (line,) = refusal.stderr.splitlines()
-    assert (refusal.returncode, "belongs to another database" in line) == (2, True)
+    refused = run(["serve", "--port", "0"], tmp_path)
+    (line,) = refused.stderr.splitlines()
+    assert (refused.returncode, "belongs to another database" in line) == (2, True)
     assert run(["claim-store", "--free-foreign"], tmp_path).returncode == 2
 
     # Moving back, with what the other database has added.

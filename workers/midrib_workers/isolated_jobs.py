@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import threading
 
-from midrib.processes import SPAWN, follow_parent
+from midrib.processes import SPAWN, exit_with_parent
 from midrib.server.jobs.claiming import has_due_job, isolated_job_may_resume
 from midrib.server.jobs.kinds import Rank
 from midrib.server.settings import Settings
@@ -51,7 +51,7 @@ class IsolatingRunner:
 
 
 def _run(settings: Settings, job: Job) -> None:
-    follow_parent()
+    exit_with_parent()
     start_logging(settings.log_level)
     if hasattr(os, "nice"):
         os.nice(19)

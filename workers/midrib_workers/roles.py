@@ -15,7 +15,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
-from midrib.processes import follow_parent
+from midrib.processes import exit_with_parent
 from midrib.startup import without_garbage_collection
 from midrib_workers import heartbeat
 
@@ -34,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 def run_job_worker(settings: Settings, queue: Queue, shared_heartbeat: heartbeat.Heartbeat) -> None:
     """Polls the database for jobs. With a broker it polls less often, and at each message."""
-    follow_parent()
+    exit_with_parent()
     heartbeat.adopt(shared_heartbeat)
     _share_the_cpu(queue)
     with without_garbage_collection():
@@ -96,7 +96,7 @@ def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) 
 
 
 def run_interactive_worker(settings: Settings, rpc: Rpc, services: Sequence[Service]) -> None:
-    follow_parent()
+    exit_with_parent()
     with without_garbage_collection():
         site = _open_site(settings)
         from midrib_workers.interactive import InteractiveWorker

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from midrib.models import availability
-from midrib.processes import kept_alive
+from midrib.processes import keep_running
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
@@ -58,7 +58,7 @@ def supervise_workers(site: Site, services: list[Service], rpc: Rpc | None) -> I
 
     # The workers get no time to finish: a job can be cut short at any point, and then runs again.
     with (
-        kept_alive(processes),
+        keep_running(processes),
         announce_worker(site.database, services, stalled_queues, stall_seconds),
     ):
         yield

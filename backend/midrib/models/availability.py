@@ -4,7 +4,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from importlib.util import find_spec
 
 from midrib.errors import ModelError
-from midrib.processes import SPAWN, follow_parent
+from midrib.processes import SPAWN, exit_with_parent
 
 HOW_TO_INSTALL = "Install them with `pip install '.[models]'` in Midrib's folder."
 
@@ -16,7 +16,7 @@ def are_installed() -> bool:
 def try_device(wanted: str) -> str:
     """Says where the models will run. Another process finds out, to keep torch out of this one."""
     try:
-        with ProcessPoolExecutor(1, SPAWN, follow_parent) as process:
+        with ProcessPoolExecutor(1, SPAWN, exit_with_parent) as process:
             return process.submit(_try_here, wanted).result()
     except (BrokenExecutor, ImportError, OSError) as error:
         raise ModelError(

@@ -62,8 +62,8 @@ def test_a_new_password_ends_api_tokens_unless_they_are_kept(admin):
 def test_the_only_manager_or_admin_cannot_erase_tsuccessor_account(site, admin):
     person = admin.with_dataset().invite("person", role="manager")
     alone = person.with_dataset(name="Leaves")
-    refusal = person.call("POST", "/me/erasure", ERASURE)
-    assert (refusal.status_code, "'Leaves'" in refusal.json()["detail"]) == (409, True)
+    refused = person.call("POST", "/me/erasure", ERASURE)
+    assert (refused.status_code, "'Leaves'" in refused.json()["detail"]) == (409, True)
     successor = alone.invite("successor", role="manager")
     person.ok("POST", "/me/erasure", ERASURE)
 

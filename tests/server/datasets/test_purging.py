@@ -90,8 +90,8 @@ def test_a_release_is_withdrawn_offered_again_and_purged(site, admin):
     files, path = stored(site), f"/releases/{manager.release('1.0')[0]['id']}"
     link = manager.ok("POST", f"{path}/tokens", {})
     manager.ok("PUT", f"{path}/withdrawal", {"reason": "Wrong masks."})
-    refusal = manager.http.get(link["url"])
-    assert (refusal.status_code, "Wrong masks." in refusal.json()["detail"]) == (410, True)
+    refused = manager.http.get(link["url"])
+    assert (refused.status_code, "Wrong masks." in refused.json()["detail"]) == (410, True)
     assert manager.call("GET", f"{path}/gallery/0").status_code == 410
     manager.ok("DELETE", f"{path}/withdrawal")
     assert manager.http.get(link["url"]).status_code == 200

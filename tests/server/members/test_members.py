@@ -64,8 +64,8 @@ def test_only_someone_who_was_a_member_is_told_why_it_is_gone(admin, manager):
     task = person.next_task()
     manager.ok("DELETE", f"~/members/{manager.member('person')['id']}")
     assert person.call("POST", "~/tasks/next").json()["code"] == "removed"
-    refusal = person.submit(task)
-    assert (refusal.status_code, refusal.json()["code"]) == (404, "removed")
+    refused = person.submit(task)
+    assert (refused.status_code, refused.json()["code"]) == (404, "removed")
     assert outsider.submit(task).json() == outsider.call("GET", "/tasks/999").json()
     manager.ok("POST", "~/members", {"username": "person"})
     assert (person.submit(task).status_code, counts(manager)) == (200, (0, 1))

@@ -49,13 +49,13 @@ def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, sit
     (target,) = mend(manager, ACROSS_THE_GAP)["targets"]
     axis = axis_of(target)
     cuts, labels = [segment_at(axis, 100, 130)], {"vein": [segment_at(axis, 160, 200)]}
-    (carried,) = target["votes"]
-    assert (carried["voter"]["username"], carried["cuts"], carried["labels"]) == (
+    (transferred,) = target["votes"]
+    assert (transferred["voter"]["username"], transferred["cuts"], transferred["labels"]) == (
         "ann",
         cuts,
         labels,
     )
-    assert len(carried["tips"]) == 4
+    assert len(transferred["tips"]) == 4
     assert ann.next_task() is None
     assert ann.ok("GET", "~/workload")["done"] == manager.member("ann")["submissions"] == 1
 

@@ -18,8 +18,8 @@ def test_text_in_a_form_that_is_not_utf_8_is_refused_and_not_mangled(manager, pa
         "Content-Type": "multipart/form-data; boundary=edge",
     }
     path = f"/api/v1/datasets/{manager.dataset}/uploads"
-    refusal = manager.http.post(path, content=body, headers=headers)
-    assert refusal.status_code == 422
-    assert "caf" in refusal.json()["detail"]
-    assert "not UTF-8" in refusal.json()["detail"]
+    refused = manager.http.post(path, content=body, headers=headers)
+    assert refused.status_code == 422
+    assert "caf" in refused.json()["detail"]
+    assert "not UTF-8" in refused.json()["detail"]
     assert list(manager.items()) == ["star"]

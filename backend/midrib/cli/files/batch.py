@@ -23,7 +23,7 @@ from midrib.formats.items.automatic import (
     SkeletonizeSettings,
     skeletonize_sample,
 )
-from midrib.processes import SPAWN, follow_parent
+from midrib.processes import SPAWN, exit_with_parent
 from midrib.skeleton.warmup import compile_kernels
 
 _MIN_SHAPES_PER_PROCESS = 8  # fewer are not worth the second that a process takes to start
@@ -84,7 +84,7 @@ def _executor(processes: int) -> Executor:
 
 
 def _prepare_process() -> None:
-    follow_parent()
+    exit_with_parent()
     cv2.setNumThreads(0)  # the other cores are busy with other shapes
 
 

@@ -13,7 +13,7 @@ import typer
 
 from midrib.cli.console import console, stop
 from midrib.cli.server.worker import QUEUES
-from midrib.processes import SPAWN, follow_parent, kept_alive
+from midrib.processes import SPAWN, exit_with_parent, keep_running
 from midrib.startup import without_garbage_collection
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def serve(
             counts = TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps an open file
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(counts)
             child = partial(_serve_in_child, settings, rpc, listener)
-            stack.enter_context(kept_alive([child] * others, grace=_GRACE_SECONDS + 1))
+            stack.enter_context(keep_running([child] * others, grace=_GRACE_SECONDS + 1))
         server = _web_server(site, rpc)
         # This is imported late, like the application, because both load the metrics.
         from midrib.server.periodic import periodic_maintenance
@@ -96,7 +96,7 @@ def _serve_in_child(settings: "Settings", rpc: "Rpc", listener: socket.socket) -
     from midrib.server.site import Site
     from midrib.server.web.logs import start_logging
 
-    follow_parent()
+    exit_with_parent()
     start_logging(settings.log_level)
     _web_server(Site(settings), rpc).run([listener])
 
@@ -138,5 +138,5 @@ def _seed(settings: "Settings") -> None:
     from midrib.demo.seeding import seed_demo
     from midrib.server.site import Site
 
-    follow_parent()
+    exit_with_parent()
     seed_demo(Site(settings))

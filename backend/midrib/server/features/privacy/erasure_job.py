@@ -35,9 +35,9 @@ def erase_work(job: JobRun[ErasureOrder]) -> None:
     with job.site.write() as db:
         db.execute(delete(DeletedWork).filter_by(user_id=user_id))
         if job.payload.deletes_votes:
-            sittings = select(StudySession.id).join(Member).where(Member.user_id == user_id)
-            db.execute(delete(Pick).where(Pick.sitting_id.in_(sittings)))
-            db.execute(delete(StudySession).where(StudySession.id.in_(sittings)))
+            sessions = select(StudySession.id).join(Member).where(Member.user_id == user_id)
+            db.execute(delete(Pick).where(Pick.sitting_id.in_(sessions)))
+            db.execute(delete(StudySession).where(StudySession.id.in_(sessions)))
         sweep_soon(db)
 
 

@@ -71,7 +71,7 @@ def candidates_of(target: Target) -> list[list[int]]:
     return [profile.rung(added) for added in sorted(chosen)]
 
 
-def current_sitting(db: Session, membership: Membership) -> StudySession | None:
+def current_study_session(db: Session, membership: Membership) -> StudySession | None:
     of_round = select(StudySession).filter_by(round=study_of(db, membership).study_round)
     return db.scalar(of_round.filter_by(member_id=membership.member_id))
 
@@ -81,46 +81,46 @@ def open_sheet(db: Session, membership: Membership) -> Sheet:
     dataset = study_of(db, membership)
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
     membership = _require_can_pick(db, membership)
-    if (sitting := current_sitting(db, membership)) is None:
+    if (session := current_study_session(db, membership)) is None:
         member = db.get_one(Member, membership.member_id)
         member.study_group = group = member.study_group or _smallest_group(db, dataset)
         context = context_of(dataset, group)
-        sitting = StudySession(
+        session = StudySession(
             member_id=member.id, round=dataset.study_round, group=group, context=context
         )
-        db.add(sitting)
+        db.add(session)
         db.flush()
-    picks = select(Pick.target_id, Pick.endpoints).filter_by(sitting_id=sitting.id)
+    picks = select(Pick.target_id, Pick.endpoints).filter_by(sitting_id=session.id)
     picked = dict(db.execute(picks).all())
     ids = db.scalars(current_targets(dataset).with_only_columns(Target.id))
     # Each person has a new order in each round, so that neither fatigue nor memory favours a shape.
-    order = sorted(ids, key=lambda target_id: random.Random(target_id * sitting.id).random())
+    order = sorted(ids, key=lambda target_id: random.Random(target_id * session.id).random())
     lines = [SheetLine(target_id=target_id, endpoints=picked.get(target_id)) for target_id in order]
     completion = completion_of(db, record_outcome(db, membership))
-    return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
+    return Sheet(round=session.round, context=session.context, lines=lines, completion=completion)
 
 
 def round_progress(db: Session, membership: Membership) -> RoundProgress:
-    dataset, sitting = study_of(db, membership), current_sitting(db, membership)
+    dataset, session = study_of(db, membership), current_study_session(db, membership)
     left = current_targets(dataset).with_only_columns(func.count(Target.id))
-    if sitting:
-        left = left.where(Target.id.not_in(select(Pick.target_id).filter_by(sitting_id=sitting.id)))
+    if session:
+        left = left.where(Target.id.not_in(select(Pick.target_id).filter_by(sitting_id=session.id)))
     return RoundProgress(number=dataset.study_round, shapes_left=db.scalar(left) or 0)
 
 
 def save_pick(db: Session, membership: Membership, target_id: int, body: NewPick) -> None:
     target = study_target(db, membership, target_id)
     membership = _require_can_pick(db, membership)
-    if (sitting := current_sitting(db, membership)) is None or sitting.round != body.round:
+    if (session := current_study_session(db, membership)) is None or session.round != body.round:
         raise ConflictError("That round is over. Open the new one.", "round")
-    sitting.number = sitting.number or _participant_number(db, study_of(db, membership), sitting)
+    session.number = session.number or _participant_number(db, study_of(db, membership), session)
     # With the lock, a change of settings either sees this pick and spares its item, or comes first.
     item = lifecycle.lock_item(db, target.item_id)
     if item.state == "preparing" or item.revision != target.revision:
         raise BusyError
     if body.endpoints not in (offered := [len(tips) for tips in candidates_of(target)]):
         raise InvalidError(f"The candidates have these numbers of endpoints: {offered}.")
-    key = {"sitting_id": sitting.id, "target_id": target.id}
+    key = {"sitting_id": session.id, "target_id": target.id}
     pick = db.scalar(select(Pick).filter_by(**key)) or Pick(**key)
     pick.endpoints = body.endpoints
     db.add(pick)
@@ -152,12 +152,12 @@ def _require_can_pick(db: Session, membership: Membership) -> Membership:
     return membership
 
 
-def _participant_number(db: Session, dataset: Dataset, sitting: StudySession) -> int:
+def _participant_number(db: Session, dataset: Dataset, session: StudySession) -> int:
     """The number that the person had in this group before, or else the next free one."""
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
     highest = select(func.max(StudySession.number)).join(Member)
-    highest = highest.where(Member.dataset_id == dataset.id, StudySession.group == sitting.group)
-    earlier = db.scalar(highest.where(Member.id == sitting.member_id))
+    highest = highest.where(Member.dataset_id == dataset.id, StudySession.group == session.group)
+    earlier = db.scalar(highest.where(Member.id == session.member_id))
     return earlier or (db.scalar(highest) or 0) + 1
 
 

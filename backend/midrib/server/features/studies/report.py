@@ -31,7 +31,7 @@ from midrib.server.store.tables import (
 
 
 @dataclass
-class _SittingPicks:
+class _SessionPicks:
     """One person's picks in one round, as numbers of endpoints by target."""
 
     round: int
@@ -61,14 +61,14 @@ def build_report(db: Session, dataset: Dataset) -> StudyReport:
     )
 
 
-def _read_picks(db: Session, dataset: Dataset) -> list[_SittingPicks]:
+def _read_picks(db: Session, dataset: Dataset) -> list[_SessionPicks]:
     """Everyone who has a pick that counts, sorted by round, group and participant."""
     counted = Member.dataset_id == dataset.id, ~Member.is_excluded
     picks = select().select_from(Pick).join(StudySession).join(Member).where(*counted)
     position = StudySession.round, StudySession.group, StudySession.number
     who = StudySession.id, *position, Member.id, User.username, StudySession.context
-    sittings = picks.join(User).add_columns(*who, func.min(Pick.created_at)).group_by(*who)
-    pickers = {sitting: _SittingPicks(*columns) for sitting, *columns in db.execute(sittings)}
+    sessions = picks.join(User).add_columns(*who, func.min(Pick.created_at)).group_by(*who)
+    pickers = {session: _SessionPicks(*columns) for session, *columns in db.execute(sessions)}
     found = picks.join(Target).join(Item).where(Pick.sitting_id.in_(pickers), ~Item.is_set_aside)
     found = found.add_columns(Pick.sitting_id, Pick.target_id, Pick.endpoints, StudySession.round)
     found = found.add_columns(Target.item_id, Target.revision, Item.revision.label("current"))
@@ -88,7 +88,7 @@ def _read_picks(db: Session, dataset: Dataset) -> list[_SittingPicks]:
     return sorted((picker for picker in pickers.values() if picker.picks), key=order)
 
 
-def _comparable(made_at: Mapping[int, datetime], pickers: Sequence[_SittingPicks]) -> list[int]:
+def _comparable(made_at: Mapping[int, datetime], pickers: Sequence[_SessionPicks]) -> list[int]:
     """Chooses the targets to compare totals over, since sums over different shapes say nothing.
 
     It takes all that the study began with, and as many later ones as lets the most picks be used.
@@ -113,7 +113,7 @@ def _total_over(targets: Collection[int], picks: Mapping[int, int]) -> int | Non
 
 
 def _group_totals(
-    pickers: Sequence[_SittingPicks], compared: Collection[int]
+    pickers: Sequence[_SessionPicks], compared: Collection[int]
 ) -> Iterator[GroupTotal]:
     for (round_, group), found in groupby(pickers, attrgetter("round", "group")):
         members, pick_counts = list(found), defaultdict[int, Counter[int]](Counter)
@@ -140,7 +140,7 @@ def _most_picked(counts: Counter[int]) -> int:
 
 
 def _participant_totals(
-    pickers: Sequence[_SittingPicks], compared: Collection[int]
+    pickers: Sequence[_SessionPicks], compared: Collection[int]
 ) -> Iterator[ParticipantTotal]:
     for picker in pickers:
         yield ParticipantTotal(
@@ -156,7 +156,7 @@ def _participant_totals(
 
 
 def _turnout(
-    db: Session, dataset: Dataset, pickers: Sequence[_SittingPicks], targets: Collection[int]
+    db: Session, dataset: Dataset, pickers: Sequence[_SessionPicks], targets: Collection[int]
 ) -> list[Turnout]:
     """Counts each group's people.
 

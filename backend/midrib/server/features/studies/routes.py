@@ -62,8 +62,8 @@ def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) 
         membership = working_membership(db, user, dataset_id)
         item = db.get_one(Item, actions.study_target(db, membership, target_id).item_id)
         if (
-            sitting := actions.current_sitting(db, membership)
-        ) is None or sitting.context == "shape":
+            session := actions.current_study_session(db, membership)
+        ) is None or session.context == "shape":
             raise ConflictError("In this round you see the shape alone.", "round")
     return item_picture_response(caller.site.storage, item, "private, max-age=600")
 

@@ -158,7 +158,7 @@ def test_a_follow_up_opens_in_another_browser_and_reaches_nothing_earlier(admin)
     assert [listed["id"] for listed in later.ok("GET", "~/tasks")] == [task["id"]]
     assert [listed["id"] for listed in later.ok("GET", "/datasets")] == [manager.dataset]
     assert later.ok("GET", "~/figures")["earlier_codes"] == []
-    for refusal in (
+    for refused in (
         later.submit(earlier),
         later.call("GET", f"/tasks/{earlier['id']}"),
         later.call("GET", f"/tasks/+{earlier['id']}"),
@@ -169,7 +169,7 @@ def test_a_follow_up_opens_in_another_browser_and_reaches_nothing_earlier(admin)
         later.call("PUT", "/me/password", {"new_password": "taken over"}),
         later.call("POST", f"/invites/{invite(admin.with_dataset())}/join"),
     ):
-        assert (refusal.status_code, refusal.json()["code"]) == (403, "limited")
+        assert (refused.status_code, refused.json()["code"]) == (403, "limited")
     manager.ok("PATCH", member_path(manager, "id"), {"role": "manager"})
     assert later.call("GET", "~/members").status_code == 401
     manager.ok("PATCH", member_path(manager, "id"), {"role": "annotator"})
