@@ -1,3 +1,5 @@
+"""One browser and one server for all browser tests. Each test has its own pages and datasets."""
+
 import sqlite3
 from contextlib import closing
 
@@ -7,6 +9,17 @@ from tests.support.browsing import DESKTOP, EditorPage, chromium, find_chromium
 from tests.support.people import PASSWORD
 from tests.support.servers import serving
 from tests.support.shapes import png
+
+# A server delays each decision by a second, to make it in a batch with others. A test casts a few
+# votes and then waits for them, so here the job is due at once. tests/server tests the delay.
+_DECIDE_AT_ONCE = """
+    CREATE TRIGGER decide_at_once AFTER INSERT ON jobs WHEN NEW.kind = 'integration'
+    BEGIN UPDATE jobs SET due_at = datetime(due_at, '-1 second') WHERE id = NEW.id; END
+"""
+
+
+def _connect(data_dir):
+    return closing(sqlite3.connect(data_dir / "midrib.db", isolation_level=None, timeout=30))
 
 
 @pytest.fixture(scope="session")
@@ -24,14 +37,19 @@ def data_dir(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(browser, data_dir):
-    """Shared, so each test makes a dataset of its own."""
+    """All tests share this server, so each test makes a dataset of its own."""
     with serving(data_dir, data_dir=data_dir) as server:
+        with _connect(data_dir) as db:
+            db.execute(_DECIDE_AT_ONCE)
         yield server
 
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a path in a browser of its own, and fails the test on any error in the page."""
+    """Opens a path with no cookies or storage from any other page.
+
+    The test fails if the page throws an error, breaks the security policy or asks another host.
+    """
     contexts, errors = [], []
 
     def note_violation(message):
@@ -82,6 +100,6 @@ def open_editor(visit, server):
 
 @pytest.fixture
 def database(server, data_dir):
-    """For states that take minutes or days to come about by themselves."""
-    with closing(sqlite3.connect(data_dir / "midrib.db", isolation_level=None, timeout=30)) as db:
+    """Lets a test set up a state that would take minutes or days to arise."""
+    with _connect(data_dir) as db:
         yield db

@@ -1,9 +1,12 @@
-"""Pages that take some work to reach are checked in the tests that reach them."""
+"""Checks each page with axe-core. A page that is hard to reach is checked by its own test."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, PHONE, accessibility_faults, ready_for_input
+from tests.support.page_actions import (
+    follow_route,
+)
 from tests.support.shapes import key, png, star
 
 CURATING = ("Make a split", "Duplicates", "From a CSV", "Select all", "Label", "Give to", "Delete")
@@ -34,16 +37,17 @@ def test_no_page_has_a_serious_fault(visit, server, device):
         *tabs,
         home,
     ):
-        page.goto(path)
+        assert server.http.get(path).status_code == 200
+        follow_route(page, path)
         faults += accessibility_faults(page)
     for name in ("Add files", "Invite", "Download GT", "Shapes look wrong?", *CURATING):
         page.get_by_role("button", name=name).click()
         faults += accessibility_faults(page)
         page.keyboard.press("Escape")
-    page.goto(f"{home}/releases")
+    follow_route(page, f"{home}/releases")
     page.get_by_role("button", name="New release").click()
     faults += accessibility_faults(page)
-    page.goto(f"{home}/prune")
+    follow_route(page, f"{home}/prune")
     expect(page.locator(".canvas")).to_be_visible()
     for pressed in ("ArrowLeft", "?", "f", "e"):
         ready_for_input(page).keyboard.press(pressed)

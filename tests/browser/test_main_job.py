@@ -4,6 +4,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, EditorPage, accessibility_faults, enter_credentials
+from tests.support.page_actions import return_to_tab
 from tests.support.people import Export, points_of, rung
 from tests.support.servers import serving
 from tests.support.shapes import png, star, zipped
@@ -58,6 +59,7 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
             editor.press("Enter")
         expect(editor.page.get_by_text("You have done 2 items")).to_be_visible()
 
+    return_to_tab(page)
     expect(page.get_by_role("region", name="Progress")).to_contain_text("2 of 2")
     export = download(page)
     assert export.endpoints("a") == points_of(target, rung(target, 5))

@@ -4,6 +4,10 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, EditorPage, enter_credentials
+from tests.support.page_actions import (
+    return_to_tab,
+    try_api_route,
+)
 from tests.support.people import Export
 from tests.support.servers import free_port, serving
 from tests.support.services import Service, program
@@ -57,14 +61,19 @@ def test_the_main_job_works_under_a_path_behind_nginx(browser, tmp_path):
         editor.page.reload()
         editor.expect_item("a")
         editor.press("Enter")
+        expect(editor.page.get_by_text("You have done 1 item")).to_be_visible()
 
         page.keyboard.press("Escape")
+        return_to_tab(page)
         expect(page.get_by_role("region", name="Progress")).to_contain_text("1 of 1")
         page.get_by_role("button", name="Download GT").click()
         with page.expect_download() as started:
             page.get_by_role("link", name="Download zip").click()
         assert list(Export(started.value.path()).rows) == ["a"]
         assert [cookie["path"] for cookie in page.context.cookies()] == ["/midrib/"]
+
+        page.goto(f"{base}/api/docs")
+        expect(try_api_route(page, "accounts", "Read account")).to_contain_text('"admin"')
         for open_page in (page, editor.page):
             open_page.close()
     assert [url for url in asked if not url.startswith(base)] == []

@@ -1,14 +1,25 @@
-"""From the demo's GT to a trained model's score, with a real worker that is killed on the way."""
+"""Training a baseline detector from a release's page."""
 
 import json
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
+from midrib.limits import MIN_TRAINING_PICTURES
+from midrib.server.jobs.presence import announce_worker
+from midrib.server.settings import Settings
+from midrib.server.site import Site
 from tests.support.browsing import DESKTOP, accessibility_faults
+from tests.support.page_actions import (
+    press,
+    return_to_tab,
+)
 from tests.support.servers import serving, wait_until
+from tests.support.shapes import stars
 
 
 def trainers(server):
@@ -20,7 +31,34 @@ def trainers(server):
     ]
 
 
+def test_a_baseline_needs_a_worker_and_is_ordered_and_cancelled(visit, server, data_dir):
+    splits = ["val", *["train"] * MIN_TRAINING_PICTURES]
+    pictures = zip(splits, stars(len(splits)).items(), strict=True)
+    files = {f"{split}/{name}": data for split, (name, data) in pictures}
+    manager = server.admin().with_dataset(files, votes_needed=1)
+    manager.finish()
+    release = f"/releases/{manager.release('1')[0]['id']}"
+    page = visit(release, "admin")
+    press(page, "Train a baseline")
+    expect(page.get_by_role("dialog")).to_contain_text("pip install")
+    with (
+        closing(Site(Settings(data_dir=data_dir))) as site,
+        announce_worker(site.database, ["gpu"], list),
+    ):
+        return_to_tab(page)
+        page.get_by_label("Minutes of training").fill("3")
+        press(page, "Train")
+        training = page.get_by_role("region", name="resnet18, 3 min")
+        expect(training).to_contain_text("Waiting for a worker")
+    press(page, "Cancel")
+    press(page, "Stop and discard")
+    expect(training).to_have_count(0)
+    assert manager.ok("GET", f"{release}/evaluations") == []
+
+
+@pytest.mark.full
 def test_a_newcomer_trains_a_baseline_on_the_demo(browser, backbone, tmp_path, monkeypatch):
+    """It trains a real model, in a real worker that is killed on the way."""
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     with (
         serving(tmp_path, "--demo", models=True, job_hold_seconds=4) as server,

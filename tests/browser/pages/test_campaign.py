@@ -50,6 +50,8 @@ def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, 
 
     editor = EditorPage(page, None)
     editor.expect_endpoints(6)
+    expect(button(page, "Skip")).to_be_disabled()
+    expect(button(page, "Flag")).to_be_disabled()
     editor.press("?")
     expect(page.get_by_role("heading", name="Keep four")).to_be_visible()
     editor.press("Escape")
@@ -134,10 +136,14 @@ def test_a_manager_excludes_someone_sees_the_dashboard_follow_and_undoes_it(visi
     name = f"{HTML} {manager.dataset}"
     person = manager.invite(name)
     watching = visit(f"/datasets/{manager.dataset}", "admin")
+    watching.clock.install()
+    watching.reload()
     progress = watching.get_by_role("region", name="Progress")
     expect(progress).to_contain_text("0 of 2")
     while task := person.next_task():
         person.submit(task, rung(task["targets"][0], 2), active_ms=1500)
+    manager.progress()
+    watching.clock.fast_forward(5000)  # to the page's next poll
     expect(progress).to_contain_text("Final 2")
 
     page = visit(f"/datasets/{manager.dataset}/people", "admin")
@@ -145,6 +151,9 @@ def test_a_manager_excludes_someone_sees_the_dashboard_follow_and_undoes_it(visi
     expect(row).to_contain_text("1.5 s")
     row.get_by_role("button", name="Manage").click()
     button(page, "Exclude").click()
+    expect(row).to_contain_text("excluded")
+    manager.progress()
+    watching.clock.fast_forward(5000)
     expect(progress).to_contain_text("Open 2")
     excluded = visit(f"/datasets/{manager.dataset}/prune", name)
     expect(excluded.get_by_text("A manager has taken you off this work")).to_be_visible()

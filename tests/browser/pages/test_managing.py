@@ -5,6 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browsing import accessibility_faults, button, enter_credentials
+from tests.support.page_actions import (
+    return_to_tab,
+)
 from tests.support.shapes import png, star
 
 DROP = """(element, bytes) => {
@@ -14,13 +17,8 @@ DROP = """(element, bytes) => {
 }"""
 
 
-def drop_picture(place):
-    place.evaluate(DROP, list(png(star())))
-
-
-def read_again(page):
-    """As on coming back to the tab, which is sooner than the next poll."""
-    page.evaluate("dispatchEvent(new Event('visibilitychange'))")
+def drop_picture(element):
+    element.evaluate(DROP, list(png(star())))
 
 
 def test_guidelines_follow_a_colleague_until_they_are_touched(visit, server):
@@ -29,7 +27,7 @@ def test_guidelines_follow_a_colleague_until_they_are_touched(visit, server):
     text, table = page.get_by_label("Guidelines, in Markdown"), "| Part |\n|---|\n| Tail |"
     expect(text).to_have_value("Old")
     manager.ok("PATCH", "~", {"guidelines": table})
-    read_again(page)
+    return_to_tab(page)
     expect(page.get_by_role("cell")).to_have_text("Tail")
     expect(page.get_by_role("status")).to_have_text("Saved")
 
@@ -40,7 +38,6 @@ def test_guidelines_follow_a_colleague_until_they_are_touched(visit, server):
     page.reload()
     expect(page.get_by_label("Their guidelines")).to_have_value("Theirs")
     expect(text).to_have_value("Mine")
-    assert accessibility_faults(page) == []
     assert accessibility_faults(page) == []
     button(page, "Keep mine").click()
     drop_picture(text)

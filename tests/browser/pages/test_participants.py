@@ -1,6 +1,13 @@
+import json
+
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, EditorPage, accessibility_faults, button
+from tests.support.page_actions import (
+    confirm_irreversible,
+    download,
+    press,
+)
 from tests.support.shapes import stars
 
 
@@ -64,6 +71,20 @@ def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit,
     expect(people.get_by_text("by admin")).to_have_count(3)
     figure = people.get_by_role("button", name="Pruned").bounding_box()
     assert figure["x"] + figure["width"] < 360
+
+
+def test_a_participant_downloads_their_data_and_deletes_their_account(visit, server):
+    manager = server.admin().with_dataset()
+    page = visit(f"{manager.ok('POST', '~/invites', {})['url']}?participant=G7H8")
+    press(page, "Start")
+    page.wait_for_url("**/prune")
+    page.goto("/account")
+    data = json.loads(download(page, page.get_by_role("link", name="Download all")))
+    assert data["memberships"][0]["participant"] == "G7H8"
+    press(page, "Delete your account")
+    confirm_irreversible(page, "Delete the account")
+    expect(page.get_by_text("Your account is deleted.")).to_be_visible()
+    assert "G7H8" not in manager.call("GET", "~/members").text
 
 
 def test_a_studys_code_outlasts_a_failed_read_a_pause_the_next_round_and_deletion(visit, server):

@@ -3,6 +3,10 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.page_actions import (
+    confirm_irreversible,
+    press,
+)
 from tests.support.shapes import stars, zipped
 
 DROP = """([selector, name, data]) => {
@@ -18,15 +22,6 @@ def drop(page, selector, name, data):
     assert not is_left_to_the_browser
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def for_good(page, action):
-    page.get_by_label("I know that this cannot be undone").check()
-    press(page, action)
-
-
 def test_a_release_is_looked_over_made_again_scored_and_withdrawn(server, visit, database):
     guidelines = "[A script](javascript:alert(1))\n\n```\nopen"
     manager = server.admin().with_dataset(stars(1), votes_needed=1, guidelines=guidelines)
@@ -38,15 +33,15 @@ def test_a_release_is_looked_over_made_again_scored_and_withdrawn(server, visit,
     name.fill("1.0")
     drop(page, "dialog form", "a.zip", predictions)
     name.press("Enter")
-    last_look = page.get_by_role("dialog", name="Freeze release 1.0?")
-    expect(last_look).to_contain_text("AuthorsNone.")
+    confirmation = page.get_by_role("dialog", name="Freeze release 1.0?")
+    expect(confirmation).to_contain_text("AuthorsNone.")
     page.keyboard.press("Enter")
     expect(page.locator("dialog")).to_have_count(2)
     assert manager.ok("GET", "~/releases") == manager.ok("GET", "~/uploads")[1:] == []
     press(page, "Freeze 1.0")
     press(page, "Purge")
     expect(page.get_by_role("dialog")).to_contain_text("you can use its name again")
-    for_good(page, "Purge for good")
+    confirm_irreversible(page, "Purge for good")
 
     press(page, "New release")
     name.fill("1.0")
@@ -58,7 +53,7 @@ def test_a_release_is_looked_over_made_again_scored_and_withdrawn(server, visit,
     press(page, "Back to the form")
     page.get_by_label("ORCID, author 1").fill("")
     press(page, "Freeze")
-    expect(last_look).to_contain_text("AuthorsA lab")
+    expect(confirmation).to_contain_text("AuthorsA lab")
     press(page, "Freeze 1.0")
     page.get_by_role("link", name="Card and results").click()
 
@@ -72,7 +67,7 @@ def test_a_release_is_looked_over_made_again_scored_and_withdrawn(server, visit,
     (release,) = manager.ok("GET", "~/releases")
     path = f"/releases/{release['id']}"
     assert len(manager.ok("GET", f"{path}/evaluations")) == 1
-    for_good(page, "Delete for good")
+    confirm_irreversible(page, "Delete for good")
     expect(results).to_have_count(0)
 
     found = json.dumps({"files": 1, "examples": ["image/a.jpg"], "kinds": ["EXIF"]})
@@ -102,6 +97,6 @@ def test_the_form_says_where_items_with_no_split_go_and_its_table_fits_a_phone(s
     page = visit(f"/datasets/{manager.dataset}/releases", "admin")
     page.set_viewport_size({"width": 360, "height": 700})
     press(page, "New release")
-    outlook = page.get_by_role("region", name="What it will hold")
-    expect(outlook).to_contain_text("no split: 1. They will be in none of train, val and test.")
-    assert outlook.evaluate("region => region.scrollWidth <= region.clientWidth")
+    preview = page.get_by_role("region", name="What it will hold")
+    expect(preview).to_contain_text("no split: 1. They will be in none of train, val and test.")
+    assert preview.evaluate("region => region.scrollWidth <= region.clientWidth")

@@ -1,4 +1,4 @@
-"""What comes of a dataset's decisions: detectors' scores, and a standard."""
+"""The pages for detectors' scores on a release, and for a dataset's standard."""
 
 import json
 
@@ -6,7 +6,8 @@ from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import gaussian_filter
 
-from tests.support.browsing import accessibility_faults
+from tests.support.browsing import PHONE, accessibility_faults
+from tests.support.page_actions import confirm_irreversible, press
 from tests.support.servers import wait_until
 from tests.support.shapes import saved, stars, zipped
 
@@ -41,9 +42,11 @@ def test_predictions_are_ranked_by_split_and_a_dead_link_says_so(visit, server, 
     expect(of_test).to_contain_text([f"Best threshold{scores['threshold']:.2f}"])
     expect(of_all.get_by_role("listitem")).to_have_count(1)
     assert accessibility_faults(page) == []
-    page.get_by_role("button", name="Remove <Net>").click()
-    page.get_by_label("I know that this cannot be undone").check()
-    page.get_by_role("button", name="Delete for good").click()
+    page.set_viewport_size(PHONE["viewport"])
+    heights = page.locator(".measures dd").evaluate_all("all => all.map(dd => dd.offsetHeight)")
+    assert len(set(heights)) == 1, "a score is broken across lines"
+    press(page, "Remove <Net>")
+    confirm_irreversible(page, "Delete for good")
     expect(of_all).to_have_count(0)
 
     link = manager.ok("POST", f"{release}/tokens", {})["url"]

@@ -1,16 +1,19 @@
-"""Nothing that a reviewer does sets work aside without a word, or for good."""
+"""A reviewer is warned before any work stops counting, and can always bring it back."""
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import button, ready_for_input
+from tests.support.page_actions import (
+    return_to_tab,
+)
 from tests.support.people import keeping
 from tests.support.servers import wait_until
 from tests.support.shapes import png, star
 
 
-def standing(manager):
+def status_of(manager):
     item = manager.item()
     decision = item["targets"][0]["decision"]
     return item["votes"], item["is_reviewed"], item["is_gold"], decision and len(decision["tips"])
@@ -24,7 +27,7 @@ def vote(manager, *sizes):
 
 @pytest.fixture
 def manager(server):
-    """Of one star with a hole, on which two votes have decided for three endpoints."""
+    """The dataset has one star with a hole, on which two votes have chosen three endpoints."""
     shape = star()
     shape[76:85, 76:85] = False
     manager = server.admin().with_dataset({"star.png": png(shape)}, votes_needed=2, holes="keep")
@@ -49,16 +52,16 @@ def test_a_repair_is_shown_and_confirmed_and_undo_brings_all_back(manager, open_
     for key in ("g", "m", "e", "Escape"):
         ready_for_input(page).keyboard.press(key)
     expect(dialog).to_have_count(0)
-    assert standing(manager) == (2, True, True, 4)
+    assert status_of(manager) == (2, True, True, 4)
 
     hole.press("Enter")
     expect(button(page, "Fill the hole")).to_be_focused()
     ready_for_input(page).keyboard.press("Enter")
     expect(page.get_by_text("0 of 2 votes")).to_be_visible()
-    assert standing(manager) == (0, False, False, None)
+    assert status_of(manager) == (0, False, False, None)
     button(page, "Undo 1 repair").click()
     expect(page.get_by_text("Gold", exact=True)).to_be_visible()
-    assert standing(manager) == (2, True, True, 4)
+    assert status_of(manager) == (2, True, True, 4)
     assert not manager.export().mask("shape/star.png")[80, 80]
 
 
@@ -71,7 +74,7 @@ def test_undoing_a_repair_that_has_votes_is_confirmed_too(manager, open_item):
     button(page, "Undo 1 repair").click()
     expect(page.get_by_role("dialog")).to_contain_text("its 1 vote will stop counting")
     button(page, "Undo").click()
-    wait_until(lambda: standing(manager) == (2, False, False, 3))
+    wait_until(lambda: status_of(manager) == (2, False, False, 3))
 
 
 def test_more_votes_replace_a_review_as_announced_and_it_can_be_picked_again(manager, open_item):
@@ -83,10 +86,11 @@ def test_more_votes_replace_a_review_as_announced_and_it_can_be_picked_again(man
     )
     button(page, "Ask for them").click()
     expect(page.get_by_text("2 of 4 votes")).to_be_visible()
-    assert standing(manager) == (2, True, False, 5)
+    assert status_of(manager) == (2, True, False, 5)
 
     vote(manager, 3, 3)
-    assert standing(manager) == (4, False, False, 3)
+    assert status_of(manager) == (4, False, False, 3)
+    return_to_tab(page)
     expect(page.get_by_text("4 votes, agreement 100%")).to_be_visible()
     page.get_by_text("earlier decisions").click()
     review = page.locator(".earlier figure").filter(has_text="5 endpoints, by admin")
@@ -94,7 +98,7 @@ def test_more_votes_replace_a_review_as_announced_and_it_can_be_picked_again(man
     review.click()
     button(page, "Accept it again").click()
     expect(page.get_by_text("Reviewed", exact=True)).to_be_visible()
-    assert standing(manager) == (4, True, False, 5)
+    assert status_of(manager) == (4, True, False, 5)
 
 
 def test_gold_outlasts_more_votes_and_the_wait_can_be_ended(manager, open_item):
@@ -111,7 +115,7 @@ def test_gold_outlasts_more_votes_and_the_wait_can_be_ended(manager, open_item):
     button(page, "Stop waiting for votes").click()
     expect(button(page, "Two more votes")).to_be_visible()
     expect(vote_count).to_have_count(0)
-    assert standing(manager) == (2, True, True, 5)
+    assert status_of(manager) == (2, True, True, 5)
 
 
 def test_the_overviews_counts_agree_after_a_review_an_exclusion_and_a_repair(manager, visit):
@@ -120,6 +124,8 @@ def test_the_overviews_counts_agree_after_a_review_an_exclusion_and_a_repair(man
     progress = page.get_by_role("region", name="Progress")
 
     def expect_counts(final, votes, *states):
+        manager.progress()
+        return_to_tab(page)
         expect(progress.locator("dd")).to_have_text([final, votes])
         expect(progress.locator(".legend li")).to_have_text(list(states))
 

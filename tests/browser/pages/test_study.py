@@ -5,16 +5,17 @@ from itertools import product
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, accessibility_faults
+from tests.support.page_actions import return_to_tab
 from tests.support.shapes import burr, photograph, png, saved, zipped
 
-# By round and person: the place, among the six, of their pick for each of the two shapes.
-PLACES = {
+# By round and person: the position, among the six, of their pick for each of the two shapes.
+PICKS = {
     1: {"a": (5, 4), "b": (1, 2), "c": (5, 4), "d": (3, 3), "e": (0, 0)},
     2: {"a": (2, 0), "b": (0, 1), "c": (3, 0), "d": (0, 5), "e": (3, 1)},
 }
 GROUPS = {1: "ace", 2: "bd"}
 CONTEXTS = {(1, 1): "shape", (1, 2): "object", (2, 1): "object", (2, 2): "image"}
-# The most picked places, by round and group. Of two that are level it is the simpler.
+# The most picked positions, by round and group. In a tie, the simpler skeleton wins.
 MOST_PICKED = {(1, 1): (5, 4), (1, 2): (1, 2), (2, 1): (3, 0), (2, 2): (0, 1)}
 
 
@@ -38,10 +39,9 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
     page.get_by_role("button", name="Import 2 items").tap()
     expect(page.locator(".tile .skeleton")).to_have_count(2)
     manager = replace(server.admin(), dataset=int(page.url.rpartition("/")[2]))
-    people = {name: manager.invite(f"study {name}") for name in PLACES[1]}
-    phones = {
-        name: visit(f"/datasets/{manager.dataset}", f"study {name}", PHONE) for name in people
-    }
+    people = {name: manager.invite(f"study {name}") for name in PICKS[1]}
+    # One person of each group uses a phone. The others send the same requests without a browser.
+    phones = {name: visit(f"/datasets/{manager.dataset}", f"study {name}", PHONE) for name in "ab"}
 
     targets = [manager.item(index)["targets"][0]["id"] for index in (0, 1)]
     sizes = [
@@ -49,10 +49,10 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
         for target in targets
     ]
 
-    def total(places):
-        return sum(sizes[shape][place] for shape, place in enumerate(places))
+    def total(positions):
+        return sum(sizes[shape][position] for shape, position in enumerate(positions))
 
-    for number, picks in PLACES.items():
+    for number, picks in PICKS.items():
         for phone in phones.values():
             phone.get_by_role("link", name="Take part").tap()
             expect(phone.get_by_role("heading", level=1)).to_have_text(f"Round {number}")
@@ -74,28 +74,34 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
         for phone in phones.values():
             expect(phone.get_by_text("This round is done")).to_be_visible()
             phone.get_by_role("link", name="Back to the study").tap()
+        for name in "cde":
+            people[name].ok("POST", "~/study/sheet")
+            for shape, target in enumerate(targets):
+                pick = {"round": number, "endpoints": sizes[shape][picks[name][shape]]}
+                people[name].ok("PUT", f"~/study/targets/{target}/pick", pick)
         if number == 1:
             page.get_by_role("button", name="Start round 2").tap()
             page.get_by_role("button", name="End this round").tap()
             expect(page.get_by_role("heading", name="Round 2", exact=True)).to_be_visible()
 
+    return_to_tab(page)
     expect(page.get_by_role("region", name="This round")).to_contain_text(
         "3 of 3 participants done"
     )
     expect(page.locator("tbody td")).to_have_text(
-        [f"{total(places)} {CONTEXTS[cell]}" for cell, places in MOST_PICKED.items()]
+        [f"{total(positions)} {CONTEXTS[cell]}" for cell, positions in MOST_PICKED.items()]
     )
     rows = downloaded(page, "Endpoints of the most picked")
     assert [int(row["endpoints"]) for row in rows] == list(map(total, MOST_PICKED.values()))
     rows = downloaded(page, "Endpoints by participant")
     assert {(int(row["round"]), row["username"][-1]): int(row["endpoints"]) for row in rows} == {
-        (number, name): total(places)
-        for number in PLACES
-        for name, places in PLACES[number].items()
+        (number, name): total(positions)
+        for number in PICKS
+        for name, positions in PICKS[number].items()
     }
     drawn = "; ".join(
-        f"Round {n}: {CONTEXTS[n, 1]}: " + ", ".join(str(total(PLACES[n][p])) for p in GROUPS[1])
-        for n in PLACES
+        f"Round {n}: {CONTEXTS[n, 1]}: " + ", ".join(str(total(PICKS[n][p])) for p in GROUPS[1])
+        for n in PICKS
     )
     chart = page.get_by_role("img", name=drawn)
     expect(chart).to_be_visible()

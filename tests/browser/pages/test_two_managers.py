@@ -1,4 +1,4 @@
-"""A manager sees what a click would replace or void, before it does."""
+"""A manager is shown what a click would replace or void, before it takes effect."""
 
 import re
 

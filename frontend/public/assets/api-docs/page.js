@@ -7,7 +7,7 @@ SwaggerUIBundle({
   validatorUrl: null, // the badge would send this server's address to another host
   deepLinking: true,
   docExpansion: "none",
-  defaultModelsExpandDepth: 0,
+  defaultModelsExpandDepth: -1, // each route shows its own schemas, and a list of all is slow
   requestInterceptor(request) {
     // The server accepts the browser's sign-in cookie for a change only with this header.
     request.headers["X-Requested-With"] = "midrib";

@@ -1,4 +1,4 @@
-"""From a pile of pictures to two releases, in the pages alone."""
+"""Takes real photographs from their upload to two releases, using only the pages."""
 
 import csv
 import io
@@ -13,75 +13,12 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import ready_for_input
 from tests.support.outside import read_by_outside_tools
+from tests.support.page_actions import (
+    confirm_irreversible,
+    download,
+    press,
+)
 from tests.support.people import Export
-from tests.support.photographs import with_three_targets
-from tests.support.shapes import stars
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def for_good(page, action):
-    page.get_by_label("I know that this cannot be undone").check()
-    press(page, action)
-
-
-def download(page, link):
-    with page.expect_download() as saved:
-        link.click()
-    return saved.value.path().read_bytes()
-
-
-def test_a_range_is_labelled_filtered_set_aside_and_deleted(server, visit):
-    manager = server.admin().with_dataset(stars(6))
-    page = visit(f"/datasets/{manager.dataset}", "admin")
-    page.get_by_label("Select star1").check()
-    page.locator(".tile", has_text="star3").click(modifiers=["Shift"])
-    expect(page.get_by_role("toolbar")).to_contain_text("3 selected")
-    press(page, "Label")
-    page.get_by_label("Label", exact=True).fill("<b>odd")
-    press(page, "Set the label")
-    expect(page.get_by_label("Latest actions")).to_contain_text("<b>odd”: 3 items changed")
-
-    page.get_by_label("Filter by label").select_option(label="<b>odd (3)")
-    page.reload()
-    expect(page.locator(".tile")).to_have_count(3)
-    press(page, "Select all that match")
-    page.get_by_label("Select star2").uncheck()
-    page.get_by_role("toolbar").get_by_role("button", name="Set aside").click()
-    expect(page.locator(".tile")).to_have_count(1)
-    page.get_by_role("button", name="Undo").first.click()
-    expect(page.locator(".tile")).to_have_count(3)
-
-    press(page, "Select all that match")
-    press(page, "Delete")
-    press(page, "Delete for good")
-    assert len(manager.items()) == 6
-    for_good(page, "Delete for good")
-    expect(page.get_by_text("No item matches")).to_be_visible()
-    assert list(manager.items()) == ["star0", "star4", "star5"]
-
-
-def test_a_target_is_dropped_and_restored(server, visit):
-    manager = with_three_targets(server.admin())
-    page = visit(f"/items/{manager.item()['id']}", "admin")
-    press(page, "Drop target 2")
-    expect(page.get_by_text("Dropped: six")).to_be_visible()
-    assert [target["label"] for target in manager.item()["targets"]] == ["five", "seven"]
-    press(page, "Restore")
-    expect(page.get_by_label("Label of target 2")).to_have_value("six")
-
-
-def test_a_dataset_is_purged_from_the_bin(server, visit):
-    manager = server.admin().with_dataset(stars(1), name="To be purged")
-    manager.ok("DELETE", "~")
-    page = visit("/storage", "admin")
-    entry = page.get_by_role("listitem").filter(has_text="To be purged")
-    entry.get_by_role("button", name="Purge").click()
-    for_good(page, "Purge for good")
-    expect(entry).to_have_count(0, timeout=60_000)
-    assert manager.call("POST", "~/restore").status_code == 404
 
 
 def upload(page, name, folder):
@@ -189,7 +126,7 @@ def publish(server, visit, outside_tools, folder, scratch):
         len(targets),
     )
     press(leaver, "Delete your account")
-    for_good(leaver, "Delete the account")
+    confirm_irreversible(leaver, "Delete the account")
     expect(leaver.get_by_text("Your account is deleted.")).to_be_visible()
 
     relabelled, aside = [item for item in manager.items().values() if item["target_count"]][:2]
