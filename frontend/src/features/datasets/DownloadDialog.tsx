@@ -15,7 +15,6 @@ export function defaultContents({ structure }: DatasetView): Contents {
   return { include: structure === "shape" ? [] : ["branches"], dilate: 0 };
 }
 
-const TREE_ONLY_PARTS = ["swc", "rsml"];
 const { min, max } = RANGES.NewRelease.dilate;
 const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value <= max;
 
@@ -70,7 +69,7 @@ export function ContentsChooser({
 }) {
   const { include, dilate } = contents;
   const parts = (Object.keys(PARTS) as Contents["include"]).filter(
-    (part) => dataset.structure === "tree" || !TREE_ONLY_PARTS.includes(part),
+    (part) => dataset.structure === "tree" || !PARTS[part].needsTrees,
   );
   const toggle = (part: string) =>
     onChange({
@@ -83,7 +82,7 @@ export function ContentsChooser({
         {parts.map((part) => (
           <label key={part} className="check">
             <input type="checkbox" checked={include.includes(part)} onChange={() => toggle(part)} />
-            {PARTS[part]}
+            {PARTS[part].label}
           </label>
         ))}
       </div>

@@ -38,21 +38,22 @@ export const MASKS: Record<NonNullable<ItemView["masks"]>, string> = {
   labels: "A target for each value",
 };
 
-export const PARTS: Record<ReleaseView["include"][number], string> = {
-  image: "Images",
-  object: "Cut-out objects",
-  boundary: "Boundaries",
-  thumb: "Thumbnails",
-  radius: "Radius maps",
-  mat: "SkeView's .mat files",
-  lists: "Lists for trainers",
-  history: "Pruning history",
-  parquet: "Parquet, for Hugging Face",
-  branches: "Branch sizes (CSV)",
-  graphml: "Graphs (GraphML)",
-  svg: "Drawings (SVG)",
-  swc: "Trees (SWC)",
-  rsml: "Root systems (RSML)",
+/** The optional parts of a download or a release. */
+export const PARTS: Record<ReleaseView["include"][number], { label: string; needsTrees?: true }> = {
+  image: { label: "Images" },
+  object: { label: "Cut-out objects" },
+  boundary: { label: "Boundaries" },
+  thumb: { label: "Thumbnails" },
+  radius: { label: "Radius maps" },
+  mat: { label: "SkeView's .mat files" },
+  lists: { label: "Lists for trainers" },
+  history: { label: "Pruning history" },
+  parquet: { label: "Parquet, for Hugging Face" },
+  branches: { label: "Branch sizes (CSV)" },
+  graphml: { label: "Graphs (GraphML)" },
+  svg: { label: "Drawings (SVG)" },
+  swc: { label: "Trees (SWC)", needsTrees: true },
+  rsml: { label: "Root systems (RSML)", needsTrees: true },
 };
 
 export type Structure = NonNullable<DatasetView["structure"]>;

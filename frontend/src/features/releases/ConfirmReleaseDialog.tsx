@@ -1,6 +1,7 @@
 import type { NewRelease } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Form } from "../../ui/Form";
+import { PARTS } from "../datasets/choiceLabels";
 
 interface Props {
   release: NewRelease;
@@ -18,7 +19,7 @@ export function ConfirmReleaseDialog({ release, onFreeze, onBack }: Props) {
     ),
     Licence: licence || <strong>None. Readers will not know what they may do with it.</strong>,
     "Address to cite": url || "None",
-    "Further parts": include.join(", ") || "None",
+    "Further parts": include.map((part) => PARTS[part].label).join("; ") || "None",
   };
   return (
     <Dialog title={`Freeze release ${name}?`} onClose={onBack}>
