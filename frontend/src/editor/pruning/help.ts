@@ -2,15 +2,7 @@
 
 import type { Help } from "../shared/taskKind";
 import { GROUPS } from "./commands";
-import type { Method } from "./model/steps";
-
-/** One sentence for each pruning method. The ladder's panel shows that of the chosen method. */
-export const METHOD_EXPLANATIONS: Record<Method, string> = {
-  autoske: "AutoSke first removes the branches that cover the least area.",
-  dce: "DCE (discrete curve evolution) keeps a branch for each main corner of the outline.",
-  bpr: "BPR (bending potential ratio) keeps the branches of parts that stick out far enough.",
-  grafting: "Grafting keeps a branch only if it makes the outline simpler to describe.",
-};
+import { METHODS } from "./methods";
 
 export const GROUND_TRUTH: Help["terms"][number] = [
   "Ground truth (GT)",
@@ -31,7 +23,12 @@ export const PRUNING_HELP: Help = {
       "Level of detail",
       "Each pruning method offers a ladder of skeletons, from few branches to many. The slider moves along it one step, or rung, at a time.",
     ],
-    ["Pruning methods", Object.values(METHOD_EXPLANATIONS).join(" ")],
+    [
+      "Pruning methods",
+      Object.values(METHODS)
+        .map(({ explanation }) => explanation)
+        .join(" "),
+    ],
     GROUND_TRUTH,
   ],
   gestures: [

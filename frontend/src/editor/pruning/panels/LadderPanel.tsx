@@ -1,25 +1,18 @@
 import { Minus, Plus } from "lucide-react";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, type PruneControls } from "../commands";
-import { METHOD_EXPLANATIONS } from "../help";
+import { METHODS } from "../methods";
 import { isFixedByEdits, type Method, parameterOf } from "../model/steps";
-
-const PARAMETERS: Record<Method, (value: number) => string> = {
-  autoske: (tips) => `${tips} endpoints`,
-  dce: (k) => `k = ${k} corners`,
-  bpr: (threshold) => `threshold ${threshold}`,
-  grafting: (cost) => `branch cost ${cost}`,
-};
 
 export function LadderPanel() {
   const { editor } = useControls<PruneControls>();
   const { state, geometry } = editor.target;
   const { ladders } = geometry.axis.stored;
-  const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in ladders);
+  const methods = (Object.keys(METHODS) as Method[]).filter((m) => m in ladders);
   const last = ladders[state.method].rungs.length - 1;
   const isEdited = state.method === "autoske" && state.added.length + state.removed.length > 0;
   const isFixed = isFixedByEdits(geometry.axis, state);
-  const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
+  const parameter = METHODS[state.method].describeRung(parameterOf(geometry.axis, state));
   return (
     <section
       className={editor.setup.structure === "shape" ? "panel" : "panel collapsible"}
@@ -44,7 +37,7 @@ export function LadderPanel() {
         ))}
       </div>
       {editor.setup.structure === "shape" && (
-        <small className="explanation collapsible">{METHOD_EXPLANATIONS[state.method]}</small>
+        <small className="explanation collapsible">{METHODS[state.method].explanation}</small>
       )}{" "}
       <div className="row ladder">
         <CommandButton
