@@ -19,9 +19,7 @@ _POLL_SECONDS = 0.3
 
 JsonObject = dict[str, Any]
 AnyPath = str | PathLike[str]
-ProgressCallback = Callable[
-    [str, int, int | None], None
-]  # the stage, the amount done, and the total
+StageCallback = Callable[[str, int, int | None], None]  # the stage, the amount done, and the total
 
 
 def _ignore_progress(stage: str, done: int, total: int | None) -> None:
@@ -62,7 +60,7 @@ class Client:
         self,
         dataset_id: Any,
         *paths: AnyPath,
-        on_progress: ProgressCallback = _ignore_progress,
+        on_progress: StageCallback = _ignore_progress,
         **options: Any,
     ) -> JsonObject:
         """Import files, folders and archives. Returns the report once the items are ready."""
@@ -94,7 +92,7 @@ class Client:
         include: Iterable[str] = (),
         dilate: int = 0,
         item: str | None = None,
-        on_progress: ProgressCallback = _ignore_progress,
+        on_progress: StageCallback = _ignore_progress,
     ) -> Path:
         """Save a zip of the decided items, or of the one named `item`."""
         parts = include if isinstance(include, str) else ",".join(include)
@@ -105,7 +103,7 @@ class Client:
         return partial.replace(path)
 
     def download_release(
-        self, release_id: Any, path: AnyPath, *, on_progress: ProgressCallback = _ignore_progress
+        self, release_id: Any, path: AnyPath, *, on_progress: StageCallback = _ignore_progress
     ) -> Path:
         """Wait until the release is built, download it, and check its checksum.
 
@@ -156,7 +154,7 @@ def _detail(response: httpx.Response) -> str:
 
 
 def _save(
-    response: httpx.Response, path: Path, size: int | None, on_progress: ProgressCallback
+    response: httpx.Response, path: Path, size: int | None, on_progress: StageCallback
 ) -> None:
     with path.open("ab" if response.status_code == 206 else "wb") as file:
         for chunk in response.iter_bytes():

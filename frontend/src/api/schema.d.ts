@@ -408,7 +408,7 @@ export interface paths {
         };
         /**
          * Export dataset
-         * @description A GT folder of the items that have a decision, by the votes and settings of this moment.
+         * @description Downloads a GT folder of the decided items, by the votes and settings of this moment.
          */
         get: operations["export_dataset"];
         put?: never;
@@ -482,7 +482,7 @@ export interface paths {
         };
         /**
          * List uploads
-         * @description The latest 20 that were sent in full, newest first.
+         * @description Lists the latest 20 uploads that were sent in full, newest first.
          */
         get: operations["list_uploads"];
         put?: never;
@@ -508,7 +508,7 @@ export interface paths {
         put?: never;
         /**
          * Add files
-         * @description Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options.
+         * @description Adds files to an upload that said `more`, or that is unconfirmed. Its options stay.
          */
         post: operations["add_files"];
         delete?: never;
@@ -530,7 +530,7 @@ export interface paths {
         post?: never;
         /**
          * Discard upload
-         * @description Only one that waits to be confirmed.
+         * @description Discards an upload that is waiting to be confirmed.
          */
         delete: operations["discard_upload"];
         options?: never;
@@ -547,7 +547,7 @@ export interface paths {
         };
         /**
          * Read upload preview
-         * @description What an upload that was sent with `preview` would import.
+         * @description Shows what an upload that was sent with `preview` would import.
          */
         get: operations["read_upload_preview"];
         put?: never;
@@ -568,7 +568,7 @@ export interface paths {
         get?: never;
         /**
          * Change options
-         * @description Makes the preview again.
+         * @description Changes an unconfirmed upload's options, and makes its preview again.
          */
         put: operations["change_options"];
         post?: never;
@@ -589,7 +589,7 @@ export interface paths {
         put?: never;
         /**
          * Confirm upload
-         * @description Imports it, with the options of its preview.
+         * @description Imports a previewed upload, with the options of its preview.
          */
         post: operations["confirm_upload"];
         delete?: never;
@@ -1536,7 +1536,7 @@ export interface paths {
         put?: never;
         /**
          * Start a preview of the next release
-         * @description What a release would now hold and leave out, and what has changed since the last.
+         * @description Starts working out what a release would now hold and leave out, and what has changed.
          */
         post: operations["foresee_release"];
         delete?: never;
@@ -1575,7 +1575,7 @@ export interface paths {
         };
         /**
          * Download release
-         * @description Always the same bytes. A `Range` header resumes it.
+         * @description Downloads the release's zip, which never changes. A `Range` header resumes a download.
          */
         get: operations["download_release"];
         put?: never;
@@ -1595,7 +1595,7 @@ export interface paths {
         };
         /**
          * Read release gallery
-         * @description Up to 60 of its items, evenly spread.
+         * @description Lists up to 60 of the release's items, evenly spread.
          */
         get: operations["read_release_gallery"];
         put?: never;
@@ -1633,7 +1633,7 @@ export interface paths {
         get?: never;
         /**
          * Withdraw release
-         * @description It can no longer be downloaded or scored against, and its links say why.
+         * @description Withdraws it. It can no longer be downloaded or scored against, and its links say why.
          */
         put: operations["withdraw_release"];
         post?: never;
@@ -1671,7 +1671,7 @@ export interface paths {
         };
         /**
          * List evaluations
-         * @description Newest first.
+         * @description Lists the release's results, newest first.
          */
         get: operations["list_evaluations"];
         put?: never;
@@ -1698,7 +1698,7 @@ export interface paths {
         post?: never;
         /**
          * Delete evaluation
-         * @description One's own, or for a manager anyone's.
+         * @description Deletes a result. A manager may delete anyone's, and others only their own.
          */
         delete: operations["delete_evaluation"];
         options?: never;
@@ -1715,7 +1715,7 @@ export interface paths {
         };
         /**
          * List the baselines that can be trained
-         * @description What can be trained on this release.
+         * @description Lists the detectors that can be trained on this release.
          */
         get: operations["get_baseline_offer"];
         put?: never;
@@ -1739,7 +1739,7 @@ export interface paths {
         };
         /**
          * Download model
-         * @description A baseline's weights and card, which `midrib detect` takes.
+         * @description Downloads a baseline's weights and card, which `midrib detect` takes.
          */
         get: operations["download_model"];
         put?: never;
@@ -4913,7 +4913,7 @@ export interface components {
         };
         /**
          * PackedAxis
-         * @description A network's axis, which is long, at about a tenth of the size.
+         * @description A compressed axis, about a tenth of the size. Networks use it, since their axes are long.
          */
         PackedAxis: {
             /**
@@ -5674,9 +5674,9 @@ export interface components {
         };
         /**
          * Rle
-         * @description Runs of background and object in turn, down each column.
+         * @description A mask as alternating runs of background and object, down each column.
          *
-         *     The web process checks these, so numpy is loaded only for pixels.
+         *     The web process checks these, so numpy is imported only to decode one.
          */
         Rle: {
             /** Size */
@@ -10287,6 +10287,15 @@ export interface operations {
                     "application/zip": string;
                 };
             };
+            /** @description The range that was asked for. */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
             /** @description An error */
             default: {
                 headers: {
@@ -10352,7 +10361,9 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "image/*": string;
+                };
             };
             /** @description An error */
             default: {
@@ -10684,6 +10695,15 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description The range that was asked for. */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
                 };
             };
             /** @description An error */

@@ -19,7 +19,7 @@ TokenOption = Annotated[str, typer.Option(envvar="MIDRIB_TOKEN", help="From `mid
 
 
 @contextmanager
-def connect(url: str, token: str) -> Iterator[tuple["client.Client", "client.ProgressCallback"]]:
+def connect(url: str, token: str) -> Iterator[tuple["client.Client", "client.StageCallback"]]:
     from midrib.client import Client
 
     def show(stage: str, done: int, total: int | None) -> None:

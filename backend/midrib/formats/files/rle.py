@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 
 class Rle(BaseModel):
-    """Runs of background and object in turn, down each column.
+    """A mask as alternating runs of background and object, down each column.
 
-    The web process checks these, so numpy is loaded only for pixels.
+    The web process checks these, so numpy is imported only to decode one.
     """
 
     size: tuple[PositiveInt, PositiveInt]  # height, width

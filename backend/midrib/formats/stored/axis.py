@@ -60,7 +60,7 @@ class StoredAxis(BaseModel):
 
 
 class PackedAxis(BaseModel):
-    """A network's axis, which is long, at about a tenth of the size."""
+    """A compressed axis, about a tenth of the size. Networks use it, since their axes are long."""
 
     format_version: Literal[2]
     packed: str = Field(

@@ -30,7 +30,7 @@ async def export_dataset(
         Annotated[str, OneLine] | None, Query(description="Only the item of this name.")
     ] = None,
 ) -> ZipResponse:
-    """A GT folder of the items that have a decision, by the votes and settings of this moment."""
+    """Downloads a GT folder of the decided items, by the votes and settings of this moment."""
 
     def order() -> tuple[ExportOrder, str]:
         with caller.writing() as (db, user):

@@ -33,7 +33,7 @@ async def create_upload(dataset_id: PathId, caller: Caller, request: Request) ->
 
 @router.post("/uploads/{upload_id}/files", **upload_route_options(UploadForm))
 async def add_files(upload_id: PathId, caller: Caller, request: Request) -> UploadView:
-    """Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options."""
+    """Adds files to an upload that said `more`, or that is unconfirmed. Its options stay."""
     authorize = partial(actions.managed_upload, upload_id=upload_id)
     received = await receive_files(request, caller, authorize, UploadForm)
     upload = await run_in_threadpool(actions.add_files, caller.site, upload_id, *received)
@@ -48,7 +48,7 @@ def read_upload(upload_id: PathId, caller: Caller) -> UploadView:
 
 @router.get("/datasets/{dataset_id}/uploads")
 def list_uploads(dataset_id: PathId, caller: Caller) -> list[UploadView]:
-    """The latest 20 that were sent in full, newest first."""
+    """Lists the latest 20 uploads that were sent in full, newest first."""
     with caller.reading() as (db, user):
         query = select(Upload).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
         latest = query.where(Upload.state != "receiving").order_by(Upload.id.desc()).limit(20)
@@ -57,14 +57,14 @@ def list_uploads(dataset_id: PathId, caller: Caller) -> list[UploadView]:
 
 @router.get("/uploads/{upload_id}/preview")
 def read_upload_preview(upload_id: PathId, caller: Caller) -> PreviewView:
-    """What an upload that was sent with `preview` would import."""
+    """Shows what an upload that was sent with `preview` would import."""
     with caller.reading() as (db, user):
         return actions.view_preview(db, actions.managed_upload(db, user, upload_id))
 
 
 @router.put("/uploads/{upload_id}/options", status_code=202)
 def change_options(upload_id: PathId, body: PreviewOptions, caller: Caller) -> PreviewView:
-    """Makes the preview again."""
+    """Changes an unconfirmed upload's options, and makes its preview again."""
     with caller.writing() as (db, user):
         actions.change_options(db, upload := actions.managed_upload(db, user, upload_id), body)
         return actions.view_preview(db, upload)
@@ -72,7 +72,7 @@ def change_options(upload_id: PathId, body: PreviewOptions, caller: Caller) -> P
 
 @router.post("/uploads/{upload_id}/confirm", status_code=202)
 def confirm_upload(upload_id: PathId, caller: Caller) -> UploadView:
-    """Imports it, with the options of its preview."""
+    """Imports a previewed upload, with the options of its preview."""
     with caller.writing() as (db, user):
         actions.confirm_upload(db, upload := actions.managed_upload(db, user, upload_id))
         return UploadView.model_validate(upload)
@@ -80,6 +80,6 @@ def confirm_upload(upload_id: PathId, caller: Caller) -> UploadView:
 
 @router.delete("/uploads/{upload_id}", status_code=204)
 def discard_upload(upload_id: PathId, caller: Caller) -> None:
-    """Only one that waits to be confirmed."""
+    """Discards an upload that is waiting to be confirmed."""
     with caller.writing() as (db, user):
         actions.discard_upload(db, actions.managed_upload(db, user, upload_id))

@@ -20,10 +20,10 @@ from midrib.server.features.releases.schemas import (
 )
 from midrib.server.store.tables import Dataset, Release
 from midrib.server.web.caller import Caller, LinkCaller, public_url
-from midrib.server.web.downloads import ZipResponse, resumable_zip
+from midrib.server.web.downloads import RESUMABLE_ZIP_ROUTE, resumable_zip
 from midrib.server.web.frontend import page
 from midrib.server.web.parameters import PathId
-from midrib.server.web.pictures import picture_response
+from midrib.server.web.pictures import PictureResponse, picture_response
 
 router = APIRouter(tags=["releases"])
 
@@ -49,7 +49,7 @@ def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
 
 @router.post("/datasets/{dataset_id}/release-outlook", status_code=202)
 def foresee_release(dataset_id: PathId, caller: Caller) -> ReleaseOutlook:
-    """What a release would now hold and leave out, and what has changed since the last."""
+    """Starts working out what a release would now hold and leave out, and what has changed."""
     with caller.writing() as (db, user):
         return OUTLOOK.request(db, managed_dataset(db, user, dataset_id).id)
 
@@ -66,9 +66,9 @@ def read_release(release_id: PathId, caller: LinkCaller) -> ReleaseView:
         return actions.view_for_reader(db, caller.token, release_id)
 
 
-@router.get("/releases/{release_id}/download", response_class=ZipResponse, status_code=200)
+@router.get("/releases/{release_id}/download", **RESUMABLE_ZIP_ROUTE)
 def download_release(release_id: PathId, caller: LinkCaller, request: Request) -> Response:
-    """Always the same bytes. A `Range` header resumes it."""
+    """Downloads the release's zip, which never changes. A `Range` header resumes a download."""
     with caller.site.read() as db:
         try:
             release = actions.readable_release(db, caller.token, release_id)
@@ -89,11 +89,11 @@ def download_release(release_id: PathId, caller: LinkCaller, request: Request) -
 
 @router.get("/releases/{release_id}/gallery")
 def read_release_gallery(release_id: PathId, caller: LinkCaller) -> list[GalleryEntry]:
-    """Up to 60 of its items, evenly spread."""
+    """Lists up to 60 of the release's items, evenly spread."""
     return [GalleryEntry(**entry) for entry in _gallery(caller, release_id)]
 
 
-@router.get("/releases/{release_id}/gallery/{number}", response_class=Response)
+@router.get("/releases/{release_id}/gallery/{number}", response_class=PictureResponse)
 def read_release_picture(release_id: PathId, number: PathId, caller: LinkCaller) -> Response:
     if number >= len(entries := _gallery(caller, release_id)):
         raise NotFoundError("Its gallery has no such picture.")
@@ -102,7 +102,7 @@ def read_release_picture(release_id: PathId, number: PathId, caller: LinkCaller)
 
 @router.put("/releases/{release_id}/withdrawal", status_code=204)
 def withdraw_release(release_id: PathId, body: Withdrawal, caller: Caller) -> None:
-    """It can no longer be downloaded or scored against, and its links say why."""
+    """Withdraws it. It can no longer be downloaded or scored against, and its links say why."""
     with caller.writing() as (db, user):
         actions.withdraw(db, actions.managed_release(db, user, release_id), body.reason)
 

@@ -14,7 +14,7 @@ from midrib.server.features.releases.results.schemas import (
     NewBaseline,
 )
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import ZipResponse, resumable_zip
+from midrib.server.web.downloads import RESUMABLE_ZIP_ROUTE, resumable_zip
 from midrib.server.web.forms import receive_files, upload_route_options
 from midrib.server.web.parameters import PathId
 
@@ -39,14 +39,14 @@ async def create_evaluation(release_id: PathId, caller: Caller, request: Request
 
 @router.get("/evaluations")
 def list_evaluations(release_id: PathId, caller: Caller) -> list[EvaluationView]:
-    """Newest first."""
+    """Lists the release's results, newest first."""
     with caller.reading() as (db, user):
         return actions.list_evaluations(db, watched_release(db, user, release_id))
 
 
 @router.delete("/evaluations/{evaluation_id}", status_code=204)
 def delete_evaluation(release_id: PathId, evaluation_id: PathId, caller: Caller) -> None:
-    """One's own, or for a manager anyone's."""
+    """Deletes a result. A manager may delete anyone's, and others only their own."""
     with caller.writing() as (db, user):
         release = watched_release(db, user, release_id)
         actions.delete_evaluation(db, user, release, evaluation_id)
@@ -54,7 +54,7 @@ def delete_evaluation(release_id: PathId, evaluation_id: PathId, caller: Caller)
 
 @router.get("/baselines")
 def get_baseline_offer(release_id: PathId, caller: Caller) -> BaselineOffer:
-    """What can be trained on this release."""
+    """Lists the detectors that can be trained on this release."""
     with caller.reading() as (db, user):
         return actions.baseline_offer(db, managed_release(db, user, release_id))
 
@@ -67,11 +67,11 @@ def create_baseline(release_id: PathId, body: NewBaseline, caller: Caller) -> Ev
         return actions.create_baseline(db, user, release, body)
 
 
-@router.get("/evaluations/{evaluation_id}/model", response_class=ZipResponse, status_code=200)
+@router.get("/evaluations/{evaluation_id}/model", **RESUMABLE_ZIP_ROUTE)
 def download_model(
     release_id: PathId, evaluation_id: PathId, caller: Caller, request: Request
 ) -> Response:
-    """A baseline's weights and card, which `midrib detect` takes."""
+    """Downloads a baseline's weights and card, which `midrib detect` takes."""
     with caller.reading() as (db, user):
         require_ready(release := watched_release(db, user, release_id))
         model = actions.trained_model(db, release, evaluation_id)
