@@ -54,7 +54,9 @@ class Revision:
         return AxisTree(from_stored(self.axis))
 
     def counted(self, by_person):
-        return {name: own for name, own in by_person.items() if name not in self.dataset.excluded}
+        return {
+            name: value for name, value in by_person.items() if name not in self.dataset.excluded
+        }
 
     @property
     def votes(self):
@@ -128,13 +130,13 @@ def model_of(manager):
 
 def ballot(target, number):
     """One of six skeletons. The rules `paper` and `majority` differ on the last three."""
-    places = [(0, 1), (0, 1, 2, 3, 4), (0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 2, 3)][number % 6]
-    return tuple(sorted(target["axis"]["ladders"]["autoske"]["pool"][place] for place in places))
+    ranks = [(0, 1), (0, 1, 2, 3, 4), (0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 2, 3)][number % 6]
+    return tuple(sorted(target["axis"]["ladders"]["autoske"]["pool"][rank] for rank in ranks))
 
 
 def _check(shown, expected):
     """pytest explains no assertion outside a test's own file."""
-    wrong = {key: (shown[key], own) for key, own in expected.items() if shown[key] != own}
+    wrong = {key: (shown[key], value) for key, value in expected.items() if shown[key] != value}
     assert not wrong, f"(server, model): {wrong}"
 
 
@@ -169,9 +171,9 @@ def check_item(item, revision):
 def check_counts(manager, dataset):
     """Once the jobs have run."""
     items = list(dataset.items.values())
-    decided = [own for own in items if own.verdict]
-    flagged = [own for own in items if own.counted(own.flags)]
-    votes, missing = sum(len(own.votes) for own in items), sum(own.missing for own in items)
+    decided = [item for item in items if item.verdict]
+    flagged = [item for item in items if item.counted(item.flags)]
+    votes, missing = sum(len(item.votes) for item in items), sum(item.missing for item in items)
     progress, board = manager.ok("GET", "~/progress"), manager.ok("GET", "~/dashboard")
 
     counts = {"items": len(items), "preparing": 0, "deciding": 0, "failed": 0}
@@ -181,18 +183,20 @@ def check_counts(manager, dataset):
     totals = {name: sum(board[name]["counts"]) for name in measures}
     totals["states"] = +Counter(board["states"])
     totals["queue"] = manager.ok("GET", "~/review")["count"]
-    to_review = len({*flagged, *(own for own in decided if not (own.is_reviewed or own.missing))})
+    to_review = len(
+        {*flagged, *(item for item in decided if not (item.is_reviewed or item.missing))}
+    )
     expected = {
         "states": +Counter(final=len(decided), open=len(items) - len(decided)),
         "votes_missing": missing,
-        "reviewed": sum(own.is_reviewed for own in items),
-        "gold": sum(own.gold for own in items),
+        "reviewed": sum(item.is_reviewed for item in items),
+        "gold": sum(item.gold for item in items),
         "flagged": len(flagged),
         "to_review": to_review,
         "queue": to_review,
         "reconstruction_error": len(decided),
         "simplicity": len(decided),
-        "agreement": sum(len(own.votes) > 1 for own in decided),
+        "agreement": sum(len(item.votes) > 1 for item in decided),
     }
     _check(board | totals, expected)
     if votes or board["timeline"]:
@@ -239,7 +243,9 @@ def contents_of(export):
         assert sum(path.startswith(folder) for path in paths) == len(rows)
     for name, row in rows.items():
         submissions = export.json(f"history/{name}.json")["submissions"]
-        votes = sorted(tuple(own["targets"][0]["tips"]) for own in submissions if own["counts"])
+        votes = sorted(
+            tuple(answer["targets"][0]["tips"]) for answer in submissions if answer["counts"]
+        )
         endpoints, skeleton = export.endpoints(name), export.mask(f"skeleton/{name}.png")
         assert (int(row["votes"]), int(row["endpoints"])) == (len(votes), len(endpoints))
         assert all(skeleton[y, x] for x, y in endpoints)

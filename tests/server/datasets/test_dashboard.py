@@ -14,6 +14,7 @@ def names(manager, **query):
     return [item["name"] for item in manager.ok("GET", "~/items", params=query)]
 
 
+@pytest.mark.sql
 def test_the_dashboard_adds_up(admin, site):
     manager = admin.with_dataset(stars(5), votes_needed=2)
     assert manager.ok("GET", "~/dashboard")["seconds_remaining"] is None
@@ -36,6 +37,7 @@ def test_the_dashboard_adds_up(admin, site):
     assert board["seconds_remaining"] == pytest.approx(4 * 3600, rel=0.05)
 
 
+@pytest.mark.sql
 def test_items_that_nobody_can_vote_on_are_found_and_can_be_decided(admin):
     manager = admin.with_dataset(stars(3))
     person, idle = manager.invite("person"), manager.invite("idle")
@@ -55,23 +57,24 @@ def test_items_that_nobody_can_vote_on_are_found_and_can_be_decided(admin):
 def test_nobody_waits_for_a_manager_who_is_not_pruning(site, admin):
     manager = admin.with_dataset(stars(4))
 
-    def outlook():
+    def stuck_and_pace():
         board = manager.ok("GET", "~/dashboard")
         return board["stuck"], bool(board["seconds_remaining"])
 
-    assert outlook() == (0, False)  # they may mean to work alone
+    assert stuck_and_pace() == (0, False)  # they may mean to work alone
     for person in [manager.invite(name) for name in "ab"]:
         while person.vote():
             pass
-    assert outlook() == (4, False)
+    assert stuck_and_pace() == (4, False)
     manager.vote()
-    assert outlook() == (0, True)
+    assert stuck_and_pace() == (0, True)
     with site.write() as db:
         db.execute(update(Task).values(voted_at=now() - timedelta(hours=2)))
-    assert outlook() == (3, False)
+    assert stuck_and_pace() == (3, False)
     assert manager.ok("POST", "~/decide") == {"count": 3}
 
 
+@pytest.mark.sql
 def test_a_search_takes_its_text_as_text_in_any_case(admin):
     manager = admin.with_dataset({name: png(star()) for name in ("Éa_1.png", "éab1.png", "5%.png")})
     assert names(manager, search="E\u0301A_") == ["Éa_1"]
@@ -79,6 +82,7 @@ def test_a_search_takes_its_text_as_text_in_any_case(admin):
     assert manager.call("GET", "~/items", params={"search": "\0"}).status_code == 422
 
 
+@pytest.mark.sql
 def test_someone_far_ahead_still_gets_every_item_and_what_comes_free(admin, monkeypatch):
     monkeypatch.setattr("midrib.server.core.tasks.search._FRONT", 1)
     manager = admin.with_dataset(stars(8), votes_needed=2)
@@ -108,7 +112,8 @@ def test_a_picture_of_the_guidelines_is_served_and_goes_into_a_release(manager, 
     assert path.encode() in manager.call("GET", f"/releases/{release}/download").content
 
 
-def test_folding_the_tallies_keeps_the_totals_and_the_timeline(site, manager, voters):
+@pytest.mark.sql
+def test_compacting_the_counters_keeps_the_totals_and_the_timeline(site, manager, voters):
     voters[0].vote()
     with site.write() as db:
         for _ in range(400):

@@ -89,7 +89,7 @@ def test_a_review_that_gave_way_to_more_votes_can_be_picked_again(manager):
     assert decided(manager.export()) == {"star": (3, "hints")}
     assert manager.call("PUT", "/items/1/gold").status_code == 409
     (target,) = manager.item()["targets"]
-    earlier = next(own for own in target["decisions"] if own["rule"] == "review")
+    earlier = next(decision for decision in target["decisions"] if decision["rule"] == "review")
     choice = {"id": target["id"], "tips": earlier["tips"]}
     manager.ok("POST", "/items/1/reviews", {"targets": [choice]})
     assert decided(manager.export()) == {"star": (5, "review")}
@@ -100,20 +100,20 @@ def test_undoing_a_repair_brings_back_the_votes_the_review_and_the_gold(admin):
     cast(manager, 3, 3, 4)
     manager.review(5, is_gold=True)
 
-    def standing():
+    def status():
         item = manager.item()
-        marks = item["votes"], item["is_reviewed"], item["is_gold"]
-        return marks, item["targets"][0]["id"], manager.export().json("manifest.json")
+        overrides = item["votes"], item["is_reviewed"], item["is_gold"]
+        return overrides, item["targets"][0]["id"], manager.export().json("manifest.json")
 
-    before = standing()
+    before = status()
     manager.ok("POST", "/items/1/repairs", HOLE)
     cast(manager, 2)
-    repaired = standing()
+    repaired = status()
     assert (before[0], repaired[0]) == ((3, True, True), (1, False, False))
     manager.ok("DELETE", "/items/1/repairs")
-    assert standing() == before
+    assert status() == before
     manager.ok("POST", "/items/1/repairs", HOLE)
-    assert standing() == repaired
+    assert status() == repaired
 
 
 def test_a_skip_keeps_the_same_persons_flag_and_its_reason(manager):

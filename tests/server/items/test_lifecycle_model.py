@@ -1,4 +1,4 @@
-"""A decision follows from the counted votes, the settings and a manager's marks, and no more."""
+"""A decision follows from the counted votes, the settings and the managers' overrides alone."""
 
 import os
 import secrets
@@ -21,8 +21,6 @@ from tests.support.lifecycle_model import ballot, contents_of, download, release
 from tests.support.shapes import HOLE, PIERCED, png
 from tests.support.sites import run_all_jobs
 
-_EXAMPLES = int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
-
 NAMES = ["ada", "bo", "cy", "di", "ed"]
 ITEMS = ["first", "second"]
 CHOICES = {
@@ -35,7 +33,7 @@ CHOICES = {
 
 people, items, ballots = st.sampled_from(NAMES), st.sampled_from(ITEMS), st.integers(0, 5)
 rounds = st.lists(st.tuples(people, ballots), min_size=2, max_size=6)
-changes = st.sampled_from([{name: own} for name, values in CHOICES.items() for own in values])
+changes = st.sampled_from([{name: value} for name, values in CHOICES.items() for value in values])
 events = st.sampled_from(["review", "gold", "more votes", "decide", "flag", "repair", "vote"])
 
 
@@ -50,12 +48,12 @@ class Campaign(RuleBasedStateMachine):
         self.barred = set()  # the erased who may not join again
         self.tasks = {}  # ids, by person and revision
         self.leases = set()  # the live ones, by person and revision
-        self.put_aside = set()
+        self.skipped_or_flagged = set()
         self.is_filled = dict.fromkeys(ITEMS, False)  # as last asked for
         self.preparing = set()
         self.releases = {}  # what each that is still building must hold
         self.history = {}  # the ids of the decisions that each revision has been seen with
-        self.is_settled = True
+        self.have_jobs_run = True
 
     @initialize(
         data=st.data(),
@@ -93,23 +91,25 @@ class Campaign(RuleBasedStateMachine):
     def hold(self, name):
         self.take(name)
 
-    @precondition(lambda self: self.own_tasks())
+    @precondition(lambda self: self.answerable_tasks())
     @rule(number=ballots)
     def answer_late_or_correct(self, number):
-        self.submit(*self.data.draw(st.sampled_from(self.own_tasks())), number)
+        self.submit(*self.data.draw(st.sampled_from(self.answerable_tasks())), number)
 
     @rule(
         name=people, reasons=st.lists(st.sampled_from(["Odd", None, "Cut"]), min_size=1, max_size=2)
     )
     def flag_or_skip(self, name, reasons):
-        revision = self.take(name) or next((r for n, r in self.own_tasks() if n == name), None)
+        revision = self.take(name) or next(
+            (r for n, r in self.answerable_tasks() if n == name), None
+        )
         for reason in reasons if revision else []:
             path = f"/tasks/{self.tasks[name, revision]}/{'flag' if reason else 'skip'}"
             status = self.people[name].call("PUT", path, {"reason": reason}).status_code
             assert status == (409 if reason and name in revision.answers else 204)
             if name not in revision.answers:
                 self.leases.discard((name, revision))
-                self.put_aside.add((name, revision))
+                self.skipped_or_flagged.add((name, revision))
                 revision.flags |= {name: reason} if reason else {}
 
     @rule(name=people, votes=st.sampled_from(["keep", "delete"]))
@@ -123,7 +123,7 @@ class Campaign(RuleBasedStateMachine):
             self.barred.add(name)
         self.tasks = {key: task for key, task in self.tasks.items() if key[0] != name}
         self.leases = {key for key in self.leases if key[0] != name}
-        self.put_aside = {key for key in self.put_aside if key[0] != name}
+        self.skipped_or_flagged = {key for key in self.skipped_or_flagged if key[0] != name}
         for revision in self.revisions.values():
             revision.flags.pop(name, None)
             if votes == "delete":
@@ -148,12 +148,12 @@ class Campaign(RuleBasedStateMachine):
             return
         self.model.excluded ^= {name}
         change = {"is_excluded": name in self.model.excluded}
-        self.order("PATCH", f"~/members/{self.members[name]}", change)
+        self.manage("PATCH", f"~/members/{self.members[name]}", change)
         self.leases = {lease for lease in self.leases if lease[0] != name}
 
     @rule(change=changes)
     def change_settings(self, change):
-        self.order("PATCH", "~", change)
+        self.manage("PATCH", "~", change)
         self.model.settings |= change
 
     @rule(item=items, number=ballots, is_gold=st.sampled_from([None, True, False]))
@@ -172,22 +172,22 @@ class Campaign(RuleBasedStateMachine):
         if item in self.preparing:
             return
         if revision.gold:
-            self.order("DELETE", path)
+            self.manage("DELETE", path)
             revision.gold = False
-        elif self.order("PUT", path, succeeds=revision.is_reviewed):
+        elif self.manage("PUT", path, succeeds=revision.is_reviewed):
             revision.mark_gold()
 
     @rule(item=items)
     def decide_now(self, item):
         revision = self.model.items[item]
         is_possible = bool(revision.votes or revision.is_reviewed) and item not in self.preparing
-        if self.order("POST", self.path(item, "decide"), succeeds=is_possible):
+        if self.manage("POST", self.path(item, "decide"), succeeds=is_possible):
             revision.decide_now()
 
     @rule(item=items)
     def wait_for_all_votes(self, item):
         if item not in self.preparing:
-            self.order("DELETE", self.path(item, "decide"))
+            self.manage("DELETE", self.path(item, "decide"))
             self.model.items[item].accepted = self.model.items[item].needed_then = 0
 
     @rule()
@@ -198,7 +198,7 @@ class Campaign(RuleBasedStateMachine):
         assert self.manager.ok("POST", "~/decide") == {"count": len(decidable)}
         for revision in decidable:
             revision.decide_now()
-        self.is_settled = False
+        self.have_jobs_run = False
 
     @rule(item=items, number=st.none() | ballots, then=st.none() | people | changes)
     def ask_for_votes_and_stop_waiting(self, item, number, then):
@@ -241,27 +241,27 @@ class Campaign(RuleBasedStateMachine):
         assert response.status_code == (409 if is_stale else 200 if in_editor else 204)
         if not is_stale:
             seen.set_review(tips)
-            self.is_settled = False
+            self.have_jobs_run = False
         elif in_editor:
             self.manager.ok("DELETE", self.path(item, "held-edit"))
 
     @rule(item=items, count=st.integers(1, 2), votes=st.just([]) | rounds)
     def ask_for_more_votes(self, item, count, votes):
         path = self.path(item, "more-votes")
-        if self.order("POST", path, {"count": count}, succeeds=item not in self.preparing):
+        if self.manage("POST", path, {"count": count}, succeeds=item not in self.preparing):
             self.model.items[item].ask_for(count)
         self.vote(votes)
 
     @rule(item=items)
     def dismiss_flags(self, item):
         if item not in self.preparing:
-            self.order("DELETE", self.path(item, "flags"))
+            self.manage("DELETE", self.path(item, "flags"))
             self.model.items[item].flags = {}
 
     @rule(item=items)
     def repair_or_undo(self, item):
         method = "DELETE" if self.is_filled[item] else "POST"
-        self.order(method, self.path(item, "repairs"), HOLE)
+        self.manage(method, self.path(item, "repairs"), HOLE)
         self.is_filled[item] ^= True
         self.preparing.add(item)
 
@@ -271,7 +271,7 @@ class Campaign(RuleBasedStateMachine):
         body = {"name": str(len(self.manager.ok("GET", "~/releases"))), "include": ["history"]}
         if truth["items"]:
             self.releases[self.manager.ok("POST", "~/releases", body)["id"]] = truth
-        elif self.is_settled:
+        elif self.have_jobs_run:
             assert self.manager.call("POST", "~/releases", body).status_code == 409
 
     @rule(
@@ -299,10 +299,10 @@ class Campaign(RuleBasedStateMachine):
     def path(self, item, route=""):
         return f"/items/{self.model.items[item].item_id}/{route}".rstrip("/")
 
-    def order(self, method, path, body=None, *, succeeds=True):
+    def manage(self, method, path, body=None, *, succeeds=True):
         response = self.manager.call(method, path, body)
         assert response.status_code == (204 if succeeds else 409), response.text
-        self.is_settled &= not succeeds
+        self.have_jobs_run &= not succeeds
         return succeeds
 
     def read_members(self):
@@ -330,37 +330,41 @@ class Campaign(RuleBasedStateMachine):
     def decide_on(self, item, tips, is_gold):
         revision = self.model.items[item]
         body = {"targets": [{"id": revision.target["id"], "tips": tips}], "is_gold": is_gold}
-        if self.order(
+        if self.manage(
             "POST", self.path(item, "reviews"), body, succeeds=item not in self.preparing
         ):
             revision.set_review(tips)
             revision.gold = revision.gold if is_gold is None else is_gold
 
-    def own_tasks(self):
-        ready = [own for name, own in self.model.items.items() if name not in self.preparing]
+    def answerable_tasks(self):
+        ready = [
+            revision for name, revision in self.model.items.items() if name not in self.preparing
+        ]
         return [(name, revision) for name, revision in self.tasks if revision in ready]
 
     def has_room(self, revision, *, is_late=False):
         """A late answer is taken up to the votes needed, even if the item was decided sooner."""
         lacking = self.model.settings["votes_needed"] - len(revision.votes) if is_late else 0
-        return sum(held is revision for _, held in self.leases) < max(revision.missing, lacking)
+        return sum(leased is revision for _, leased in self.leases) < max(revision.missing, lacking)
 
     def take(self, name):
         """While jobs wait, the server may not know yet how many votes an item wants."""
         if name not in self.people:
             return None
         free = [
-            own
-            for own in self.model.items.values()
-            if self.has_room(own) and name not in own.answers and (name, own) not in self.put_aside
+            revision
+            for revision in self.model.items.values()
+            if self.has_room(revision)
+            and name not in revision.answers
+            and (name, revision) not in self.skipped_or_flagged
         ]
         if (task := self.people[name].next_task()) is None:
-            assert name in self.model.excluded or not (self.is_settled and free)
+            assert name in self.model.excluded or not (self.have_jobs_run and free)
             return None
         revision = self.model.items[task["item"]["name"]]
         assert task["targets"][0]["id"] == revision.target["id"]
         assert name not in self.model.excluded | revision.answers.keys()
-        assert revision in free or (name, revision) in self.leases or not self.is_settled
+        assert revision in free or (name, revision) in self.leases or not self.have_jobs_run
         self.tasks[name, revision] = task["id"]
         self.leases.add((name, revision))
         return revision
@@ -377,14 +381,14 @@ class Campaign(RuleBasedStateMachine):
             assert status == 409 or (status, revision.answers.get(name)) == (200, tips)
         elif name in revision.answers or (name, revision) in self.leases:
             assert status == 200
-        elif self.is_settled:
+        elif self.have_jobs_run:
             assert status == (200 if self.has_room(revision, is_late=True) else 409)
         assert status in (200, 409)
         if status == 200:
             revision.answers[name] = tips
             revision.flags.pop(name, None)
             self.leases.discard((name, revision))
-            self.is_settled = False
+            self.have_jobs_run = False
 
     def run_jobs(self):
         run_waiting_jobs(self.site)
@@ -397,7 +401,7 @@ class Campaign(RuleBasedStateMachine):
             self.model.items[item] = self.revisions[key]
             if self.revisions[key] is not left:
                 self.answer_too_late(left)
-        self.preparing, self.is_settled = set(), True
+        self.preparing, self.have_jobs_run = set(), True
         while self.releases:
             release, truth = self.releases.popitem()
             assert contents_of(released(self.manager, release)) == truth
@@ -409,14 +413,14 @@ class Campaign(RuleBasedStateMachine):
                 assert self.send(name, revision, ballot(revision.target, 0)) == 409
                 self.people[name].ok("PUT", f"/tasks/{self.tasks[name, revision]}/skip")
                 self.leases.remove((name, revision))
-                self.put_aside.add((name, revision))
+                self.skipped_or_flagged.add((name, revision))
 
     def check(self):
         self.run_jobs()
         views = {name: self.manager.ok("GET", self.path(name)) for name in ITEMS}
         for name, revision in self.model.items.items():
             lifecycle_model.check_item(views[name], revision)
-            history = {own["id"] for own in views[name]["targets"][0]["decisions"]}
+            history = {decision["id"] for decision in views[name]["targets"][0]["decisions"]}
             assert history >= self.history.get(revision, set())
             self.history[revision] = history
         lifecycle_model.check_counts(self.manager, self.model)
@@ -432,18 +436,20 @@ class Campaign(RuleBasedStateMachine):
         return views, download(self.manager, "~/export").json("manifest.json")
 
 
-@pytest.mark.parametrize("seeds", ["fixed", "fresh"])
+@pytest.mark.parametrize("seeds", [pytest.param("fixed", marks=pytest.mark.sql), "fresh"])
 def test_any_sequence_of_events_ends_as_the_model_says(site, admin, seeds, request):
-    number = 0
+    usual = 8 if request.config.getoption("--full") else 3
+    examples = int(os.environ.get("MIDRIB_TEST_EXAMPLES", usual))
+    number = 0 if site.database.is_sqlite else 1  # so that the two databases add different cases
     if seeds == "fresh":
         number = int(os.environ.get("MIDRIB_TEST_SEED") or secrets.randbits(32))
         # pytest shows this if the test fails.
-        options = f"MIDRIB_TEST_SEED={number} MIDRIB_TEST_EXAMPLES={_EXAMPLES}"
+        options = f"MIDRIB_TEST_SEED={number} MIDRIB_TEST_EXAMPLES={examples}"
         print(f"To replay: {options} pytest '{request.node.nodeid}'")
     run_state_machine_as_test(
         seed(number)(lambda: Campaign(site, admin)),
         settings=settings(
-            max_examples=_EXAMPLES * (2 if site.database.is_sqlite and seeds == "fixed" else 1),
+            max_examples=examples,
             stateful_step_count=30,
             derandomize=False,  # Hypothesis switches that on in CI
             database=None,

@@ -23,6 +23,7 @@ def advance(person, task, ahead, **fields):
     return person.call("POST", f"/tasks/{task['id']}/advance", body)
 
 
+@pytest.mark.sql
 def test_it_submits_takes_up_and_leases_and_may_be_sent_again(manager):
     shown, ahead = two_tasks(manager)
     reply, again = (advance(manager, shown, ahead).json() for _ in range(2))

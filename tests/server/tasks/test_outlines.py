@@ -76,12 +76,13 @@ def test_a_bad_outline_is_refused_with_its_reason(admin):
     assert manager.progress()["outlining"] == 1
 
 
+@pytest.mark.sql
 def test_an_outline_can_be_corrected_until_someone_has_voted(admin):
     manager = photographs(admin)
     task = manager.next_task()
     manager.outline(task=task)
     assert manager.progress()["final"] == 1
-    assert [own["id"] for own in manager.ok("GET", "~/tasks")] == [task["id"]]
+    assert [listed["id"] for listed in manager.ok("GET", "~/tasks")] == [task["id"]]
     assert manager.outline(STAR, task=task).status_code == 200
     assert manager.progress()["final"] == 0
     manager.invite("voter").vote()
@@ -107,7 +108,7 @@ def test_a_flag_sends_an_item_back_and_its_votes_stop_counting(admin):
     manager.progress()
     assert all(voter.vote() for voter in (first, second, slow))
     submissions = manager.export(include="history").json("history/photo0.json")["submissions"]
-    assert [own["counts"] for own in submissions] == [False, False, True, True, True]
+    assert [submission["counts"] for submission in submissions] == [False, False, True, True, True]
 
 
 def test_a_manager_can_have_a_mask_corrected_and_importing_again_keeps_that(admin):

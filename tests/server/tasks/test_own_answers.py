@@ -22,10 +22,10 @@ def test_a_page_that_expects_someone_else_is_refused_and_changes_nothing(http, m
     assert call("GET", "/me", second).json()["username"] == "second"
 
 
-def test_a_task_tells_its_draft_from_the_answer_that_stands(manager):
+def test_a_task_tells_its_draft_from_its_submission(manager):
     def sizes():
-        own = manager.ok("GET", path)
-        return [own[key] and len(own[key]["targets"][0]["tips"]) for key in ("saved", "standing")]
+        task = manager.ok("GET", path)
+        return [task[key] and len(task[key]["targets"][0]["tips"]) for key in ("saved", "standing")]
 
     task = manager.next_task()
     path, (target,) = f"/tasks/{task['id']}", task["targets"]

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from midrib.server.core.tasks import scoring_job
 from tests.support.people import keeping, rung
 from tests.support.qualifying import campaign, train
 from tests.support.shapes import star
@@ -29,7 +30,7 @@ def test_accepting_every_suggestion_fails_and_pruning_like_the_gold_passes(admin
     assert manager.progress()["submissions"] == 0
 
 
-def test_the_gold_is_shown_only_after_an_answer_that_then_stands(admin):
+def test_the_gold_is_shown_only_after_an_answer_that_cannot_be_corrected(admin):
     manager, like_gold = campaign(admin, training_items=1)
     person = manager.invite("person")
     task = person.next_task()
@@ -79,6 +80,7 @@ def test_only_a_newcomer_is_trained_and_only_once_there_is_gold(admin):
     assert train(manager.invite("late"), 1, keeping(4))["training"]["state"] == "passed"
 
 
+@pytest.mark.sql
 def test_hidden_gold_looks_and_behaves_like_any_task(admin, monkeypatch):
     manager, like_gold = campaign(admin, gold=2, real=2, gold_share=0.5, votes_needed=2)
     person, seen = manager.invite("person"), {}
@@ -131,3 +133,23 @@ def test_a_task_holds_nothing_of_anyone_elses_answer(manager, voters):
     manager.review(2)
     manager.progress()
     assert voters[0].ok("GET", f"/tasks/{blind['id']}") | {"lost": None} == blind
+
+
+def test_gold_that_is_corrected_while_an_answer_is_being_scored_decides_its_score(
+    admin, monkeypatch
+):
+    manager, like_gold = campaign(admin, gold=1, training_items=1)
+    person, real_agreement = manager.invite("person"), scoring_job.agreement
+    item = manager.item()
+    task = person.vote(keeping(2))
+    corrected = {"id": item["targets"][0]["id"], "tips": rung(item["targets"][0], 2)}
+    assert corrected["tips"] != like_gold(task["targets"][0])
+
+    def correct_the_gold_once(*arguments):
+        monkeypatch.setattr(scoring_job, "agreement", real_agreement)
+        manager.ok("POST", f"/items/{item['id']}/reviews", {"targets": [corrected]})
+        return real_agreement(*arguments)
+
+    monkeypatch.setattr(scoring_job, "agreement", correct_the_gold_once)
+    person.wait_for_jobs(lambda: True)
+    assert person.ok("GET", f"/tasks/{task['id']}/feedback")["agreement"] == 1

@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import update
 
 from midrib.server.store.database import now
@@ -20,6 +21,7 @@ def test_nobody_gets_an_item_twice(voters):
     assert voters[0].call("POST", "~/tasks/next").status_code == 204
 
 
+@pytest.mark.sql
 def test_leases_fill_the_quota_and_the_rest_are_told_so(manager, voters):
     assert all(voter.next_task() for voter in voters)
     assert manager.next_task() is None
@@ -41,6 +43,7 @@ def test_a_late_answer_counts_while_the_item_has_room(site, manager, voters):
     assert manager.progress()["submissions"] == 1
 
 
+@pytest.mark.sql
 def test_a_late_answer_to_a_full_item_does_not_count(site, manager, voters):
     task = manager.next_task()
     expire_leases(site)
@@ -51,7 +54,8 @@ def test_a_late_answer_to_a_full_item_does_not_count(site, manager, voters):
     assert manager.progress()["submissions"] == 0
 
 
-def test_renewing_a_lease_keeps_the_place(site, admin):
+@pytest.mark.sql
+def test_renewing_a_lease_keeps_the_slot(site, admin):
     manager = admin.with_dataset(stars(1), votes_needed=1)
     task = manager.next_task()
     expire_leases(site)

@@ -12,7 +12,10 @@ def stored(site):
     with site.read() as db:
         items = read_status_inputs(db, db.scalars(select(Item.id)).all())
         votes = {vote for item in items for vote in item.decision_inputs.votes}
-        return [own in votes for own in db.scalars(select(Submission.id).order_by(Submission.id))]
+        return [
+            submission in votes
+            for submission in db.scalars(select(Submission.id).order_by(Submission.id))
+        ]
 
 
 @pytest.mark.parametrize(

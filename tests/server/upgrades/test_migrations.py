@@ -9,6 +9,8 @@ from midrib.errors import InputError
 from midrib.server.store.database import BaseTable, Database
 from midrib.server.store.migrate import migrate
 
+pytestmark = pytest.mark.sql
+
 
 def test_the_migrations_make_the_schema_that_the_code_expects(site):
     with site.database.engine.connect() as connection:

@@ -1,4 +1,4 @@
-"""A site and a backup that release 09558e9 wrote. `tests/released/make.py` tells their story."""
+"""A site and a backup that release 09558e9 wrote. `tests/released/make.py` says what is in them."""
 
 import hashlib
 import json
@@ -47,11 +47,11 @@ def upgraded(way, folder):
         migrate(site.database)
         claim_if_free(site.database, site.storage)
 
-        def settle(condition):
+        def wait_for_jobs(condition):
             run_waiting_jobs(site)
             assert condition()
 
-        admin = Person(stack.enter_context(serving_in_process(site)), OLD["token"], settle)
+        admin = Person(stack.enter_context(serving_in_process(site)), OLD["token"], wait_for_jobs)
         managers = {name: replace(admin, dataset=d["id"]) for name, d in OLD["datasets"].items()}
         assert managers["deleted"].call("GET", "~").status_code == 404
         run_waiting_jobs(site)
@@ -67,19 +67,19 @@ def managers(request, tmp_path_factory):
         yield managers
 
 
-def like(old, new):
+def in_shape_of(old, new):
     """`new`, without the fields that have been added since `old`."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return {key: like(old[key], new[key]) for key in old if key in new}
+        return {key: in_shape_of(old[key], new[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return [like(*pair) for pair in zip(old, new, strict=True)]
+        return [in_shape_of(*pair) for pair in zip(old, new, strict=True)]
     return new
 
 
 def without(keys, value):
     if isinstance(value, dict):
-        return {key: without(keys, own) for key, own in value.items() if key not in keys}
-    return [without(keys, own) for own in value] if isinstance(value, list) else value
+        return {key: without(keys, part) for key, part in value.items() if key not in keys}
+    return [without(keys, part) for part in value] if isinstance(value, list) else value
 
 
 def read_item(managers, dataset, name="star"):
@@ -96,7 +96,7 @@ def test_a_dataset_that_was_right_answers_as_before(managers, name):
             old = without({"sha256", "size"}, old)
         if route.endswith("/evaluations"):  # AEP left out the missing predictions
             old = without({"aep", "aep_reverse"}, old)
-        assert like(old, managers[name].ok("GET", route)) == old, route
+        assert in_shape_of(old, managers[name].ok("GET", route)) == old, route
 
 
 def test_a_result_with_missing_predictions_is_scored_again(managers):
@@ -114,7 +114,7 @@ def test_items_that_were_right_keep_their_decisions_and_gain_none(managers, name
             old = old | {"state": "final", "votes_wanted": 4}
         if name == "busy":  # its jobs run only now
             old = old | {"targets": without({"id", "created_at"}, old["targets"])}
-        assert like(old, new) == old, item
+        assert in_shape_of(old, new) == old, item
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -123,7 +123,7 @@ def test_items_that_were_right_export_the_same_bytes(managers, name):
     files = {path: hashlib.sha256(export.read(path)).hexdigest() for path in export.namelist()}
     del files["manifest.json"]
     assert files == old["files"]
-    assert like(old, export.json("manifest.json")) == old
+    assert in_shape_of(old, export.json("manifest.json")) == old
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_an_item_that_was_left_wrong_is_decided_again_and_keeps_its_history(
         wanted,
     )
     earlier, (target,) = old["targets"][0]["decisions"], new["targets"]
-    assert like(earlier, target["decisions"][-len(earlier) :]) == earlier
+    assert in_shape_of(earlier, target["decisions"][-len(earlier) :]) == earlier
     shown = target["decision"]
     assert (shown and (len(shown["tips"]), shown["rule"])) == decision
 
@@ -159,24 +159,26 @@ def test_an_item_that_was_left_wrong_is_decided_again_and_keeps_its_history(
 def test_a_repair_that_was_undone_gives_the_old_revision_back(managers):
     before, (left, new) = OLD["before_repair"], read_item(managers, "repair undone")
     assert (left["votes"], before["item"]["votes"], before["item"]["is_reviewed"]) == (0, 2, True)
-    assert like(before["item"], new) == before["item"]
+    assert in_shape_of(before["item"], new) == before["item"]
     assert managers["repair undone"].export().json("manifest.json")["files"] == before["files"]
 
 
 def test_answers_to_gold_that_was_corrected_are_scored_again(managers):
     old = OLD["datasets"]["gold corrected"]["routes"]["~/members"][-1]
     new = managers["gold corrected"].member("learner")
-    scores = [(own["training_score"], own["gold_score"]) for own in (old, new)]
+    scores = [(member["training_score"], member["gold_score"]) for member in (old, new)]
     assert scores == [(1, 0.8571), (0.8571, 1)]
 
 
 def test_no_release_changes_not_even_a_wrong_one(managers):
-    releases = [own for old in OLD["datasets"].values() for own in old["routes"]["~/releases"]]
-    ready = [own for own in releases if own["id"] != OLD["building"]]
+    lists = (dataset["routes"]["~/releases"] for dataset in OLD["datasets"].values())
+    ready = [
+        release for releases in lists for release in releases if release["id"] != OLD["building"]
+    ]
     assert len(ready) == 4
     for old in ready:
         path = f"/releases/{old['id']}"
-        assert like(old, managers["ordinary"].ok("GET", path)) == old
+        assert in_shape_of(old, managers["ordinary"].ok("GET", path)) == old
         data = managers["ordinary"].call("GET", f"{path}/download").content
         assert hashlib.sha256(data).hexdigest() == old["sha256"]
 
@@ -184,12 +186,12 @@ def test_no_release_changes_not_even_a_wrong_one(managers):
 def test_a_release_that_was_still_building_is_finished(managers):
     files = released(managers["frozen"], OLD["building"]).json("manifest.json")["files"]
     old = without({"history/star.json"}, OLD["datasets"]["frozen"]["manifest"]["files"])
-    assert like(old, files) == old
+    assert in_shape_of(old, files) == old
 
 
 def test_accounts_links_and_pictures_still_work(managers):
     manager = managers["ordinary"]
-    assert like(OLD["users"], manager.ok("GET", "/users")) == OLD["users"]
+    assert in_shape_of(OLD["users"], manager.ok("GET", "/users")) == OLD["users"]
     for username in ("admin", "ada"):
         person = Person.signed_in(manager.http, username, manager.wait_for_jobs)
         assert person.ok("GET", "/me")["username"] == username
@@ -207,13 +209,13 @@ def test_work_goes_on(way, tmp_path):
         newcomer = replace(manager, token=joined["token"])
         manager.upload({"new.png": png(star())})
         names = [task["item"]["name"] for task in iter(newcomer.vote, None)]
-        # A vote and a live lease fill the places of the item that has a draft.
+        # A vote and a live lease fill the slots of the item that has a draft.
         assert sorted(names) == ["asked", "dismissed", "flagged", "new", "untouched"]
 
         holder = replace(manager, token=OLD["draft"]["token"])
         task = holder.next_task()
         old = without({"leased_until"}, old)
-        assert like(old, task) == old
+        assert in_shape_of(old, task) == old
         assert list(task["targets"][0]["axis"]["ladders"]) == ["autoske", "dce", "bpr"]
         # A script may name a method that this axis has no ladder of.
         task["saved"]["targets"][0]["history"].append({"method": "grafting", "parameter": 6.3})
@@ -271,6 +273,7 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
 
 
 @pytest.mark.parametrize("version", [2, 3, 4, 5, 6, 7, 14])
+@pytest.mark.sql
 def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version):
     old = json.loads((FOLDER / f"answers-{version}.json").read_text())
     with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:
@@ -291,13 +294,13 @@ def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version
                 check_curated(replace(manager, dataset=curated["dataset"]), curated)
             if baseline := old.get("baseline"):
                 (result,) = manager.ok("GET", f"{baseline['release']}/evaluations")
-                assert like(baseline["result"], result) == baseline["result"]
+                assert in_shape_of(baseline["result"], result) == baseline["result"]
                 assert BASELINE.payload_of(claim_next(site, "gpu")).id == result["id"]
 
 
 def check_curated(manager, old):
     release = manager.ok("GET", f"/releases/{old['release']['id']}")
-    assert like(old["release"], release) == old["release"]
+    assert in_shape_of(old["release"], release) == old["release"]
     assert manager.call("GET", f"/releases/{release['id']}/gallery/0").status_code == 200
     workload = replace(manager, token=old["participant"]).ok("GET", "~/workload")
     assert workload["completion"]["code"] == "C0DE"
@@ -305,4 +308,4 @@ def check_curated(manager, old):
     item = manager.item()
     manager.ok("POST", f"/items/{item['id']}/targets/{item['dropped_targets'][0]['id']}/restore")
     item = manager.item()
-    assert ([own["label"] for own in item["targets"]], item["state"]) == (LABELS, "final")
+    assert ([target["label"] for target in item["targets"]], item["state"]) == (LABELS, "final")

@@ -4,6 +4,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
@@ -34,6 +36,7 @@ def status_of(manager):
     return item["state"], decision and decision["rule"], item["votes"], item["votes_wanted"]
 
 
+@pytest.mark.sql
 def test_the_upgrade_mends_wrong_items_and_keeps_what_managers_decided(database_url, tmp_path):
     with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:
         restore_backup(site.database, site.storage, BACKUP)

@@ -3,6 +3,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from sqlalchemy import delete, select
 
 from midrib.server.features.releases.jobs import EVALUATION
@@ -29,6 +30,7 @@ def test_the_upgrade_has_each_release_checked_and_keeps_its_name_taken(tmp_path)
             assert all(db.get_one(Release, r.id).found_metadata["is_checked"] for r in made)
 
 
+@pytest.mark.sql
 def test_a_finished_result_with_missing_predictions_is_scored_again(database_url, tmp_path):
     with (
         zipfile.ZipFile(RELEASED / "backup.zip") as old,
