@@ -32,7 +32,7 @@ from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.limited_sign_ins import without_earlier_answers
 from midrib.server.web.parameters import PageSize, PathId
-from midrib.server.web.pictures import item_picture_response
+from midrib.server.web.pictures import PictureResponse, item_picture_response
 from midrib.server.web.write_executor import run_write
 
 router = APIRouter(tags=["tasks"])
@@ -170,7 +170,7 @@ def read_task(task_id: PathId, caller: Caller) -> TaskView:
     return view(caller.site.storage)
 
 
-@router.get("/tasks/{task_id}/picture", response_class=Response)
+@router.get("/tasks/{task_id}/picture", response_class=PictureResponse)
 def read_picture(task_id: PathId, caller: Caller) -> Response:
     """The item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
