@@ -40,7 +40,7 @@ def free_port():
 
 
 def http_client(url, **options):
-    """Patient, since a reply may wait for a worker, which yields the CPU to the other tests."""
+    """Its timeout is long, since a reply may wait for a worker that yields to other tests."""
     return httpx.Client(base_url=url, timeout=120, trust_env=False, **options)
 
 
