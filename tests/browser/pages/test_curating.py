@@ -9,7 +9,7 @@ from tests.support.photographs import with_three_targets
 from tests.support.shapes import png, stars, zipped
 
 
-def test_a_manager_splits_from_shares_and_a_sheet_and_undoes_an_old_action(visit, server):
+def test_a_manager_splits_from_shares_and_a_csv_and_undoes_an_old_action(visit, server):
     manager = server.admin().with_dataset(stars(4))
     manager.curate("split", split="test")
     manager.curate("split", split="val")
@@ -33,9 +33,9 @@ def test_a_manager_splits_from_shares_and_a_sheet_and_undoes_an_old_action(visit
     assert splits() == [None] * 4
     actions.get_by_text("Earlier actions").click()
 
-    sheet = b"Stars\n\nname;label;split\nstar0;a;train\nstar0;b;train\nstar1;rare;train"
+    table = b"Stars\n\nname;label;split\nstar0;a;train\nstar0;b;train\nstar1;rare;train"
     page.get_by_role("button", name="From a CSV").click()
-    file = {"name": "stars.csv", "mimeType": "text/csv", "buffer": sheet}
+    file = {"name": "stars.csv", "mimeType": "text/csv", "buffer": table}
     page.get_by_label("CSV file").set_input_files(file)
     page.get_by_role("button", name="Apply").click()
     expect(actions).to_contain_text("Row 4 is left out. Row 5 gives its item another label.")

@@ -14,7 +14,7 @@ from tests.support.shapes import stars
 def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit, server):
     manager = server.admin().with_dataset(stars(2), votes_needed=1)
     home, other = f"/datasets/{manager.dataset}", manager.invite(f"{'long' * 14}{manager.dataset}")
-    held = other.next_task()
+    leased_task = other.next_task()
     people = visit(f"{home}/people", "admin")
     button(people, "Invite").click()
     people.get_by_text("Consent, a cap and a completion code").click()
@@ -53,7 +53,7 @@ def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit,
     expect(late.get_by_role("link", name="Finish at example.org")).to_have_attribute(
         "href", "https://example.org/done?cc=EMPTY"
     )
-    other.ok("PUT", f"/tasks/{held['id']}/skip")
+    other.ok("PUT", f"/tasks/{leased_task['id']}/skip")
     page.reload()
     expect(page.get_by_label("Completion code")).to_have_value("C0DE")
 

@@ -101,15 +101,17 @@ export function PreviewCounts({ preview }: { preview: Preview }) {
 }
 
 export function SampleItems({ preview }: { preview: Preview }) {
-  const { sheet, items } = preview;
-  if (!sheet.length) return null;
+  const { sheet: samples, items } = preview;
+  if (!samples.length) return null;
   return (
     <section className="stack" aria-label="Sample items">
       <h2>
-        {sheet.length < items ? `${sheet.length} of the ${formatCount(items)} items` : "The items"}
+        {samples.length < items
+          ? `${samples.length} of the ${formatCount(items)} items`
+          : "The items"}
       </h2>
       <ul className="sample-items">
-        {sheet.map((item) => (
+        {samples.map((item) => (
           <li className="tile" key={item.name}>
             <img src={item.picture} alt={`${item.name}, with its targets in colour`} />
             <strong title={item.annotation && `With ${item.annotation}`}>{item.name}</strong>

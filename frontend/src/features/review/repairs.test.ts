@@ -27,8 +27,8 @@ test.each([
   ["island", 4, "body hole pinhole speck"],
   ["pond", 7, "body hole island pinhole speck"],
   ["speck", 30, "body hole island pond pinhole"],
-])("repairing the %s leaves the right contours", (_, place, left) => {
-  const contours = contoursWithout(Object.values(CONTOURS), [place, place]);
+])("repairing the %s leaves the right contours", (_, coordinate, left) => {
+  const contours = contoursWithout(Object.values(CONTOURS), [coordinate, coordinate]);
   const names = Object.entries(CONTOURS).filter(([, contour]) => contours.includes(contour));
   expect(names.map(([name]) => name).join(" ")).toBe(left);
 });

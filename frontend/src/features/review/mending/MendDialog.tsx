@@ -56,7 +56,7 @@ function MendEditor({
   target: TargetView;
   onDone(): void;
 }) {
-  const [{ geometry, viewport, model, skeleton }] = useState(() => open(target));
+  const [{ geometry, viewport, model, skeleton }] = useState(() => startEditor(target));
   const { strokes, erases, radius } = useObserved(model);
   const [isMoving, setIsMoving] = useState(false);
   /** The item's version when the manager last asked for a preview. */
@@ -203,7 +203,7 @@ function MendEditor({
   );
 }
 
-function open({ axis, decision, opening, opening_markup }: TargetView) {
+function startEditor({ axis, decision, opening, opening_markup }: TargetView) {
   const geometry = new TargetGeometry(axis);
   const { depths } = geometry.axis.stored;
   const usualRadius = Math.sqrt(Int32Array.from(depths).sort()[depths.length >> 1]);
