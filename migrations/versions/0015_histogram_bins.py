@@ -16,7 +16,10 @@ def upgrade() -> None:
         op.add_column("items", sa.Column(name, sa.SmallInteger))
     unpacked = [f"{name} = nullif(bins / {at} % 100, 0) - 1" for name, at in _DIGITS_AT.items()]
     op.execute(f"UPDATE items SET {', '.join(unpacked)} WHERE bins <> 0")
-    with op.batch_alter_table("items", table_kwargs={"sqlite_autoincrement": True}) as items:
-        items.drop_column("bins")
-        items.drop_column("picture_type")
+    op.drop_column("items", "bins")
+    op.drop_column("items", "picture_type")
     op.create_index("ix_items_histograms", "items", ["dataset_id", "state", *_DIGITS_AT])
+    # Of two indexes that fit a query equally well, SQLite uses the newer. For a search by state
+    # that should be this one, which reads the rows in order.
+    op.drop_index("ix_items_dataset_id_state_id", "items")
+    op.create_index("ix_items_dataset_id_state_id", "items", ["dataset_id", "state", "id"])

@@ -1274,7 +1274,7 @@ export interface paths {
         };
         /**
          * Read the model's proposed outlines
-         * @description An outline task's proposals, and what else the workers can do for it just now.
+         * @description Returns an outline task's proposals, and says what else the workers can do for it.
          */
         get: operations["read_assistance"];
         put?: never;
@@ -1313,7 +1313,7 @@ export interface paths {
         put?: never;
         /**
          * Prepare a photograph for outlining by clicks
-         * @description Starts the slow half of segmenting, so that the first click is as quick as any.
+         * @description Prepares the photograph for clicks, so that the first click is not slow.
          */
         post: operations["prepare_clicks"];
         delete?: never;
@@ -1333,7 +1333,9 @@ export interface paths {
         put?: never;
         /**
          * Outline the object at some points or in a box
-         * @description The object that the points or the box mean. 503 if no model worker answers.
+         * @description Returns the shape that a model finds at the points or in the box.
+         *
+         *     The reply is 503 if no worker that has the models answers.
          */
         post: operations["segment_at"];
         delete?: never;
@@ -1353,7 +1355,7 @@ export interface paths {
         put?: never;
         /**
          * Preview skeleton
-         * @description The automatic skeleton that this outline would give.
+         * @description Returns the automatic skeleton that this outline would give.
          */
         post: operations["preview_skeleton"];
         delete?: never;
@@ -1472,7 +1474,7 @@ export interface paths {
         };
         /**
          * Read feedback
-         * @description The gold of a training task that has been answered.
+         * @description Returns the right answer (the gold) to a training task that has been answered.
          */
         get: operations["read_feedback"];
         put?: never;
@@ -2144,9 +2146,10 @@ export interface paths {
         put?: never;
         /**
          * Submit a task and get the next one
-         * @description Submits, takes up the task held ahead, and leases the next: one request for each item.
+         * @description Submits an answer, gives the task `taken_up` a full lease, and returns one to load ahead.
          *
-         *     It refuses as `submission` does, and then does nothing else.
+         *     So each item takes one request. An answer is refused as by `submission`, and then nothing else
+         *     happens.
          */
         post: operations["advance"];
         delete?: never;
@@ -2186,7 +2189,7 @@ export interface paths {
         put?: never;
         /**
          * Get your next task
-         * @description The caller's open task, or a new one.
+         * @description Returns the caller's open task, or leases a new one.
          */
         post: operations["next_task"];
         delete?: never;
@@ -2263,7 +2266,7 @@ export interface paths {
         };
         /**
          * List answered tasks
-         * @description The tasks that the caller has answered, latest first.
+         * @description Lists the tasks that the caller has answered, latest first.
          */
         get: operations["list_answered_tasks"];
         put?: never;
@@ -2285,7 +2288,7 @@ export interface paths {
         put?: never;
         /**
          * See the decision on an item that you answered
-         * @description The decision on the item. Unless a manager asks, the answer can no longer be corrected.
+         * @description Returns the item's decision. After that, only a manager can still correct their answer.
          */
         post: operations["see_outcome"];
         delete?: never;
@@ -2340,7 +2343,7 @@ export interface paths {
         };
         /**
          * Read picture
-         * @description The item's picture, upright, as PNG or JPEG.
+         * @description Returns the item's picture, upright, as PNG or JPEG.
          */
         get: operations["read_picture"];
         put?: never;
@@ -2445,7 +2448,7 @@ export interface components {
              * @description Why an answer to `taken_up` could no longer count.
              */
             lost: string | null;
-            /** @description After `taken_up`, it is held on a short lease. */
+            /** @description The next task. After `taken_up`, it has only a short lease. */
             next: components["schemas"]["TaskView"] | null;
             workload: components["schemas"]["Workload"];
         };
@@ -2480,7 +2483,7 @@ export interface components {
             version?: number | null;
             /**
              * Taken Up
-             * @description The task that was held ahead, and is now on the screen.
+             * @description The task that was loaded ahead, and is now on the screen.
              */
             taken_up?: number | null;
         };
@@ -3914,37 +3917,37 @@ export interface components {
         ItemFilter: {
             /**
              * State
-             * @description If null, any but `aside`.
+             * @description If it is null, every state but `aside` matches.
              */
             state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
             /** Only */
             only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
             /**
              * Search
-             * @description Part of a name.
+             * @description A part of the item's name.
              * @default
              */
             search?: string;
             /**
              * Label
-             * @description Of any target. Empty for no label.
+             * @description A label of any target. An empty one means no label.
              */
             label?: string | null;
             /** Split */
             split?: ("train" | "val" | "test" | "none") | null;
             /**
              * Agreement Below
-             * @description Among the final items.
+             * @description Only the final items whose agreement is below this.
              */
             agreement_below?: number | null;
             /**
              * Agreement From
-             * @description Likewise.
+             * @description Only the final items whose agreement is at least this.
              */
             agreement_from?: number | null;
             /**
              * Upload
-             * @description The id of the one that it came in.
+             * @description Only the items that came in the upload with this id.
              */
             upload?: number | null;
         };
@@ -6457,11 +6460,11 @@ export interface components {
              * @description The caller's draft, or else their submission.
              */
             saved: components["schemas"]["Draft"] | components["schemas"]["Answer"] | null;
-            /** @description Their submission, or for a review the decision. */
+            /** @description The caller's submission or, in a review task, the item's decision. */
             standing: components["schemas"]["Answer"] | null;
             /**
              * Lost
-             * @description Why an answer could not count, or it is no longer offered.
+             * @description Why an answer could not count, or why the task is no longer offered.
              */
             lost: string | null;
             /**
@@ -6737,7 +6740,7 @@ export interface components {
             username: string;
             /**
              * Is Carried
-             * @description If not, they are asked again, from what can be carried.
+             * @description Whether the vote still counts. If not, it becomes its author's draft.
              */
             is_carried: boolean;
         };
@@ -8733,19 +8736,19 @@ export interface operations {
     list_items: {
         parameters: {
             query?: {
-                /** @description If null, any but `aside`. */
+                /** @description If it is null, every state but `aside` matches. */
                 state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
                 only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
-                /** @description Part of a name. */
+                /** @description A part of the item's name. */
                 search?: string;
-                /** @description Of any target. Empty for no label. */
+                /** @description A label of any target. An empty one means no label. */
                 label?: string | null;
                 split?: ("train" | "val" | "test" | "none") | null;
-                /** @description Among the final items. */
+                /** @description Only the final items whose agreement is below this. */
                 agreement_below?: number | null;
-                /** @description Likewise. */
+                /** @description Only the final items whose agreement is at least this. */
                 agreement_from?: number | null;
-                /** @description The id of the one that it came in. */
+                /** @description Only the items that came in the upload with this id. */
                 upload?: number | null;
                 offset?: number;
                 limit?: number;
@@ -8781,19 +8784,19 @@ export interface operations {
     count_items: {
         parameters: {
             query?: {
-                /** @description If null, any but `aside`. */
+                /** @description If it is null, every state but `aside` matches. */
                 state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
                 only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
-                /** @description Part of a name. */
+                /** @description A part of the item's name. */
                 search?: string;
-                /** @description Of any target. Empty for no label. */
+                /** @description A label of any target. An empty one means no label. */
                 label?: string | null;
                 split?: ("train" | "val" | "test" | "none") | null;
-                /** @description Among the final items. */
+                /** @description Only the final items whose agreement is below this. */
                 agreement_below?: number | null;
-                /** @description Likewise. */
+                /** @description Only the final items whose agreement is at least this. */
                 agreement_from?: number | null;
-                /** @description The id of the one that it came in. */
+                /** @description Only the items that came in the upload with this id. */
                 upload?: number | null;
             };
             header?: never;
@@ -11618,7 +11621,7 @@ export interface operations {
             query?: {
                 /** @description Load ahead: the task after this one, on a short lease. */
                 after?: number | null;
-                /** @description An outline task. The answer is 202 until its item can be pruned. */
+                /** @description A submitted outline task. The reply is 202 until its item can be pruned. */
                 outlined?: number | null;
                 /** @description Tasks whose answers are on their way. */
                 without?: number[];
@@ -11901,7 +11904,9 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "image/*": string;
+                };
             };
             /** @description An error */
             default: {

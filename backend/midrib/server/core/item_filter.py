@@ -19,14 +19,24 @@ LABEL_WITHOUT_TARGETS = func.coalesce(Item.given_label, Item.label)
 
 
 class ItemFilter(Schema):
-    state: ItemState | None = Field(default=None, description="If null, any but `aside`.")
+    state: ItemState | None = Field(
+        default=None, description="If it is null, every state but `aside` matches."
+    )
     only: Literal["cleaned", "flagged", "stuck", "reviewed", "gold", "first", "given"] | None = None
-    search: _Line = Field(default="", description="Part of a name.")
-    label: _Line | None = Field(default=None, description="Of any target. Empty for no label.")
+    search: _Line = Field(default="", description="A part of the item's name.")
+    label: _Line | None = Field(
+        default=None, description="A label of any target. An empty one means no label."
+    )
     split: Literal[Split, "none"] | None = None
-    agreement_below: Share | None = Field(default=None, description="Among the final items.")
-    agreement_from: Share | None = Field(default=None, description="Likewise.")
-    upload: Count | None = Field(default=None, description="The id of the one that it came in.")
+    agreement_below: Share | None = Field(
+        default=None, description="Only the final items whose agreement is below this."
+    )
+    agreement_from: Share | None = Field(
+        default=None, description="Only the final items whose agreement is at least this."
+    )
+    upload: Count | None = Field(
+        default=None, description="Only the items that came in the upload with this id."
+    )
 
 
 def filter_condition(db: Session, dataset_id: int, wanted: ItemFilter) -> ColumnElement[bool]:

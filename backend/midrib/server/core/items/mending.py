@@ -32,7 +32,9 @@ class NewMending(Schema):
 
 class VoteOutlook(Schema):
     username: str
-    is_carried: bool = Field(description="If not, they are asked again, from what can be carried.")
+    is_carried: bool = Field(
+        description="Whether the vote still counts. If not, it becomes its author's draft."
+    )
 
 
 class MendOutlook(Schema):

@@ -34,7 +34,7 @@ router = APIRouter(tags=["outlines"])
 
 @router.get("/tasks/{task_id}/assistance")
 def read_assistance(task_id: PathId, caller: Caller) -> Assistance:
-    """An outline task's proposals, and what else the workers can do for it just now."""
+    """Returns an outline task's proposals, and says what else the workers can do for it."""
     with caller.reading() as (db, user):
         return actions.view_assistance(
             db, caller.site.storage, actions.outlined_item(db, user, task_id)
@@ -49,7 +49,7 @@ def retry_task_proposals(task_id: PathId, caller: Caller) -> None:
 
 @router.post("/tasks/{task_id}/embedding", status_code=202)
 async def prepare_clicks(task_id: PathId, caller: Caller, request: Request) -> None:
-    """Starts the slow half of segmenting, so that the first click is as quick as any."""
+    """Prepares the photograph for clicks, so that the first click is not slow."""
     await _call_for_task(
         request, caller, task_id, lambda item: EmbedRequest(picture=item.shown_picture)
     )
@@ -57,7 +57,10 @@ async def prepare_clicks(task_id: PathId, caller: Caller, request: Request) -> N
 
 @router.post("/tasks/{task_id}/clicks")
 async def segment_at(task_id: PathId, body: Prompt, caller: Caller, request: Request) -> ShapeBody:
-    """The object that the points or the box mean. 503 if no model worker answers."""
+    """Returns the shape that a model finds at the points or in the box.
+
+    The reply is 503 if no worker that has the models answers.
+    """
     reply = await _call_for_task(
         request, caller, task_id, lambda item: ClickRequest(picture=item.shown_picture, prompt=body)
     )
@@ -68,7 +71,7 @@ async def segment_at(task_id: PathId, body: Prompt, caller: Caller, request: Req
 async def preview_skeleton(
     task_id: PathId, body: ShapeBody, caller: Caller, request: Request
 ) -> SkeletonPreview:
-    """The automatic skeleton that this outline would give."""
+    """Returns the automatic skeleton that this outline would give."""
 
     def make_request(item: Item) -> PreviewRequest:
         if not check_shape(item.width, item.height, body.shape):

@@ -28,7 +28,7 @@ class Feedback(Schema):
 
 @router.get("/tasks/{task_id}/feedback")
 def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
-    """The gold of a training task that has been answered."""
+    """Returns the right answer (the gold) to a training task that has been answered."""
     with caller.reading() as (db, user):
         membership, task = callers_task(db, user, task_id)
         if task.kind != training.KIND.name or task.state != "submitted":
@@ -51,7 +51,7 @@ def train_again(dataset_id: PathId, caller: Caller) -> None:
         # The error undoes the new round, so they keep the code for the one that they failed.
         if record_outcome(db, get_membership(db, user, dataset_id)).has_lost_place:
             raise ConflictError(
-                "Someone else has taken your place, and no other is free just now. "
+                "Someone else took your place while you were away, and no other place is free now. "
                 "Try again later, or stop here.",
                 "full",
             )

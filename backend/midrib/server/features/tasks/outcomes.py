@@ -20,7 +20,7 @@ def has_outcome(dataset: Dataset, membership: Membership, task: TaskRow) -> bool
 def see_outcome(db: Session, membership: Membership, task: TaskRow) -> Outcome:
     """It ends corrections, which would no longer be blind. A manager sees all votes anyway."""
     if not has_outcome(db.get_one(Dataset, membership.dataset_id), membership, task):
-        raise ConflictError("This answer has no result to show just now.")
+        raise ConflictError("The result of this answer cannot be shown now.")
     if membership.role != "manager":
         db.execute(update(Task).filter_by(id=task.id).values(has_seen_outcome=True, draft=None))
     decisions = latest_decisions(db, [target.id for target in task.targets])

@@ -40,9 +40,10 @@ router = APIRouter(tags=["tasks"])
 
 @router.post("/tasks/{task_id}/advance")
 async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Advanced:
-    """Submits, takes up the task held ahead, and leases the next: one request for each item.
+    """Submits an answer, gives the task `taken_up` a full lease, and returns one to load ahead.
 
-    It refuses as `submission` does, and then does nothing else.
+    So each item takes one request. An answer is refused as by `submission`, and then nothing else
+    happens.
     """
     result = await run_write(
         caller, lambda db, user: actions.advance(db, caller.site, user, task_id, body)
@@ -77,7 +78,7 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
 async def next_task(
     dataset_id: PathId, caller: Caller, query: Annotated[NextQuery, Query()]
 ) -> TaskView | Response:
-    """The caller's open task, or a new one."""
+    """Returns the caller's open task, or leases a new one."""
 
     def lease(db: Session, user: Identity) -> PendingView | Literal["wait"] | None:
         membership = lock_working_membership(db, user, dataset_id)
@@ -130,7 +131,7 @@ async def read_workload(dataset_id: PathId, caller: Caller) -> Workload:
 def list_answered_tasks(
     dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 50
 ) -> list[AnsweredTask]:
-    """The tasks that the caller has answered, latest first."""
+    """Lists the tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
         membership = working_membership(db, user, dataset_id)
         answered = without_earlier_answers(
@@ -151,7 +152,7 @@ def list_answered_tasks(
 
 @router.post("/tasks/{task_id}/outcome")
 def see_outcome(task_id: PathId, caller: Caller) -> Outcome:
-    """The decision on the item. Unless a manager asks, the answer can no longer be corrected."""
+    """Returns the item's decision. After that, only a manager can still correct their answer."""
     with caller.writing() as (db, user):
         return outcomes.see_outcome(db, *callers_task(db, user, task_id, locks=True))
 
@@ -172,7 +173,7 @@ def read_task(task_id: PathId, caller: Caller) -> TaskView:
 
 @router.get("/tasks/{task_id}/picture", response_class=PictureResponse)
 def read_picture(task_id: PathId, caller: Caller) -> Response:
-    """The item's picture, upright, as PNG or JPEG."""
+    """Returns the item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = db.get_one(Item, callers_task(db, user, task_id)[1].item_id)
     return item_picture_response(caller.site.storage, item)

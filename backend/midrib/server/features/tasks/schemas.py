@@ -76,7 +76,8 @@ class NextQuery(BaseModel):
         default=None, description="Load ahead: the task after this one, on a short lease."
     )
     outlined: Count | None = Field(
-        default=None, description="An outline task. The answer is 202 until its item can be pruned."
+        default=None,
+        description="A submitted outline task. The reply is 202 until its item can be pruned.",
     )
     without: list[Count] = Field(
         default_factory=list, max_length=200, description="Tasks whose answers are on their way."
@@ -94,9 +95,12 @@ class TaskView(KindViewFields, TaskSummary):
     saved: Draft | Answer | None = Field(
         description="The caller's draft, or else their submission."
     )
-    standing: Answer | None = Field(description="Their submission, or for a review the decision.")
+    standing: Answer | None = Field(
+        description="The caller's submission or, in a review task, the item's decision."
+    )
     lost: str | None = Field(
-        default=None, description="Why an answer could not count, or it is no longer offered."
+        default=None,
+        description="Why an answer could not count, or why the task is no longer offered.",
     )
     is_reviewed: bool = Field(
         default=False, description="It is answered, and a manager's review decides its item."
@@ -105,11 +109,13 @@ class TaskView(KindViewFields, TaskSummary):
 
 class AdvancingAnswer(VersionedAnswer):
     taken_up: Count | None = Field(
-        default=None, description="The task that was held ahead, and is now on the screen."
+        default=None, description="The task that was loaded ahead, and is now on the screen."
     )
 
 
 class Advanced(Saved):
     lost: str | None = Field(description="Why an answer to `taken_up` could no longer count.")
-    next: TaskView | None = Field(description="After `taken_up`, it is held on a short lease.")
+    next: TaskView | None = Field(
+        description="The next task. After `taken_up`, it has only a short lease."
+    )
     workload: Workload

@@ -80,7 +80,10 @@ def _why_closed(db: Session, task: TaskRow) -> ConflictError | None:
         return error_if_shape_changed(db, task)
     correctable = select(Task.id).join(Item).where(Task.id == task.id, _IS_CORRECTABLE)
     if db.scalar(correctable) is None:
-        return ConflictError("Others have gone on from your outline.", "changed")
+        return ConflictError(
+            "Your outline can no longer be changed, because work on its item has gone on.",
+            "changed",
+        )
     return None
 
 
