@@ -12,7 +12,7 @@ from midrib.formats.stored.outlines import Outline
 from midrib.server.core.items.vote_transfer import TIED_TO_AXIS
 from midrib.server.core.schemas import OutlineAnswer, Step, TargetAnswer, TargetTips
 from midrib.server.core.tasks.answer_schemas import Draft
-from midrib.server.core.tasks.kinds import Answer
+from midrib.server.core.tasks.kinds import KINDS, Answer, outline, prune
 from midrib.skeleton.choice import Choice
 from tests.support.geometry.networks import axis_of, lattice, plant, segment_at
 from tests.support.shapes import png
@@ -92,14 +92,17 @@ def transferred_answer(manager):
 
 def test_the_examples_fill_in_every_field(manager):
     pruning, outlining = full_prune_answer(manager.next_task()), full_outline_answer()
-    for schema, example in [
-        (Draft, pruning | outlining),
-        (TargetAnswer, pruning["targets"][0]),
-        (Step, pruning["targets"][0]["history"][0]),
-        (OutlineAnswer, outlining["outlines"][0]),
+    # A kind that has an answer of another form is followed by tests of its own.
+    forms = {kind.answer for kind in KINDS.values()} - {prune.TipsAnswer, outline.OutlinesAnswer}
+    elsewhere = {name for form in forms for name in form.model_fields}
+    for schema, example, left_out in [
+        (Draft, pruning | outlining, elsewhere),
+        (TargetAnswer, pruning["targets"][0], set()),
+        (Step, pruning["targets"][0]["history"][0], set()),
+        (OutlineAnswer, outlining["outlines"][0], set()),
     ]:
         filled = schema.model_validate(example).model_dump(exclude_defaults=True)
-        assert filled.keys() == schema.model_fields.keys(), schema
+        assert filled.keys() == schema.model_fields.keys() - left_out, schema
 
 
 @pytest.mark.parametrize("kind", ["outline", "prune", "review"])
