@@ -3065,7 +3065,7 @@ export interface components {
             structure: "shape" | "network" | "tree";
             /**
              * Labels
-             * @description For strands, such as `artery`.
+             * @description The labels that people can give to strands, such as `artery`.
              */
             labels: string[];
             /** Pixel Size */
@@ -3084,7 +3084,7 @@ export interface components {
             guidelines: string;
             /**
              * Holes
-             * @description If null: `keep` for outlines and skeletons, else `small`.
+             * @description How shapes are cleaned. If null: `small` for masks, `pinholes` for polygons, and otherwise `keep`.
              */
             holes: ("small" | "keep" | "fill" | "pinholes") | null;
             /**
@@ -3095,7 +3095,7 @@ export interface components {
             foreground: "auto" | "light" | "dark";
             /**
              * Masks
-             * @description One shape or a label map. For a network, `binary` if left out.
+             * @description Whether a mask is one shape or has a value for each target. For a network, the default is `binary`.
              * @default auto
              * @enum {string}
              */
@@ -3108,7 +3108,7 @@ export interface components {
             extra_tips: number;
             /**
              * Accept Score
-             * @description Proposals this confident need no person. If null, all do.
+             * @description Proposals with at least this score are accepted with no person. If null, none are.
              */
             accept_score: number | null;
             /**
@@ -3125,13 +3125,13 @@ export interface components {
             rule: "paper" | "majority";
             /**
              * Extra Votes
-             * @description Further votes, where people disagree.
+             * @description How many more votes an item gets if its voters disagree.
              * @default 0
              */
             extra_votes: number;
             /**
              * Extra Votes Below
-             * @description Below this agreement, an item gets them.
+             * @description An item gets `extra_votes` if its votes agree less than this.
              * @default 0.9
              */
             extra_votes_below: number;
@@ -3143,7 +3143,7 @@ export interface components {
             training_items: number;
             /**
              * Pass Agreement
-             * @description The mean that passes training.
+             * @description The mean agreement with the gold that a newcomer needs to qualify.
              * @default 0.9
              */
             pass_agreement: number;
@@ -3167,7 +3167,7 @@ export interface components {
             shows_outcomes: boolean;
             /**
              * Is Study
-             * @description People pick among rungs, and make no GT.
+             * @description Whether this is a perception study, in which people pick one of several skeletons and make no ground truth.
              * @default false
              */
             is_study: boolean;
@@ -3185,7 +3185,7 @@ export interface components {
             id: number;
             /**
              * Role
-             * @description The caller's.
+             * @description The caller's role in this dataset.
              * @enum {string}
              */
             role: "manager" | "annotator" | "viewer";
@@ -3666,12 +3666,12 @@ export interface components {
             targets: number;
             /**
              * Endpoints
-             * @description Of each target's most picked skeleton, summed.
+             * @description The total number of endpoints in each target's most picked skeleton.
              */
             endpoints: number;
             /**
              * Compared Endpoints
-             * @description Over the compared targets alone. Null until each has a pick.
+             * @description The total over the compared targets alone. Null until each has a pick.
              */
             compared_endpoints: number | null;
         };
@@ -3759,7 +3759,7 @@ export interface components {
             max_uses: number | null;
             /**
              * Cap
-             * @description How many items each does.
+             * @description The most items that each person does.
              */
             cap: number | null;
             /**
@@ -3770,12 +3770,12 @@ export interface components {
             consent: string;
             /**
              * Completion Code
-             * @description Shown once they finish.
+             * @description A code that participants are shown once they finish.
              */
             completion_code: string | null;
             /**
              * Completion Url
-             * @description Likewise, a link.
+             * @description A link that participants are shown once they finish.
              */
             completion_url: string | null;
             /**
@@ -3827,7 +3827,7 @@ export interface components {
             max_uses: number | null;
             /**
              * Cap
-             * @description How many items each does.
+             * @description The most items that each person does.
              */
             cap: number | null;
             /**
@@ -3838,12 +3838,12 @@ export interface components {
             consent: string;
             /**
              * Completion Code
-             * @description Shown once they finish.
+             * @description A code that participants are shown once they finish.
              */
             completion_code: string | null;
             /**
              * Completion Url
-             * @description Likewise, a link.
+             * @description A link that participants are shown once they finish.
              */
             completion_url: string | null;
             /**
@@ -3903,9 +3903,9 @@ export interface components {
              * @description It has a completion code or address.
              */
             is_paid: boolean;
-            /** @description For someone who finds no place. */
+            /** @description The completion code and link for someone who finds the invite full. */
             if_full: components["schemas"]["Completion"] | null;
-            /** @description For someone who does not agree. */
+            /** @description The completion code and link for someone who does not consent. */
             if_declined: components["schemas"]["Completion"] | null;
         };
         /** ItemCount */
@@ -3955,7 +3955,7 @@ export interface components {
         ItemScale: {
             /**
              * Pixel Size
-             * @description If null, the dataset's holds.
+             * @description If null, the dataset's pixel size applies.
              */
             pixel_size: number | null;
             /**
@@ -3984,7 +3984,7 @@ export interface components {
             votes: number;
             /**
              * Votes Wanted
-             * @description It goes to people until it has this many.
+             * @description The number of votes that the item needs.
              */
             votes_wanted: number;
             /**
@@ -3994,7 +3994,7 @@ export interface components {
             extra_votes: number;
             /**
              * Agreement
-             * @description Between its votes, on its most disputed target.
+             * @description The agreement between the votes on the item's most disputed target.
              */
             agreement: number | null;
             /** Is Flagged */
@@ -4055,7 +4055,7 @@ export interface components {
             votes: number;
             /**
              * Votes Wanted
-             * @description It goes to people until it has this many.
+             * @description The number of votes that the item needs.
              */
             votes_wanted: number;
             /**
@@ -4065,7 +4065,7 @@ export interface components {
             extra_votes: number;
             /**
              * Agreement
-             * @description Between its votes, on its most disputed target.
+             * @description The agreement between the votes on the item's most disputed target.
              */
             agreement: number | null;
             /** Is Flagged */
@@ -4239,7 +4239,7 @@ export interface components {
             is_excluded?: boolean | null;
             /**
              * Study Group
-             * @description It holds for new picks.
+             * @description The member's group in the study. A change applies only to new picks.
              */
             study_group?: number | null;
             /**
@@ -4271,7 +4271,7 @@ export interface components {
             median_active_ms: number | null;
             /**
              * Agreement
-             * @description Of their votes with the decisions.
+             * @description The mean agreement of their votes with the decisions.
              */
             agreement: number | null;
             /**
@@ -4294,7 +4294,7 @@ export interface components {
             leases: number;
             /**
              * Total Active Ms
-             * @description On all answers, training included.
+             * @description The time spent on all their answers, including practice.
              * @default 0
              */
             total_active_ms: number;
@@ -4487,7 +4487,7 @@ export interface components {
             structure?: "shape" | "network" | "tree";
             /**
              * Labels
-             * @description For strands, such as `artery`.
+             * @description The labels that people can give to strands, such as `artery`.
              */
             labels?: string[];
             /** Pixel Size */
@@ -4506,7 +4506,7 @@ export interface components {
             guidelines?: string;
             /**
              * Holes
-             * @description If null: `keep` for outlines and skeletons, else `small`.
+             * @description How shapes are cleaned. If null: `small` for masks, `pinholes` for polygons, and otherwise `keep`.
              */
             holes?: ("small" | "keep" | "fill" | "pinholes") | null;
             /**
@@ -4517,7 +4517,7 @@ export interface components {
             foreground?: "auto" | "light" | "dark";
             /**
              * Masks
-             * @description One shape or a label map. For a network, `binary` if left out.
+             * @description Whether a mask is one shape or has a value for each target. For a network, the default is `binary`.
              * @default auto
              * @enum {string}
              */
@@ -4530,7 +4530,7 @@ export interface components {
             extra_tips?: number;
             /**
              * Accept Score
-             * @description Proposals this confident need no person. If null, all do.
+             * @description Proposals with at least this score are accepted with no person. If null, none are.
              */
             accept_score?: number | null;
             /**
@@ -4547,13 +4547,13 @@ export interface components {
             rule?: "paper" | "majority";
             /**
              * Extra Votes
-             * @description Further votes, where people disagree.
+             * @description How many more votes an item gets if its voters disagree.
              * @default 0
              */
             extra_votes?: number;
             /**
              * Extra Votes Below
-             * @description Below this agreement, an item gets them.
+             * @description An item gets `extra_votes` if its votes agree less than this.
              * @default 0.9
              */
             extra_votes_below?: number;
@@ -4565,7 +4565,7 @@ export interface components {
             training_items?: number;
             /**
              * Pass Agreement
-             * @description The mean that passes training.
+             * @description The mean agreement with the gold that a newcomer needs to qualify.
              * @default 0.9
              */
             pass_agreement?: number;
@@ -4589,7 +4589,7 @@ export interface components {
             shows_outcomes?: boolean;
             /**
              * Is Study
-             * @description People pick among rungs, and make no GT.
+             * @description Whether this is a perception study, in which people pick one of several skeletons and make no ground truth.
              * @default false
              */
             is_study?: boolean;
@@ -4619,7 +4619,7 @@ export interface components {
             max_uses?: number | null;
             /**
              * Cap
-             * @description How many items each does.
+             * @description The most items that each person does.
              */
             cap?: number | null;
             /**
@@ -4630,12 +4630,12 @@ export interface components {
             consent?: string;
             /**
              * Completion Code
-             * @description Shown once they finish.
+             * @description A code that participants are shown once they finish.
              */
             completion_code?: string | null;
             /**
              * Completion Url
-             * @description Likewise, a link.
+             * @description A link that participants are shown once they finish.
              */
             completion_url?: string | null;
             /**
@@ -4655,7 +4655,7 @@ export interface components {
         NewItemScale: {
             /**
              * Pixel Size
-             * @description If null, the dataset's holds.
+             * @description If null, the dataset's pixel size applies.
              */
             pixel_size: number | null;
             /**
@@ -4905,7 +4905,7 @@ export interface components {
             median_active_ms: number | null;
             /**
              * Agreement
-             * @description With the decisions. Null while hidden gold is mixed into their work.
+             * @description The mean agreement of their votes with the decisions. Null while hidden gold is mixed into their work.
              */
             agreement: number | null;
             /**
@@ -4963,7 +4963,7 @@ export interface components {
             endpoints: number;
             /**
              * Compared Endpoints
-             * @description Over the compared targets alone. Null until each has a pick.
+             * @description The total over the compared targets alone. Null until each has a pick.
              */
             compared_endpoints: number | null;
         };
@@ -6166,19 +6166,19 @@ export interface components {
             round: number;
             /**
              * Contexts
-             * @description Each group's, in this round.
+             * @description What each group sees in this round.
              */
             contexts: ("shape" | "object" | "image")[];
             /**
              * Turnout
-             * @description Each group's, in this round.
+             * @description Each group's turnout in this round.
              */
             turnout: components["schemas"]["Turnout"][];
             /** Targets */
             targets: number;
             /**
              * Compared Targets
-             * @description Fewer, while those that came later lack picks.
+             * @description The targets that totals are compared over. Targets that were added later are left out until enough people have picked for them.
              */
             compared_targets: number;
             /** Groups */
@@ -9085,7 +9085,7 @@ export interface operations {
     prepare_item: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -9121,7 +9121,7 @@ export interface operations {
     repair_item: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -9157,7 +9157,7 @@ export interface operations {
     undo_repairs: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -9189,7 +9189,7 @@ export interface operations {
     mend_item: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -9260,7 +9260,7 @@ export interface operations {
     outline_again: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -9326,7 +9326,7 @@ export interface operations {
     drop_target: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -9359,7 +9359,7 @@ export interface operations {
     restore_target: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10723,7 +10723,7 @@ export interface operations {
     review_item: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10759,7 +10759,7 @@ export interface operations {
     open_review_task: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10822,7 +10822,7 @@ export interface operations {
     ask_for_votes: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10858,7 +10858,7 @@ export interface operations {
     decide_item: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10890,7 +10890,7 @@ export interface operations {
     undo_early_decision: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10956,7 +10956,7 @@ export interface operations {
     mark_as_gold: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -10988,7 +10988,7 @@ export interface operations {
     unmark_as_gold: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;
@@ -11020,7 +11020,7 @@ export interface operations {
     dismiss_flags: {
         parameters: {
             query?: {
-                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
                 version?: string | null;
             };
             header?: never;

@@ -138,7 +138,8 @@ def test_only_those_who_may_work_can_be_given_items(manager):
     manager.invite("onlooker", role="viewer")
     body = {"action": {"kind": "give", "usernames": ["onlooker"]}, "filter": {}}
     assert (
-        "'onlooker' is no annotator" in manager.call("POST", "~/curations", body).json()["detail"]
+        "'onlooker' is not an annotator"
+        in manager.call("POST", "~/curations", body).json()["detail"]
     )
     assert manager.ok("GET", "~/curations") == []
 

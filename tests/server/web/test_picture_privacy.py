@@ -7,7 +7,7 @@ import pytest
 from pyarrow.parquet import read_table
 from sqlalchemy import update
 
-from midrib.formats.gt import parts
+from midrib.formats.gt.parts import interface
 from midrib.server.features.releases.jobs import RELEASE_CHECK
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Release
@@ -87,7 +87,7 @@ def test_only_managers_learn_that_an_earlier_release_has_metadata(
     manager = photographs(admin, votes_needed=1)
     manager.finish()
     with monkeypatch.context() as earlier:
-        earlier.setattr(parts, "without_metadata", lambda picture: picture)
+        earlier.setattr(interface, "without_metadata", lambda picture: picture)
         view, _ = manager.release("1", include=include)
     path = f"/releases/{view['id']}"
     with site.write() as db:

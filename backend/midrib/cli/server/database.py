@@ -20,7 +20,7 @@ _PIPE = Path("-")
 
 
 def migrate() -> None:
-    """Bring the database up to this version. The server and the workers also do, as they start."""
+    """Bring the database up to this version. The server and workers do this when they start."""
     from midrib.cli.server.site import open_site
     from midrib.server.store.ownership import claim_if_free
 
@@ -71,7 +71,11 @@ def restore(
 def claim_store(
     free_foreign: Annotated[
         bool,
-        typer.Option("--free-foreign", help="Delete the files that an earlier claim has kept."),
+        typer.Option(
+            "--free-foreign",
+            help="Delete the files that were in the store before it was claimed, and that this"
+            " database does not use.",
+        ),
     ] = False,
 ) -> None:
     """Give the store of files to this database. The one that had it can no longer use it."""

@@ -27,7 +27,11 @@ SmallCount = Annotated[int, Field(ge=0, le=50)]
 GoldShare = Annotated[float, Field(ge=0, le=0.5)]
 _StrandLabel = Annotated[Name, AfterValidator(_fit_for_xml)]
 StrandLabels = Annotated[
-    list[_StrandLabel], Field(max_length=MOST_LABELS, description="For strands, such as `artery`.")
+    list[_StrandLabel],
+    Field(
+        max_length=MOST_LABELS,
+        description="The labels that people can give to strands, such as `artery`.",
+    ),
 ]
 
 
@@ -43,36 +47,51 @@ class NewDataset(Schema):
     unit: Unit = "px"
     guidelines: Prose = Field(default="", description="Markdown.")
     holes: Holes | None = Field(
-        default=None, description="If null: `keep` for outlines and skeletons, else `small`."
+        default=None,
+        description="How shapes are cleaned. If null: `small` for masks, `pinholes` for polygons,"
+        " and otherwise `keep`.",
     )
     foreground: Foreground = "auto"
     masks: MaskMode = Field(
-        default="auto", description="One shape or a label map. For a network, `binary` if left out."
+        default="auto",
+        description="Whether a mask is one shape or has a value for each target. For a network, "
+        "the default is `binary`.",
     )
     extra_tips: SmallCount = Field(
         default=2, description="How many tips the suggestion adds to AutoSke's best."
     )
     accept_score: Share | None = Field(
-        default=None, description="Proposals this confident need no person. If null, all do."
+        default=None,
+        description="Proposals with at least this score are accepted with no person. If null, "
+        "none are.",
     )
     outliner_prunes: bool = Field(
         default=False, description="Whoever outlines an item goes straight on to prune it."
     )
     rule: Integration = "paper"
-    extra_votes: SmallCount = Field(default=0, description="Further votes, where people disagree.")
+    extra_votes: SmallCount = Field(
+        default=0, description="How many more votes an item gets if its voters disagree."
+    )
     extra_votes_below: Share = Field(
-        default=0.9, description="Below this agreement, an item gets them."
+        default=0.9, description="An item gets `extra_votes` if its votes agree less than this."
     )
     training_items: SmallCount = Field(
         default=0, description="Gold items that a newcomer does first."
     )
-    pass_agreement: Share = Field(default=0.9, description="The mean that passes training.")
+    pass_agreement: Share = Field(
+        default=0.9,
+        description="The mean agreement with the gold that a newcomer needs to qualify.",
+    )
     gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
     learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")
     shows_outcomes: bool = Field(
         default=False, description="People may see the decision on a final item that they voted on."
     )
-    is_study: bool = Field(default=False, description="People pick among rungs, and make no GT.")
+    is_study: bool = Field(
+        default=False,
+        description="Whether this is a perception study, in which people pick one of several "
+        "skeletons and make no ground truth.",
+    )
     study_groups: int = Field(default=3, ge=1, le=12)
     is_paused: bool = False
 

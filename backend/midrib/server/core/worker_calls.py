@@ -56,7 +56,7 @@ WORKER_REQUEST: TypeAdapter[WorkerRequest] = TypeAdapter(
 async def call_worker(rpc: Rpc, alive: set[Service], request: WorkerRequest) -> WorkerReply:
     service: Service = "previews" if isinstance(request, PreviewRequest | MendRequest) else "clicks"
     if service not in alive:
-        raise UnavailableError(f"No worker that answers {service} is running.")
+        raise UnavailableError(f"No worker for {service} is running on the server.")
     try:
         raw_reply = await rpc.call(service, request.model_dump_json().encode())
     except OSError as error:

@@ -12,5 +12,7 @@ PathId = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]
 
 VersionSeen = Annotated[
     str | None,
-    Query(description="The item's, as last read. If it has changed since, the answer is 409."),
+    Query(
+        description="The item's version, as last read. If it has changed since, the answer is 409."
+    ),
 ]

@@ -52,7 +52,9 @@ def lock_named_members(db: Session, dataset_id: int, usernames: list[str]) -> di
     able = able.where(User.username_key.in_(wanted)).order_by(Member.id)
     named = dict(db.execute(for_update(able, Member)).all())
     if unknown := wanted.keys() - named.keys():
-        raise InvalidError(f"{wanted[min(unknown)]!r} is no annotator or manager of this dataset.")
+        raise InvalidError(
+            f"{wanted[min(unknown)]!r} is not an annotator or a manager of this dataset."
+        )
     return named
 
 

@@ -49,7 +49,7 @@ def change_password(
     with site.read() as db:
         user = db.get_one(User, identify(db, caller_token).id)
     if user.password_hash and not password_matches(site, address, user.username, user, current):
-        raise ForbiddenError("Your current password is not that.")
+        raise ForbiddenError("That password is wrong.")
     password_hash = hash_new_password(new)
     with site.write() as db:
         db.get_one(User, user.id).password_hash = password_hash

@@ -46,7 +46,10 @@ def count_selected(db: Session, dataset: Dataset, body: NewCuration) -> tuple[in
     totals = select(func.count(Item.id), func.coalesce(func.max(Item.id), 0))
     count, last_id = db.execute(totals.where(chunks.selected(db, dataset.id, body))).one()
     if body.count not in (None, count):
-        raise ConflictError(f"The selection has {count:,} items by now. Look again.", "changed")
+        raise ConflictError(
+            f"The selection has changed, and now has {count:,} items. Check it and try again.",
+            "changed",
+        )
     if not count:
         raise ConflictError("No item is selected.")
     return count, last_id

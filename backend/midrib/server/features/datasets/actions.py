@@ -56,7 +56,7 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
     if settings.is_study and settings.source == "image":
         raise InvalidError("A study needs shapes. Outline the photographs in a dataset first.")
     if settings.is_study and settings.structure != "shape":
-        raise InvalidError("A study compares the rungs of shapes, so it takes no other structure.")
+        raise InvalidError("A study can only use shapes, not networks or trees.")
     dataset = Dataset(**settings.model_dump())
     if "masks" not in settings.model_fields_set:
         dataset.masks = default_masks(settings.structure)
@@ -183,7 +183,7 @@ def count_progress(db: Session, dataset_id: int) -> Progress:
 def restore_from_bin(db: Session, dataset: Dataset) -> None:
     unpurged = update(Dataset).filter_by(id=dataset.id, is_purged=False).values(deleted_at=None)
     if not db.scalar(unpurged.returning(Dataset.id)):
-        raise NotFoundError("It has just been purged.")
+        raise NotFoundError("This dataset has just been permanently deleted.")
 
 
 def start_purge(db: Session, dataset: Dataset) -> None:

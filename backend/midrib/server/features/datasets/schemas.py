@@ -66,7 +66,7 @@ class Progress(Schema):
 
 class DatasetView(NewDataset):
     id: int
-    role: MemberRole = Field(description="The caller's.")
+    role: MemberRole = Field(description="The caller's role in this dataset.")
     has_unread_guidelines: bool
     progress: Progress
 

@@ -29,7 +29,9 @@ def create_invite(
     db: Session, dataset: Dataset, maker_id: int, body: NewInvite
 ) -> tuple[str, Invite]:
     if body.cap and dataset.is_study:
-        raise InvalidError("In a study everyone sees every shape, so it takes no cap.")
+        raise InvalidError(
+            "In a study everyone sees every shape, so the invite cannot limit the number of items."
+        )
     if body.outcome_codes and not (body.completion_code or body.completion_url):
         raise InvalidError("Codes for other outcomes need a completion code or address too.")
     code, expiry = new_secret(), now() + timedelta(days=body.days)

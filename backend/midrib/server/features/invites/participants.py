@@ -63,7 +63,10 @@ def issue_return_token(db: Session, dataset: Dataset, member_id: int, maker_id: 
         or user.is_admin
         or member.role != "annotator"
     ):
-        raise ConflictError("That account is more than a participant's here. Ask an admin.")
+        raise ConflictError(
+            "That account has other roles on this server, so you cannot make a link for "
+            "it. Ask an admin."
+        )
     limit = dataset.id if len(memberships) > 1 else None
     return accounts.issue_token(db, user, "link", created_by=maker_id, dataset_id=limit)
 

@@ -14,10 +14,16 @@ from midrib.server.store.tables import EarlyOutcome, MemberRole
 class InviteTerms(Schema):
     role: MemberRole = "annotator"
     max_uses: Count | None = Field(default=None, ge=1, description="How many people it admits.")
-    cap: Count | None = Field(default=None, ge=1, description="How many items each does.")
+    cap: Count | None = Field(
+        default=None, ge=1, description="The most items that each person does."
+    )
     consent: Prose = Field(default="", description="Markdown that they must agree to.")
-    completion_code: Name | None = Field(default=None, description="Shown once they finish.")
-    completion_url: WebAddress | None = Field(default=None, description="Likewise, a link.")
+    completion_code: Name | None = Field(
+        default=None, description="A code that participants are shown once they finish."
+    )
+    completion_url: WebAddress | None = Field(
+        default=None, description="A link that participants are shown once they finish."
+    )
     outcome_codes: dict[EarlyOutcome, Name] = Field(
         default_factory=dict,
         description="The codes of those who do not finish. Each has a default.",
@@ -50,8 +56,12 @@ class InviteView(Schema):
     consent: str
     is_full: bool = Field(description="If so, it admits only those who have taken it before.")
     is_paid: bool = Field(description="It has a completion code or address.")
-    if_full: Completion | None = Field(description="For someone who finds no place.")
-    if_declined: Completion | None = Field(description="For someone who does not agree.")
+    if_full: Completion | None = Field(
+        description="The completion code and link for someone who finds the invite full."
+    )
+    if_declined: Completion | None = Field(
+        description="The completion code and link for someone who does not consent."
+    )
 
 
 class Agreement(Schema):

@@ -72,7 +72,10 @@ def position_of(db: Session, item: Item, target_id: int) -> int:
 
 def _add(db: Session, item: Item, repair: Repair) -> None:
     if len(earlier := item.repairs or []) >= MAX_REPAIRS:
-        raise ConflictError(f"It has {MAX_REPAIRS} repairs. Clean it with another setting instead.")
+        raise ConflictError(
+            f"This item has reached the limit of {MAX_REPAIRS} repairs. Prepare it again "
+            "with another cleaning setting."
+        )
     repair["target"] = source_position(item.dropped_targets, repair["target"])
     item.repairs = [*earlier, repair]
     prepare_again(db, item, Preparation())

@@ -63,9 +63,11 @@ class ItemFacts(Schema):
     state: ItemState
     failure: str | None
     votes: int
-    votes_wanted: int = Field(description="It goes to people until it has this many.")
+    votes_wanted: int = Field(description="The number of votes that the item needs.")
     extra_votes: int = Field(description="The votes it has or wants beyond `votes_needed`.")
-    agreement: float | None = Field(description="Between its votes, on its most disputed target.")
+    agreement: float | None = Field(
+        description="The agreement between the votes on the item's most disputed target."
+    )
     is_flagged: bool
     is_reviewed: bool
     is_gold: bool
@@ -87,7 +89,7 @@ class ItemSummary(ItemFacts):
 
 
 class ItemScale(Schema):
-    pixel_size: PixelSize | None = Field(description="If null, the dataset's holds.")
+    pixel_size: PixelSize | None = Field(description="If null, the dataset's pixel size applies.")
     unit: Unit = "px"
 
 

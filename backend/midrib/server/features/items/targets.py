@@ -34,7 +34,9 @@ def relabel(db: Session, item: Item, target_id: int, body: NewLabel) -> None:
 def drop(db: Session, item: Item, target_id: int) -> None:
     position = source_position(item.dropped_targets, position_of(db, item, target_id))
     if db.get_one(Dataset, item.dataset_id).is_study:
-        raise ConflictError("In a study that would lose the picks. Set the item aside instead.")
+        raise ConflictError(
+            "Dropping a target in a study would lose its picks. Set the item aside instead."
+        )
     item.dropped_targets = {**(item.dropped_targets or {}), str(position): target_id}
     _revise(
         db,

@@ -20,7 +20,11 @@ class MemberChange(Schema):
     role: MemberRole | None = None
     cap: Count | None = Field(default=None, description="The most items to do. Null lifts it.")
     is_excluded: bool | None = Field(default=None, description="If so, their votes do not count.")
-    study_group: int | None = Field(default=None, ge=1, description="It holds for new picks.")
+    study_group: int | None = Field(
+        default=None,
+        ge=1,
+        description="The member's group in the study. A change applies only to new picks.",
+    )
     waive_training: bool = False
     resume: bool = Field(
         default=False, description="Lets a participant whose part has ended go on."
@@ -34,7 +38,8 @@ class OwnFigures(Schema):
     outlines: int
     median_active_ms: float | None
     agreement: float | None = Field(
-        description="With the decisions. Null while hidden gold is mixed into their work."
+        description="The mean agreement of their votes with the decisions. Null while hidden gold"
+        " is mixed into their work."
     )
     earlier_codes: list[GivenCode] = Field(description="The completion codes of earlier rounds.")
 
@@ -43,14 +48,18 @@ class Figures(Schema):
     submissions: int = Field(default=0, description="Items pruned, apart from gold and training.")
     outlines: int = 0
     median_active_ms: float | None = None
-    agreement: float | None = Field(default=None, description="Of their votes with the decisions.")
+    agreement: float | None = Field(
+        default=None, description="The mean agreement of their votes with the decisions."
+    )
     gold_answers: int = Field(default=0, description="Their answers to hidden gold.")
     gold_score: float | None = None
     training_score: float | None = Field(
         default=None, description="In their latest round of training."
     )
     leases: int = 0
-    total_active_ms: int = Field(default=0, description="On all answers, training included.")
+    total_active_ms: int = Field(
+        default=0, description="The time spent on all their answers, including practice."
+    )
 
 
 class MemberView(Figures):

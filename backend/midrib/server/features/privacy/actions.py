@@ -39,7 +39,9 @@ def erase_account(
     if is_by_themselves:
         _refuse_if_needed(db, user)
     if user.username_key == ADMIN or user.is_simulated:
-        raise ConflictError(f"The account {user.username!r} is part of the site, and stays.")
+        raise ConflictError(
+            f"The account {user.username!r} belongs to the site and cannot be deleted."
+        )
     user.username = user.username_key = f"erased-{secrets.token_hex(4)}"
     user.password_hash, user.created_at = None, now()
     user.is_admin, user.is_disabled, user.is_erased = False, True, True

@@ -45,7 +45,7 @@ def erase_own_account(
     if user.password_hash and not password_matches(
         site, address, user.username, user, body.password
     ):
-        raise ForbiddenError("Your password is not that.")
+        raise ForbiddenError("That password is wrong.")
     with caller.writing() as (db, identity):
         erase_account(db, identity.id, deletes_votes=body.votes == "delete", is_by_themselves=True)
     response.delete_cookie(COOKIE, path=site.settings.base_path + "/")

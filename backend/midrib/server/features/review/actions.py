@@ -49,7 +49,8 @@ def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> i
         count = db.scalar(select(func.count(Item.id)).where(stuck)) or 0
     if stuck_seen is not None and count > stuck_seen:
         raise ConflictError(
-            f"Nothing was decided, because {count} items are stuck by now. Look at them again.",
+            f"Nothing was decided, because the number of stuck items has grown to {count}."
+            " Look at them again.",
             "stale",
         )
     decidable = stuck & ((Item.votes > 0) | Item.is_reviewed)

@@ -24,7 +24,9 @@ def standard_of(dataset: Dataset) -> Standard:
     learning = view_learning(dataset)
     fitted = learning.fit.standard if learning.fit else None
     if (standard := learning.given if learning.in_use == "given" else fitted) is None:
-        raise ConflictError(f"A standard takes {DECISIONS_NEEDED} decisions to learn.")
+        raise ConflictError(
+            f"Midrib needs {DECISIONS_NEEDED} decisions before it can learn a standard."
+        )
     return standard
 
 

@@ -11,7 +11,8 @@ from midrib.server.core.schemas import Completion
 from midrib.server.store.tables import StudyContext
 
 Compared = Annotated[
-    int | None, Field(description="Over the compared targets alone. Null until each has a pick.")
+    int | None,
+    Field(description="The total over the compared targets alone. Null until each has a pick."),
 ]
 
 
@@ -57,7 +58,9 @@ class GroupTotal(Schema):
     date: datetime = Field(description="The time of its first pick.")
     participants: int
     targets: int = Field(description="The targets that have a pick.")
-    endpoints: int = Field(description="Of each target's most picked skeleton, summed.")
+    endpoints: int = Field(
+        description="The total number of endpoints in each target's most picked skeleton."
+    )
     compared_endpoints: Compared
 
 
@@ -79,9 +82,12 @@ class Turnout(Schema):
 
 class StudyReport(Schema):
     round: int
-    contexts: list[StudyContext] = Field(description="Each group's, in this round.")
-    turnout: list[Turnout] = Field(description="Each group's, in this round.")
+    contexts: list[StudyContext] = Field(description="What each group sees in this round.")
+    turnout: list[Turnout] = Field(description="Each group's turnout in this round.")
     targets: int
-    compared_targets: int = Field(description="Fewer, while those that came later lack picks.")
+    compared_targets: int = Field(
+        description="The targets that totals are compared over. Targets that were added later are"
+        " left out until enough people have picked for them."
+    )
     groups: list[GroupTotal]
     participants: list[ParticipantTotal]
