@@ -6,9 +6,11 @@ the dataset's counters, and takes off the items that the person's own tasks rule
 
 from collections import Counter
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
 from typing import Any
 
-from sqlalchemy import bindparam, func, select, true
+from sqlalchemy import bindparam, case, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
@@ -24,22 +26,14 @@ from midrib.server.core.tasks.turns import count_new_items
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import OUTLINE, Item, Task
 
-_TASKS = (
-    select(Task.kind, Task.state, Task.is_carried, Task.holds_slot.label("holds_slot"))
-    .add_columns(Item.team)  # null, like the item's other columns, unless the task is current
-    .add_columns(Item.offer.is_not(None).label("is_offered"))
-    .add_columns((LACKS_VOTES | (Item.state == "outlining")).label("needs_work"))
-    .outerjoin_from(Task, Item, IS_CURRENT_TASK)
-    .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
-    .subquery()
-)
-_GROUPS = select(_TASKS, func.count().label("size")).group_by(*_TASKS.c).subquery()
-_TOTALS = counters.select_sums("offered", "wanting", "preparing").filter_by(team=0).subquery()
-_DELETED = deleted_answers(bindparam("dataset_id"), bindparam("user_id")).label("deleted")
-# One statement reads the groups and the totals, so that both are from the same moment.
-_GROUPS_WITH_TOTALS = Prepared(
-    select(_GROUPS, _TOTALS, _DELETED).select_from(_TOTALS.outerjoin(_GROUPS, true()))
-)
+
+class _Need(StrEnum):
+    """What a task's item needs now. A task that is not current has None."""
+
+    NOTHING = "nothing"
+    OFFERED = "offered"  # it needs work, and has a free slot
+    HELD = "held"  # it needs work, but all its slots are held
+    OTHER_TEAM = "other team"  # it needs work from a team that the person is not in
 
 
 @dataclass
@@ -50,10 +44,12 @@ class _Slots:
 
 def count_work(db: Session, membership: Membership) -> Workload:
     """The workload without a participant's outcome, which `members.workload` adds."""
-    rows = _GROUPS_WITH_TOTALS.run(db, dataset_id=membership.dataset_id, user_id=membership.user_id)
+    teams = {f"their_team_{index}": team for index, team in enumerate([0, *membership.all_teams])}
+    ids = {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
+    rows = _groups_with_totals(tuple(teams)).run(db, **ids, **teams)
     groups = [row for row in rows if row.size]  # of the person's tasks that are alike
     totals = [rows[0], *counters.totals_by_team(db, membership.dataset_id, membership.all_teams)]
-    slots = _count_slots(membership, totals, groups)
+    slots = _count_slots(totals, groups)
 
     answered = Counter[str]()
     for group in groups:
@@ -82,7 +78,7 @@ def count_work(db: Session, membership: Membership) -> Workload:
         outlined=answered[OUTLINE],
         remaining=remaining if obstacle in (None, "capped", "paused") else 0,
         held_by_others=slots.held_by_others,
-        skipped=sum(group.size for group in groups if _can_be_unskipped(membership, group)),
+        skipped=sum(group.size for group in groups if _can_be_unskipped(group)),
         preparing=sum(row.preparing for row in totals),
         obstacle=None if obstacle == "capped" and remaining else obstacle,
         training=qualifying.view_round(db, membership),
@@ -91,38 +87,56 @@ def count_work(db: Session, membership: Membership) -> Workload:
     )
 
 
-def _count_slots(membership: Membership, totals: list[Any], groups: list[Any]) -> _Slots:
+@cache
+def _groups_with_totals(team_parameters: tuple[str, ...]) -> Prepared:
+    """One statement reads the groups and the totals, so that both are from the same moment."""
+    is_for_them = or_(*(Item.team == bindparam(name) for name in team_parameters))
+    needs_work = Item.offer.is_not(None) | LACKS_VOTES | (Item.state == "outlining")
+    need = case(
+        (~needs_work, _Need.NOTHING.value),
+        (~is_for_them, _Need.OTHER_TEAM.value),
+        (Item.offer.is_not(None), _Need.OFFERED.value),
+        else_=_Need.HELD.value,
+    )
+    tasks = (
+        select(Task.kind, Task.state, Task.is_carried, Task.holds_slot.label("holds_slot"))
+        # With a join in place of this subquery, PostgreSQL may read all of the dataset's items.
+        .add_columns(select(need).where(IS_CURRENT_TASK).scalar_subquery().label("need"))
+        .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
+        .subquery()
+    )
+    groups = select(tasks, func.count().label("size")).group_by(*tasks.c).subquery()
+    totals = counters.select_sums("offered", "wanting", "preparing").filter_by(team=0).subquery()
+    deleted = deleted_answers(bindparam("dataset_id"), bindparam("user_id")).label("deleted")
+    return Prepared(select(groups, totals, deleted).select_from(totals.outerjoin(groups, true())))
+
+
+def _count_slots(totals: list[Any], groups: list[Any]) -> _Slots:
     available = sum(row.offered for row in totals)
     held = sum(row.wanting for row in totals) - available
     for group in groups:
         kind = KINDS[group.kind]
-        if not (kind.uses_turn and (group.is_offered or group.needs_work)):
-            continue
-        has_had_turn = group.state != "open" or kind.slot is None
-        if not membership.is_in_team(group.team):
-            # The totals leave these items out, but the person keeps a slot that they hold.
-            available += group.size if group.holds_slot else 0
-        elif group.is_offered:
-            available -= group.size if has_had_turn else 0
-        elif group.holds_slot:
-            available, held = available + group.size, held - group.size
-        elif has_had_turn:
-            held -= group.size
+        has_had_turn = kind.uses_turn and (group.state != "open" or kind.slot is None)
+        match group.need:
+            case _Need.OFFERED if has_had_turn:
+                available -= group.size
+            case _Need.HELD if group.holds_slot:
+                available, held = available + group.size, held - group.size
+            case _Need.HELD if has_had_turn:
+                held -= group.size
+            case _Need.OTHER_TEAM if group.holds_slot:
+                # The totals leave these items out, but the person keeps a slot that they hold.
+                available += group.size
     return _Slots(max(available, 0), max(held, 0))
 
 
-def _is_current(group: Any) -> bool:
-    return group.team is not None
-
-
 def _is_open(group: Any) -> bool:
-    return group.state == "open" and _is_current(group)
+    return group.state == "open" and group.need is not None
 
 
-def _can_be_unskipped(membership: Membership, group: Any) -> bool:
+def _can_be_unskipped(group: Any) -> bool:
     """Whether these are skipped tasks that the person would be given if they asked for them."""
     kind = KINDS[group.kind]
-    if not (group.state == "skipped" and kind.counts_as_work and _is_current(group)):
+    if not (group.state == "skipped" and kind.counts_as_work and group.need is not None):
         return False
-    is_wanted = (group.is_offered or group.needs_work) and membership.is_in_team(group.team)
-    return kind.slot is None or bool(is_wanted)
+    return kind.slot is None or group.need in (_Need.OFFERED, _Need.HELD)
