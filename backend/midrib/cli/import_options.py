@@ -13,7 +13,10 @@ _MAX_NAMED = 3
 
 ForegroundOption = Annotated[
     Foreground | None,
-    typer.Option(case_sensitive=False, help="The object's tone.  [default: not the border's]"),
+    typer.Option(
+        case_sensitive=False,
+        help="Whether the object is light or dark.  [default: the opposite of the border]",
+    ),
 ]
 MasksOption = Annotated[
     MaskMode | None,
@@ -24,10 +27,16 @@ VariableOption = Annotated[
     str, typer.Option(help="The array or field to read, where there are several.")
 ]
 PicturesOption = Annotated[
-    str, typer.Option(metavar="PATTERN", help="Such as {split}/{label}/{name}_*.tif.")
+    str,
+    typer.Option(
+        metavar="PATTERN", help="The pictures' paths, such as {split}/{label}/{name}_*.tif."
+    ),
 ]
 AnnotationsOption = Annotated[
-    str, typer.Option(metavar="PATTERN", help="Such as {split}/manual/{name}.gif.")
+    str,
+    typer.Option(
+        metavar="PATTERN", help="The annotations' paths, such as {split}/manual/{name}.gif."
+    ),
 ]
 CrowdsOption = Annotated[bool, typer.Option("--crowds", help="Keep COCO's crowds.")]
 CategoriesOption = Annotated[

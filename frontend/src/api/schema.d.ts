@@ -1560,7 +1560,7 @@ export interface paths {
         post?: never;
         /**
          * Purge release
-         * @description Withdraws it for good, and frees its files. Its name stays taken if it was downloaded.
+         * @description Deletes the release's files for good. Its name stays taken if it was downloaded.
          */
         delete: operations["purge_release"];
         options?: never;
@@ -1635,7 +1635,7 @@ export interface paths {
         get?: never;
         /**
          * Withdraw release
-         * @description Withdraws it. It can no longer be downloaded or scored against, and its links say why.
+         * @description Withdraws the release, so that nobody can download it or score on it. Its links say why.
          */
         put: operations["withdraw_release"];
         post?: never;
@@ -5678,8 +5678,6 @@ export interface components {
         /**
          * Rle
          * @description A mask as alternating runs of background and object, down each column.
-         *
-         *     The web process checks these, so numpy is imported only to decode one.
          */
         Rle: {
             /** Size */
@@ -5770,7 +5768,7 @@ export interface components {
         Scores: {
             /**
              * F1
-             * @description At the best threshold for all (ODS).
+             * @description The F1 at the one threshold that is best for the whole dataset (ODS).
              */
             f1: number | null;
             /** Precision */
@@ -5796,13 +5794,13 @@ export interface components {
             refused: components["schemas"]["Refused"][];
             /**
              * Unmatched
-             * @description Predictions named as no truth is.
+             * @description The predictions whose names match no truth.
              * @default []
              */
             unmatched: string[];
             /**
              * Notes
-             * @description On how the files were paired and read.
+             * @description Notes on how the files were paired and read.
              * @default []
              */
             notes: string[];

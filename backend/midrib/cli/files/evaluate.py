@@ -35,7 +35,13 @@ def evaluate(
         Path, typer.Argument(exists=True, help="A folder, a zip or a GT folder.")
     ],
     truth: Annotated[Path, typer.Argument(exists=True, help="The truth, in any of those forms.")],
-    metric: Annotated[Metric, typer.Option(case_sensitive=False)] = "f1",
+    metric: Annotated[
+        Metric,
+        typer.Option(
+            case_sensitive=False,
+            help="f1: how well the pixels match. aep: their mean distance from the truth.",
+        ),
+    ] = "f1",
     split: Annotated[
         Split | None, typer.Option(case_sensitive=False, help="Only the truth of this split.")
     ] = None,
@@ -46,7 +52,11 @@ def evaluate(
         float, typer.Option(min=0, max=0.1, help="For a match, as a share of the diagonal.")
     ] = 0.01,
     raw: Annotated[
-        bool, typer.Option("--raw", help="No scaling or suppression, and isolated pixels count.")
+        bool,
+        typer.Option(
+            "--raw",
+            help="Score as BSDS500 does: no scaling or suppression, and isolated pixels count.",
+        ),
     ] = False,
     graphs: Annotated[
         bool,

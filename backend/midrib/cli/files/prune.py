@@ -11,7 +11,10 @@ from midrib.errors import InputError
 
 def prune(
     rich: Annotated[
-        Path, typer.Argument(exists=True, help="A GT folder of rich skeletons, or its zip.")
+        Path,
+        typer.Argument(
+            exists=True, help="A GT folder of skeletons with too many branches, or its zip."
+        ),
     ],
     boxes: Annotated[
         Path, typer.Argument(exists=True, help="LabelMe files, each named as its item is.")

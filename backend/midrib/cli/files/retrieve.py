@@ -35,15 +35,16 @@ def retrieve(
         Retriever,
         typer.Option(
             case_sensitive=False,
-            help="Path similarity, skeleton context, high-order matching, disc context, "
-            "or the best: the last two, fused and diffused.",
+            help="ps: path similarity. sc: skeleton context. ho: high-order matching. "
+            "dc: disc context. midrib: ho and dc combined, which scores best.",
         ),
     ] = "ps",
     context: Annotated[
         Literal["mg", "ct"] | None,
         typer.Option(
             case_sensitive=False,
-            help="The mutual kNN graph, or co-transduction. It replaces midrib's diffusion.",
+            help="Improve the ranking, in place of midrib's diffusion. "
+            "mg: by the mutual kNN graph. ct: by co-transduction.",
         ),
     ] = None,
     distances: Annotated[
@@ -51,13 +52,13 @@ def retrieve(
         typer.Option(
             dir_okay=False,
             callback=check_parent_exists,
-            help="An .npz that keeps them for next time.",
+            help="An .npz file that keeps the distances for the next run.",
         ),
     ] = None,
     as_json: AsJson = False,
     threads: Threads = None,
 ) -> None:
-    """Query with each skeleton of a GT folder, and count the results that have its class."""
+    """Rank a GT folder's skeletons by similarity to each one, and score how well classes match."""
     from midrib.cli.gt_targets import for_each_target
     from midrib.evaluation.retrieval import ranking
     from midrib.evaluation.retrieval.descriptors import describe

@@ -16,7 +16,9 @@ def skeletonize(
         Path, typer.Argument(metavar="INPUT", exists=True, help="A file, a folder or an archive.")
     ],
     out: Annotated[Path, typer.Option(file_okay=False, help="The GT folder to write.")],
-    method: Annotated[Method, typer.Option(case_sensitive=False)] = "autoske",
+    method: Annotated[
+        Method, typer.Option(case_sensitive=False, help="The pruning method.")
+    ] = "autoske",
     structure: Annotated[
         Structure,
         typer.Option(
@@ -25,13 +27,17 @@ def skeletonize(
         ),
     ] = "shape",
     pixel_size: Annotated[float | None, typer.Option(help="A pixel's side, in --unit.")] = None,
-    unit: Annotated[str | None, typer.Option(help="Of lengths and widths, such as mm.")] = None,
+    unit: Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")] = None,
     k: Annotated[
         int | None, typer.Option(min=3, help="The vertices that DCE keeps.  [default: 10]")
     ] = None,
     standard: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="Prune as a dataset's people did."),
+        typer.Option(
+            exists=True,
+            dir_okay=False,
+            help="A JSON file with a pruning rule that was learned from a dataset's decisions.",
+        ),
     ] = None,
     holes: Annotated[
         Holes | None,
@@ -66,7 +72,7 @@ def skeletonize(
     mask_orientation: import_options.MaskOrientationOption = None,
     zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
-    """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
+    """Write a ground truth (GT) folder of automatic skeletons."""
     from midrib.cli.files.batch import skeletonize_all
     from midrib.formats.gt.folder import FolderContents
     from midrib.formats.gt.scale import parse_scale

@@ -23,11 +23,14 @@ _EXAMPLE_ROWS = 6
 
 def benchmark(
     gt: options.Gt,
-    out: Annotated[Path, typer.Option(file_okay=False, help="For the tables and the models.")],
+    out: Annotated[
+        Path, typer.Option(file_okay=False, help="The folder for the tables and the models.")
+    ],
     models: Annotated[
         str,
         typer.Option(
-            help="Such as midrib,hed.  [default: all that read pictures; unet if there are none]"
+            help="The models to train, such as midrib,hed.  "
+            "[default: all that read pictures; unet if there are none]"
         ),
     ] = "",
     backbone: options.BackboneOption = None,

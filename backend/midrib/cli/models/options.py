@@ -20,16 +20,22 @@ BackboneOption = Annotated[
     str | None, typer.Option(help="A model of timm.  [default: the model's published one]")
 ]
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.  [default: 10]")]
-Epochs = Annotated[int | None, typer.Option(min=1, help="Or see each picture this many times.")]
+Epochs = Annotated[
+    int | None, typer.Option(min=1, help="Train for this many passes over the pictures, instead.")
+]
 SizeOption = Annotated[
     int | None,
     typer.Option(help="Pictures are scaled to this longer side.  [default: 320; unet: 256]"),
 ]
 Turn = Annotated[
     int | None,
-    typer.Option(help="Turn them by up to these degrees in training.  [default: 15; unet: 180]"),
+    typer.Option(
+        help="Rotate the training pictures by up to this many degrees.  [default: 15; unet: 180]"
+    ),
 ]
-Seed = Annotated[int, typer.Option(help="For the first weights and all that is random.")]
+Seed = Annotated[
+    int, typer.Option(help="The seed for the initial weights and all other random choices.")
+]
 
 
 def check_budget(minutes: float | None, epochs: int | None) -> None:

@@ -30,7 +30,9 @@ def segment(
             "Mask R-CNN.  [default: MIDRIB_PROPOSAL_MODEL]"
         ),
     ] = None,
-    zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
+    zip_encoding: Annotated[
+        str, typer.Option(help="The encoding of the names in an archive.")
+    ] = "utf-8",
 ) -> None:
     """Find the objects in photographs, and write their masks with labels and scores."""
     from midrib.cli.server.site import exit_on_error

@@ -30,17 +30,22 @@ def import_(
     ] = None,
     url: UrlOption = DEFAULT_URL,
     source: Annotated[
-        Source | None, typer.Option(help="Of a new dataset.  [default: shape]")
+        Source | None, typer.Option(help="What a new dataset's files are.  [default: shape]")
     ] = None,
     votes_needed: Annotated[
-        int | None, typer.Option(help="Of a new dataset.  [default: 3]")
+        int | None,
+        typer.Option(help="How many people vote on each item of a new dataset.  [default: 3]"),
     ] = None,
-    holes: Annotated[Holes | None, typer.Option(help="Of a new dataset.")] = None,
+    holes: Annotated[
+        Holes | None, typer.Option(help="How a new dataset treats holes and specks.")
+    ] = None,
     structure: Annotated[
-        Structure | None, typer.Option(help="Of a new dataset.  [default: shape]")
+        Structure | None, typer.Option(help="What a new dataset's targets are.  [default: shape]")
     ] = None,
-    pixel_size: Annotated[float | None, typer.Option(help="Of a new dataset, in --unit.")] = None,
-    unit: Annotated[str | None, typer.Option(help="Of a new dataset, such as mm.")] = None,
+    pixel_size: Annotated[
+        float | None, typer.Option(help="A pixel's side in a new dataset, in --unit.")
+    ] = None,
+    unit: Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")] = None,
     foreground: import_options.ForegroundOption = None,
     masks: import_options.MasksOption = None,
     values: import_options.ValuesOption = "",

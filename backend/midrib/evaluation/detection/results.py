@@ -18,7 +18,10 @@ class Refused(BaseModel):
 class Scores(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
-    f1: float | None = Field(default=None, description="At the best threshold for all (ODS).")
+    f1: float | None = Field(
+        default=None,
+        description="The F1 at the one threshold that is best for the whole dataset (ODS).",
+    )
     precision: float | None = None
     recall: float | None = None
     threshold: float | None = None
@@ -32,6 +35,8 @@ class Scores(BaseModel):
     missing: list[str]
     empty: list[str]
     refused: list[Refused]
-    unmatched: list[str] = Field(default=[], description="Predictions named as no truth is.")
-    notes: list[str] = Field(default=[], description="On how the files were paired and read.")
+    unmatched: list[str] = Field(
+        default=[], description="The predictions whose names match no truth."
+    )
+    notes: list[str] = Field(default=[], description="Notes on how the files were paired and read.")
     curve: list[CurvePoint] = []

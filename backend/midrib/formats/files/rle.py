@@ -11,11 +11,9 @@ if TYPE_CHECKING:
     from midrib.skeleton.arrays import Mask
 
 
+# The web process checks these, so numpy is imported only to decode one.
 class Rle(BaseModel):
-    """A mask as alternating runs of background and object, down each column.
-
-    The web process checks these, so numpy is imported only to decode one.
-    """
+    """A mask as alternating runs of background and object, down each column."""
 
     size: tuple[PositiveInt, PositiveInt]  # height, width
     counts: str | list[NonNegativeInt]

@@ -5,6 +5,7 @@ It makes no difference here whether a method, people's votes, boxes or a detecto
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
@@ -24,6 +25,7 @@ from midrib.skeleton.network.results import MeasuredNetwork
 from midrib.skeleton.pruned_skeleton import Skeleton
 
 _NO_PARTS = FolderContents()
+_load_writer: Callable[[str], ItemWriter] = cache(resolve_name)
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,7 @@ def build_item(
     files = dict(basic.files)
     for part in contents.chosen:
         if part.item_writer:
-            write: ItemWriter = resolve_name(part.item_writer)
-            files |= write(source)
+            files |= _load_writer(part.item_writer)(source)
     folder_needs = {need for part in contents.chosen if part.folder_writer for need in part.needs}
     return FolderItem(
         details.name,

@@ -102,7 +102,7 @@ def read_release_picture(release_id: PathId, number: PathId, caller: LinkCaller)
 
 @router.put("/releases/{release_id}/withdrawal", status_code=204)
 def withdraw_release(release_id: PathId, body: Withdrawal, caller: Caller) -> None:
-    """Withdraws it. It can no longer be downloaded or scored against, and its links say why."""
+    """Withdraws the release, so that nobody can download it or score on it. Its links say why."""
     with caller.writing() as (db, user):
         actions.withdraw(db, actions.managed_release(db, user, release_id), body.reason)
 
@@ -115,7 +115,7 @@ def reinstate_release(release_id: PathId, caller: Caller) -> None:
 
 @router.delete("/releases/{release_id}", status_code=204)
 def purge_release(release_id: PathId, caller: Caller) -> None:
-    """Withdraws it for good, and frees its files. Its name stays taken if it was downloaded."""
+    """Deletes the release's files for good. Its name stays taken if it was downloaded."""
     with caller.writing() as (db, user):
         actions.purge(db, actions.managed_release(db, user, release_id))
 
