@@ -85,6 +85,7 @@ export function NewDatasetPage() {
         <Form action="Create dataset" onSubmit={create}>
           <Select
             label="What you have"
+            help="Choose the kind of files that you will upload."
             options={SOURCE_NAMES}
             onChange={(event) => setSource(event.target.value as Source)}
           />
@@ -108,6 +109,7 @@ export function NewDatasetPage() {
           {!isStudy && (
             <Select
               label="What the pictures show"
+              help="This chooses the editor's tools. Networks and trees get extra tools for crossings and for measuring."
               options={STRUCTURES}
               value={chosen}
               onChange={(event) => setStructure(event.target.value as Structure)}

@@ -69,34 +69,40 @@ export function PreviewCounts({ preview }: { preview: Preview }) {
   );
   if (!preview.items) return null;
   return (
-    <dl className="preview-counts">
-      <dt>Items by split</dt>
-      {chips(Object.entries(splits), split_sources, "No split")}
-      {ranked.length > 0 && (
-        <>
-          <dt>Targets by label</dt>
-          {chips(
-            ranked.slice(0, FIRST_LABELS),
-            label_sources,
-            "No label",
-            label_count - FIRST_LABELS,
-          )}
-        </>
-      )}
-      {pairings.length > 0 && (
-        <>
-          <dt>Pairing</dt>
-          <dd>
-            {pairings.map(({ pictures, annotations, count: pairs }) => (
-              <p className="pairing" key={`${pictures} ${annotations}`}>
-                <code>{pictures}</code> <ArrowRight aria-label="with" role="img" />{" "}
-                <code>{annotations}</code> <span className="muted">{plural(pairs, "pair")}</span>
-              </p>
-            ))}
-          </dd>
-        </>
-      )}
-    </dl>
+    <>
+      <dl className="preview-counts">
+        <dt>Items by split</dt>
+        {chips(Object.entries(splits), split_sources, "No split")}
+        {ranked.length > 0 && (
+          <>
+            <dt>Targets by label</dt>
+            {chips(
+              ranked.slice(0, FIRST_LABELS),
+              label_sources,
+              "No label",
+              label_count - FIRST_LABELS,
+            )}
+          </>
+        )}
+        {pairings.length > 0 && (
+          <>
+            <dt>Pairing</dt>
+            <dd>
+              {pairings.map(({ pictures, annotations, count: pairs }) => (
+                <p className="pairing" key={`${pictures} ${annotations}`}>
+                  <code>{pictures}</code> <ArrowRight aria-label="with" role="img" />{" "}
+                  <code>{annotations}</code> <span className="muted">{plural(pairs, "pair")}</span>
+                </p>
+              ))}
+            </dd>
+          </>
+        )}
+      </dl>
+      <small>
+        A split says whether an item is for training, tuning (val) or testing a model. A label is a
+        target's class, such as “horse”. Both are optional.
+      </small>
+    </>
   );
 }
 

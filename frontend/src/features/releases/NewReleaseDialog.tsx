@@ -70,7 +70,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
           <Field
             label="Name"
             name="name"
-            placeholder="1.0"
+            placeholder="Such as 1.0"
             {...RANGES.NewRelease.name}
             data-first
           />
@@ -113,6 +113,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
           required={false}
           placeholder="Such as https://doi.org/…, if it has one"
         />
+        <p>Every release has the shapes, skeletons and graphs. You can add:</p>
         <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       </Form>
     </Dialog>

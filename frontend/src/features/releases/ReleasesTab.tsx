@@ -61,8 +61,10 @@ export function ReleasesTab({ dataset }: { dataset: DatasetView }) {
       {query.data?.some(({ card }) => card) && (
         <Definitions
           of={{
-            Alpha:
-              "How far the voters agree, corrected for chance. It is 1 if everyone chooses alike.",
+            ...(query.data.some(({ card }) => card?.alpha != null) && {
+              Alpha:
+                "How far the voters agree, corrected for chance. It is 1 if everyone chooses alike.",
+            }),
             RE: MEASURES.error,
             SS: MEASURES.simplicity,
           }}

@@ -28,6 +28,16 @@ export interface Comparison {
 
 const skeletonKey = ({ tips, cuts }: Choice) => choiceKey({ tips, cuts });
 
+/** A review is stored again whenever another vote arrives, and is listed only once. */
+function isSameReview(first: DecisionView, second?: DecisionView | null): boolean {
+  return (
+    first.rule === "review" &&
+    second?.rule === "review" &&
+    first.reviewer === second.reviewer &&
+    choiceKey(first) === choiceKey(second)
+  );
+}
+
 export function compare({ axis, votes, decision, decisions }: TargetView): Comparison {
   const geometry = new TargetGeometry(axis);
   // The merged skeleton is shown only if it was made from the votes that count now.
@@ -55,7 +65,11 @@ export function compare({ axis, votes, decision, decisions }: TargetView): Compa
   );
   candidates.sort((a, b) => a.error - b.error);
   const earlier = decisions
-    .filter(({ id }) => id !== decision?.id)
+    .filter((stored, index) => !isSameReview(stored, decisions[index + 1]))
+    .filter(
+      (stored, index) =>
+        stored.id !== decision?.id && !(index === 0 && isSameReview(stored, decision)),
+    )
     .map((replaced) => ({
       ...candidateOf(replaced),
       key: `decision ${replaced.id}`,
