@@ -17,7 +17,7 @@ from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
 from midrib.skeleton.axis.from_skeleton import depths_in
 from tests.support.reading import read
 
-RELEASED = Path(__file__).parents[1] / "released"
+RELEASED = Path(__file__).parents[1] / "released/formats"
 # ....###....   The upper arc is cut, the lower one is a vein,
 # ...#...#...   and the right end is the root.
 # ###.....###

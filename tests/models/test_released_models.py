@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.released_models import answer_of
 
-OLD = json.loads((Path(__file__).parents[1] / "released/models-1.json").read_text())
+OLD = json.loads((Path(__file__).parents[1] / "released/formats/models-1.json").read_text())
 
 
 @pytest.mark.parametrize("model", OLD["models"])

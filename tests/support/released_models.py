@@ -1,6 +1,6 @@
 """A model's folder as version 1 has it. Weights are too large to keep, so they follow from names.
 
-python -m tests.support.released_models CARD > tests/released/models-1.json
+python -m tests.support.released_models CARD > tests/released/formats/models-1.json
 """
 
 import json

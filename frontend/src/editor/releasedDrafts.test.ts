@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import released from "../../../tests/released/drafts-1.json";
+import released from "../../../tests/released/formats/drafts-1.json";
 import { Outliner } from "./outlining/model/outliner";
 import { Region } from "./outlining/model/region";
 import { SkeletonEditor } from "./pruning/model/skeletonEditor";

@@ -81,7 +81,7 @@ def test_options_that_cannot_hold_leave_the_preview_as_it_was(manager, options, 
 
 
 def test_a_preview_of_version_1_opens(site, manager):
-    stored = json.loads((Path(__file__).parents[2] / "released/preview-1.json").read_text())
+    stored = json.loads((Path(__file__).parents[2] / "released/formats/preview-1.json").read_text())
     upload = send(manager, {"new.png": png(star(5))})
     preview(manager, upload)
     with site.write() as db:

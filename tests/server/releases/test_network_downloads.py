@@ -30,7 +30,7 @@ from tests.support.people import PASSWORD, Export, Person
 from tests.support.shapes import photograph, png, saved, star
 from tests.support.sites import run_all_jobs, serving_in_process
 
-RELEASED = Path(__file__).parents[2] / "released"
+RELEASED = Path(__file__).parents[2] / "released/sites"
 TREES = {"structure": "tree", "votes_needed": 1}
 IN_MM = {"pixel_size": 0.5, "unit": "mm"}
 on_sqlite = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
@@ -226,7 +226,7 @@ def test_another_photograph_under_an_old_name_is_a_change(admin):
 
 @pytest.fixture
 def upgraded(tmp_path):
-    """`tests/released/make_networks.py` tells its story."""
+    """`tests/released/scripts/make_networks.py` tells its story."""
     with closing(Site(Settings(data_dir=tmp_path))) as site:
         restore_backup(site.database, site.storage, RELEASED / "backup-networks.zip")
         migrate(site.database)

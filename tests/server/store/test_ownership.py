@@ -151,7 +151,7 @@ def test_a_data_folder_can_be_moved_as_a_whole(tmp_path):
 
 
 def test_a_claim_of_version_1_is_honoured(tmp_path):
-    stored_claim = (Path(__file__).parents[2] / "released/owner-1.json").read_bytes()
+    stored_claim = (Path(__file__).parents[2] / "released/formats/owner-1.json").read_bytes()
     keys = {name: json.loads(stored_claim)[name] for name in ("site", "token")}
     with closing(Site(Settings(data_dir=tmp_path))) as site:
         migrate(site.database)

@@ -17,7 +17,7 @@ from midrib.server.store.tables import Item
 
 pytestmark = pytest.mark.sql
 
-BACKUP = Path(__file__).parents[2] / "released/backup-14.zip"
+BACKUP = Path(__file__).parents[2] / "released/sites/backup-14.zip"
 ITEMS = "tables/items.jsonl"
 
 

@@ -1,4 +1,4 @@
-"""A site and a backup that release 09558e9 wrote. `tests/released/make.py` says what is in them."""
+"""A site and a backup that release 09558e9 wrote. `tests/released/scripts/make.py` made them."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ from tests.support.photographs import LABELS
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
 
-FOLDER = Path(__file__).parents[2] / "released"
+FOLDER = Path(__file__).parents[2] / "released/sites"
 OLD = json.loads((FOLDER / "answers.json").read_text())
 RIGHT = ["ordinary", "qualifying", "photographs", "study", "disputed", "deleted", "frozen", "busy"]
 WAYS = ["site", "backup into sqlite", "backup into postgresql"]
@@ -264,7 +264,7 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
         voter.vote(keeping(size))
     manager.review(6)  # which came after that snapshot
     release_id = manager.ok("POST", "~/releases", {"name": "v1"})["id"]
-    snapshot = site.storage.put((FOLDER / "snapshot-1.json").read_bytes())
+    snapshot = site.storage.put((FOLDER.parent / "formats/snapshot-1.json").read_bytes())
     with site.write() as db:
         db.get_one(Release, release_id).snapshot = snapshot
     run_waiting_jobs(site)

@@ -1,4 +1,4 @@
-"""What release 131b620 left wrong comes right. `tests/released/make_decisions.py` tells how."""
+"""The upgrade corrects the wrong decisions in `tests/released/scripts/make_decisions.py`."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -14,7 +14,7 @@ from midrib_workers.runner import run_waiting_jobs
 from tests.support.people import Person
 from tests.support.sites import serving_in_process
 
-BACKUP = Path(__file__).parents[2] / "released/backup-7-decisions.zip"
+BACKUP = Path(__file__).parents[2] / "released/sites/backup-7-decisions.zip"
 # By dataset: its item's state, the rule that decides it, its votes and the votes that it wants.
 EXPECTED = {
     "review dropped": ("final", "review", 3, 0),

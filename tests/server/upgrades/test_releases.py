@@ -14,7 +14,7 @@ from midrib.server.store.migrate import migrate
 from midrib.server.store.tables import Evaluation, Job, Release
 from midrib_workers.runner import run_waiting_jobs
 
-RELEASED = Path(__file__).parents[2] / "released"
+RELEASED = Path(__file__).parents[2] / "released/sites"
 
 
 def test_the_upgrade_has_each_release_checked_and_keeps_its_name_taken(tmp_path):

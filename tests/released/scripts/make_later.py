@@ -3,7 +3,7 @@
 The database is version 2 in e3a49a6, 3 in 942e455, and 4 in 487836a. Versions 5, which has a packed
 axis, 6, 7 and 14 are from the commits that added their backups. OLD is a clone of one of them:
 
-    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_later.py VERSION
+    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/scripts/make_later.py VERSION
 
 All people and votes in them are made by this code.
 """
@@ -25,7 +25,7 @@ from tests.support.people import PASSWORD, Person, answer, keeping, rung
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
 
-HERE, VERSION = Path(__file__).parent, sys.argv[1]
+SITES, VERSION = Path(__file__).parents[1] / "sites", sys.argv[1]
 
 
 def story(admin):
@@ -115,9 +115,11 @@ def main(folder):
             kept = story(admin) | ({"network": network_story(admin)} if int(VERSION) >= 5 else {})
             kept |= {"curated": curation_story(admin)} if int(VERSION) >= 6 else {}
             kept |= {"baseline": baseline_story(admin, site)} if int(VERSION) >= 7 else {}
-        write_backup(site.database, site.storage, HERE / f"backup-{VERSION}.zip")
-    (HERE / f"backup-{VERSION}.zip").chmod(0o644)
-    (HERE / f"answers-{VERSION}.json").write_text(json.dumps(kept, indent=1, sort_keys=True) + "\n")
+        write_backup(site.database, site.storage, SITES / f"backup-{VERSION}.zip")
+    (SITES / f"backup-{VERSION}.zip").chmod(0o644)
+    (SITES / f"answers-{VERSION}.json").write_text(
+        json.dumps(kept, indent=1, sort_keys=True) + "\n"
+    )
 
 
 if __name__ == "__main__":

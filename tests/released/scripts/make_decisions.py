@@ -1,6 +1,6 @@
 """Has release 131b620 write a backup with the items that it left wrong, and some that were right.
 
-    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_decisions.py
+    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/scripts/make_decisions.py
 
 OLD is a clone of that release. Each dataset is named for its story, and its votes are made here.
 """
@@ -19,7 +19,7 @@ from tests.support.shapes import png, star
 from tests.support.sites import run_all_jobs, serving_in_process
 
 SHAPE = png(star(6, 61))
-BACKUP = Path(__file__).parent / "backup-7-decisions.zip"
+BACKUP = Path(__file__).parents[1] / "sites/backup-7-decisions.zip"
 
 
 def voted(admin, name, *steps, votes=3):

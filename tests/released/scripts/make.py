@@ -1,8 +1,8 @@
 """Has release 09558e9 write a site, a backup of it, and what it answers about them.
 
-The three files beside this script are never made again by a later release. OLD is a clone of it:
+A later release never makes these three files again. OLD is a clone of that release:
 
-    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make.py
+    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/scripts/make.py
 
 All people and votes in them are made by this code.
 """
@@ -31,7 +31,7 @@ from midrib_workers.running import run_waiting_jobs
 from tests.support.people import PASSWORD, Person, answer, keeping, rung
 from tests.support.shapes import burr, files_in, photograph, png, saved, star, zipped
 
-HERE = Path(__file__).parent
+SITES = Path(__file__).parents[1] / "sites"
 FOREVER = datetime(2200, 1, 1, tzinfo=UTC)
 FIFTY_YEARS = 50 * 365 * 86400
 DRAWINGS = {"axis", "sketch", "sketches", "flaws"}  # large, and the exports vouch for them
@@ -269,10 +269,10 @@ def write_site(site, folder):
     with site.write() as db:  # no route makes these outlast the tests
         for table in (ReleaseToken, Invite):
             db.execute(update(table).values(expires_at=FOREVER))
-    write_backup(site, HERE / "backup.zip")
-    (HERE / "backup.zip").chmod(0o644)
+    write_backup(site, SITES / "backup.zip")
+    (SITES / "backup.zip").chmod(0o644)
     site.database.engine.dispose()  # which empties the write-ahead log into the database
-    with zipfile.ZipFile(HERE / "site.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(SITES / "site.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files_in(folder).items():
             archive.writestr(name, data)
 
@@ -308,7 +308,7 @@ def main(folder):
             own["name"]: answers_about(Person(http, admin.token, settle, own["id"]))
             for own in reversed(admin.ok("GET", "/datasets"))
         }
-    (HERE / "answers.json").write_text(json.dumps(without_drawings(kept), sort_keys=True) + "\n")
+    (SITES / "answers.json").write_text(json.dumps(without_drawings(kept), sort_keys=True) + "\n")
 
 
 if __name__ == "__main__":

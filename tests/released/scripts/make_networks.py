@@ -1,6 +1,6 @@
 """Has release 131b620 write a backup with a release of trees, whose graphs hold no markup.
 
-    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_networks.py
+    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/scripts/make_networks.py
 
 All people and votes in it are made by this code.
 """
@@ -20,7 +20,7 @@ from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png
 from tests.support.sites import run_all_jobs, serving_in_process
 
-BACKUP = Path(__file__).parent / "backup-networks.zip"
+BACKUP = Path(__file__).parents[1] / "sites/backup-networks.zip"
 
 
 def story(admin):
