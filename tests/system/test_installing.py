@@ -49,7 +49,9 @@ def install(source, tmp_path):
 
 def asset_statuses(server):
     assets = re.findall(r'"\./(assets/[^"]+)"', server.http.get("/").text)
-    return {server.http.get(f"/{asset}").status_code for asset in assets}
+    assert assets
+    paths = [*assets, "api/docs", "assets/api-docs/swagger-ui-bundle.js"]
+    return {server.http.get(f"/{path}").status_code for path in paths}
 
 
 def test_a_wheel_serves_its_pages(tmp_path, clone):

@@ -125,7 +125,7 @@ def _announce(site: "Site", host: str, port: int, *, demo: bool) -> None:
 
 
 def _add_demo(settings: "Settings") -> None:
-    console.print("Preparing the demo. The first start compiles kernels, for about half a minute.")
+    console.print("Preparing the demo. The first start takes about half a minute longer.")
     process = SPAWN.Process(target=_seed, args=(settings,), daemon=True)
     process.start()
     process.join()

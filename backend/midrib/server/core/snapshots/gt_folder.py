@@ -1,7 +1,6 @@
 """Turns a snapshot into the manifest and the items of a GT folder."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from sqlalchemy import select
 from midrib.errors import InputError
 from midrib.formats.gt.folder import FolderContents, FolderItem
 from midrib.formats.gt.manifest import Manifest
-from midrib.formats.gt.parts.table import PARTS
 from midrib.formats.items.item_files import ItemDetails, build_item
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.decisions import DecidedItem
@@ -54,7 +52,7 @@ def snapshot_folder(
                 read_picture=partial(site.storage.read, item.picture),
                 read_history=partial(encode_history, site, item, pseudonyms),
             )
-            yield _with_network_files_last(build_item(details, targets, contents, basic))
+            yield build_item(details, targets, contents, basic)
 
     def items() -> Iterator[FolderItem]:
         for done, item in enumerate(_skipping_deleted(site, decided, build)):
@@ -64,13 +62,6 @@ def snapshot_folder(
     has_simulated = any(simulated_votes.intersection(key.votes) for _, key in decided)
     settings = snapshot.settings | {"simulated_votes": has_simulated}
     return SnapshotFolder(Manifest.new("voted", settings, contents), items())
-
-
-def _with_network_files_last(item: FolderItem) -> FolderItem:
-    """A zip has its files in this order, and its checksum depends on that."""
-    folders = tuple(f"{name}/" for name, part in PARTS.items() if "networks" in part.needs)
-    files = sorted(item.files.items(), key=lambda file: file[0].startswith(folders))
-    return replace(item, files=dict(files))
 
 
 def _skipping_deleted(
