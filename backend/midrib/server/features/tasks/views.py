@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from midrib.formats.gt.scale import scale_of
-from midrib.formats.stored.axis import ANY_AXIS, PackedAxis
+from midrib.formats.stored.axis import ANY_AXIS, AnyAxis, PackedAxis
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import TargetRow
@@ -71,12 +71,11 @@ def summary_of(membership: Membership, task: TaskRow) -> dict[str, Any]:
 
 
 def _view_target(storage: Storage, target: TargetRow, start: dict[str, Any]) -> TaskTarget:
-    axis = ANY_AXIS.validate_json(storage.read(target.axis))
-    points = _packed_tip_points(axis.packed) if isinstance(axis, PackedAxis) else axis.tip_points()
+    axis, tips = _axis_with_tips(storage, target.axis)
     return TaskTarget(
         id=target.id,
         label=target.label,
-        tips=[Tip(id=tip, point=point) for tip, point in enumerate(points)],
+        tips=tips,
         suggested=start["tips"],
         markup=Markup.model_validate(start),
         doubts=target.network["doubts"] if target.network else [],
@@ -84,7 +83,9 @@ def _view_target(storage: Storage, target: TargetRow, start: dict[str, Any]) -> 
     )
 
 
-@lru_cache(maxsize=64)
-def _packed_tip_points(packed: str) -> list[tuple[int, int]]:
-    """Unpacking a network's axis is slow, and its voters are given it at about the same time."""
-    return PackedAxis(format_version=2, packed=packed).unpack().tip_points()
+@lru_cache(maxsize=32)
+def _axis_with_tips(storage: Storage, digest: str) -> tuple[AnyAxis, list[Tip]]:
+    """An axis never changes, and the queue gives an item to its voters one after another."""
+    axis = ANY_AXIS.validate_json(storage.read(digest))
+    points = (axis.unpack() if isinstance(axis, PackedAxis) else axis).tip_points()
+    return axis, [Tip(id=tip, point=point) for tip, point in enumerate(points)]
