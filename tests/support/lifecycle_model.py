@@ -74,7 +74,7 @@ class Revision:
         enough, most = min(accepted or needed, needed), needed + settings["extra_votes"]
         full = max(enough, self.asked)
         if self.review and not (self.yields and len(votes) >= full):
-            verdict = integration.Verdict(self.review, "review", votes.count(self.review))
+            verdict = integration.TipConsensus(self.review, "review", votes.count(self.review))
             return verdict, full if self.yields else self.asked
         if len(votes) < enough:
             return None, full
