@@ -76,6 +76,16 @@ def test_a_bad_outline_is_refused_with_its_reason(admin):
     assert manager.progress()["outlining"] == 1
 
 
+def test_a_label_is_measured_as_it_would_be_stored(admin):
+    manager = photographs(admin)
+    task = manager.next_task()
+    letter = "\N{DEVANAGARI LETTER QA}"  # its normal form has two characters
+    for count, status in ((60, 200), (61, 422)):
+        draft = {"outlines": [{"shape": Rle.of(STAR).model_dump(), "label": letter * count}]}
+        assert manager.call("PUT", f"/tasks/{task['id']}/draft", draft).status_code == status
+        assert len(manager.next_task()["saved"]["outlines"][0]["label"]) == 120
+
+
 @pytest.mark.sql
 def test_an_outline_can_be_corrected_until_someone_has_voted(admin):
     manager = photographs(admin)

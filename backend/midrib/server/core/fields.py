@@ -3,7 +3,15 @@
 import unicodedata
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from midrib.formats.files.names import normal_label
 from midrib.limits import MAX_LABEL_LENGTH
@@ -11,13 +19,15 @@ from midrib.limits import MAX_LABEL_LENGTH
 LARGEST_INTEGER = 2**31 - 1
 
 
-def _one_line(text: str) -> str:
+def _one_line(value: object, check: ValidatorFunctionWrapHandler) -> str:
+    text = check(value)
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
         raise ValueError("must be one line of printable text")
-    return unicodedata.normalize("NFC", text)
+    # The normal form can be longer. It must fit the limits too, or it could not be read back.
+    return str(check(unicodedata.normalize("NFC", text)))
 
 
-OneLine = AfterValidator(_one_line)
+OneLine = WrapValidator(_one_line)
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), OneLine
 ]
