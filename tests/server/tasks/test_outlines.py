@@ -144,6 +144,20 @@ def test_whoever_outlined_goes_on_to_prune_if_the_dataset_says_so(admin, setting
     assert manager.invite("other").next_task()["kind"] != kind
 
 
+def test_a_review_task_does_not_keep_a_manager_from_pruning_what_they_outline(admin):
+    manager = photographs(admin, 2, outliner_prunes=True)
+    manager.invite("first").outline(STAR)
+    manager.progress()
+    manager.ok("POST", "/items/1/review-task")
+    manager.ok("POST", "/items/1/outline")
+    task = manager.next_task()
+    assert (task["kind"], task["item"]["name"]) == ("outline", "photo0")
+    manager.outline(STAR, task=task)  # the same shape, so the revision with the review task returns
+    manager.progress()
+    following = manager.ok("POST", f"~/tasks/next?outlined={task['id']}")
+    assert (following["kind"], following["item"]["name"]) == ("prune", "photo0")
+
+
 def test_with_no_worker_the_task_says_so(admin):
     manager = photographs(admin)
     path = f"/tasks/{manager.next_task()['id']}"

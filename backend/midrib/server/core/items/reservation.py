@@ -17,7 +17,8 @@ def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timede
     if not (outline_task and outline_task.revision == outlined and item.offer == PRUNE):
         return
     turn = {"item_id": item_id, "revision": item.revision, "user_id": outline_task.user_id}
-    if db.scalar(select(Task.id).filter_by(**turn).limit(1)) is None:
+    # An earlier revision may have returned. Having reviewed it does not use up a manager's turn.
+    if db.scalar(select(Task.id).filter_by(**turn).where(Task.kind != "review").limit(1)) is None:
         lease_terms = {"leased_until": now() + lease, "holds_slot": True}
         db.add(Task(**turn, **lease_terms, dataset_id=item.dataset_id, kind=PRUNE))
         db.flush()
