@@ -29,7 +29,7 @@ def test_no_job_replaces_a_review_and_every_decision_is_kept(manager, voters):
 
 
 def test_a_review_that_comes_while_the_job_runs_is_not_lost(manager, voters, monkeypatch):
-    from midrib.server.core.items.jobs import integration_job
+    from midrib.server.core.item_jobs import integration_job
 
     (target,), sketch = cast(voters, 3, 3, 3)[0]["targets"], integration_job.sketch_skeleton
 

@@ -12,7 +12,7 @@ from sqlalchemy import select, update
 
 from midrib import server
 from midrib.errors import InputError, ModelError
-from midrib.server.core.items.jobs.axis_job import prepare_item
+from midrib.server.core.item_jobs.axis_job import prepare_item
 from midrib.server.core.items.lifecycle import AXIS, INTEGRATION
 from midrib.server.features.releases.jobs import EVALUATION
 from midrib.server.job_kinds import JOB_KINDS

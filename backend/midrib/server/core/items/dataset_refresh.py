@@ -19,7 +19,7 @@ class RefreshRange(Subject, frozen=True):
 SETTLING = JobKind(
     "settling",
     RefreshRange,
-    handler="midrib.server.core.items.jobs.settling_job:refresh_items",
+    handler="midrib.server.core.item_jobs.settling_job:refresh_items",
     about=Dataset,
     rank=Rank.URGENT,
     time_limit=LONGEST,

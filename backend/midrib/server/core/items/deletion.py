@@ -40,7 +40,7 @@ class SweepOrder(Subject, frozen=True):
 SWEEP = JobKind(
     "sweep",
     SweepOrder,
-    handler="midrib.server.core.items.jobs.sweep_job:sweep_files",
+    handler="midrib.server.core.item_jobs.sweep_job:sweep_files",
     queue="export",
     time_limit=LONGEST,
     attempts=10,

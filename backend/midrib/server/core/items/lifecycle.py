@@ -221,14 +221,14 @@ def _fail_in(stage: ShapeStage, db: Session, item: Subject, reason: str) -> None
 AXIS = JobKind(
     "axis",
     Subject,
-    handler="midrib.server.core.items.jobs.axis_job:prepare_item",
+    handler="midrib.server.core.item_jobs.axis_job:prepare_item",
     rank=Rank.BACKLOG,
     on_failure=partial(_fail_in, "preparing"),
 )
 INTEGRATION = JobKind(
     "integration",
     Subject,
-    handler="midrib.server.core.items.jobs.integration_job:decide_items",
+    handler="midrib.server.core.item_jobs.integration_job:decide_items",
     rank=Rank.URGENT,
     gathers=True,
     on_failure=partial(_fail_in, "shaped"),

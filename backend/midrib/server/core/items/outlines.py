@@ -55,7 +55,7 @@ def _note_failure(db: Session, item: Subject, reason: str) -> None:
 PROPOSALS = JobKind(
     "proposals",
     Subject,
-    handler="midrib.server.core.items.jobs.proposals_job:propose_targets",
+    handler="midrib.server.core.item_jobs.proposals_job:propose_targets",
     queue="gpu",
     rank=Rank.BACKLOG,
     time_limit=LONGEST,
@@ -64,7 +64,7 @@ PROPOSALS = JobKind(
 ACCEPTANCE = JobKind(
     "acceptance",
     Subject,
-    handler="midrib.server.core.items.jobs.acceptance_job:accept_proposals",
+    handler="midrib.server.core.item_jobs.acceptance_job:accept_proposals",
     rank=Rank.BACKLOG,
     on_failure=_note_failure,
 )

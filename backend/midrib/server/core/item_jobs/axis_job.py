@@ -15,8 +15,8 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
-from midrib.server.core.items.reservation import reserve_for_outliner
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
+from midrib.server.core.tasks.reservation import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.storage import Storage
