@@ -247,10 +247,10 @@ def queued(admin, kept):
 def answers_about(manager):
     dataset = manager.ok("GET", "~")
     routes = ["~", "~/members", "~/uploads", "~/releases"]
-    routes += [f"/releases/{own['id']}/evaluations" for own in manager.ok("GET", "~/releases")]
+    routes += [f"/releases/{row['id']}/evaluations" for row in manager.ok("GET", "~/releases")]
     routes += ["~/study/report"] if dataset["is_study"] else []
     routes += ["~/standard"] if manager.call("GET", "~/standard").is_success else []
-    items = [manager.ok("GET", f"/items/{own['id']}") for own in manager.ok("GET", "~/items")]
+    items = [manager.ok("GET", f"/items/{row['id']}") for row in manager.ok("GET", "~/items")]
     return {
         "id": dataset["id"],
         "routes": {route: manager.ok("GET", route) for route in routes},
@@ -261,8 +261,8 @@ def answers_about(manager):
 
 def without_drawings(value):
     if isinstance(value, dict):
-        return {key: without_drawings(own) for key, own in value.items() if key not in DRAWINGS}
-    return [without_drawings(own) for own in value] if isinstance(value, list) else value
+        return {key: without_drawings(part) for key, part in value.items() if key not in DRAWINGS}
+    return [without_drawings(part) for part in value] if isinstance(value, list) else value
 
 
 def write_site(site, folder):
@@ -305,8 +305,8 @@ def main(folder):
         admin.ok("POST", f"/datasets/{hidden['id']}/restore")
         kept["users"] = admin.ok("GET", "/users")
         kept["datasets"] = {
-            own["name"]: answers_about(Person(http, admin.token, settle, own["id"]))
-            for own in reversed(admin.ok("GET", "/datasets"))
+            dataset["name"]: answers_about(Person(http, admin.token, settle, dataset["id"]))
+            for dataset in reversed(admin.ok("GET", "/datasets"))
         }
     (SITES / "answers.json").write_text(json.dumps(without_drawings(kept), sort_keys=True) + "\n")
 

@@ -84,8 +84,8 @@ def curation_story(admin):
     manager.report("~/duplicates")
     release, _ = manager.release("1", licence="CC0-1.0", authors=[{"name": "Midrib's tests"}])
     release = manager.ok("GET", f"/releases/{release['id']}")  # it has been downloaded since
-    own = {"dataset": manager.dataset, "participant": participant.token}
-    return own | {"curation": curation, "release": release}
+    found = {"dataset": manager.dataset, "participant": participant.token}
+    return found | {"curation": curation, "release": release}
 
 
 def baseline_story(admin, site):

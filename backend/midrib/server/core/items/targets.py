@@ -22,12 +22,12 @@ class TargetRow(NamedTuple):
     network: NetworkSummary | None
 
     @property
-    def opening_markup(self) -> dict[str, Any]:
+    def suggested_markup(self) -> dict[str, Any]:
         """The suggested markup, under the name that the API has for it."""
         return self.network["markup"] if self.network else {}
 
     def with_suggested_markup(self, tips: Iterable[int]) -> Choice:
-        return Choice.read({"tips": tips, **self.opening_markup})
+        return Choice.read({"tips": tips, **self.suggested_markup})
 
 
 TARGET_ROWS = RowReader(TargetRow, Target)

@@ -2,13 +2,16 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import last_outline_task
+from midrib.server.core.tasks.kinds import prune
+from midrib.server.core.tasks.leases import new_task
+from midrib.server.core.tasks.turns import is_turn_of
 from midrib.server.store.database import now
-from midrib.server.store.tables import PRUNE, Task
+from midrib.server.store.tables import PRUNE, Item
 
 
 def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timedelta) -> None:
@@ -16,10 +19,8 @@ def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timede
     outline_task, item = last_outline_task(db, item_id), lifecycle.lock_item(db, item_id)
     if not (outline_task and outline_task.revision == outlined and item.offer == PRUNE):
         return
-    turn = {"item_id": item_id, "revision": item.revision, "user_id": outline_task.user_id}
-    # An earlier revision may have returned. Having reviewed it does not use up a manager's turn.
-    if db.scalar(select(Task.id).filter_by(**turn).where(Task.kind != "review").limit(1)) is None:
-        lease_terms = {"leased_until": now() + lease, "holds_slot": True}
-        db.add(Task(**turn, **lease_terms, dataset_id=item.dataset_id, kind=PRUNE))
-        db.flush()
-        lifecycle.refresh_status(db, [item_id])
+    user_id = outline_task.user_id
+    # An earlier revision may have returned, on which they have had their turn.
+    has_had_turn = exists().where(is_turn_of(user_id)).correlate(Item)
+    if not db.scalar(select(has_had_turn).select_from(Item).where(Item.id == item_id)):
+        new_task(db, item.dataset_id, item_id, item.revision, user_id, prune.KIND, now() + lease)

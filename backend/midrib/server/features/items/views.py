@@ -126,7 +126,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
                 sketch=_sketch(target, decided),
                 axis=ANY_AXIS.validate_json(storage.read(target.axis)),
                 opening=suggested_tips(db, row, persist=False),
-                opening_markup=Markup(**row.opening_markup),
+                opening_markup=Markup(**row.suggested_markup),
                 flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],
                 votes=votes[target.id],
                 decision=decisions[target.id][0] if target.id in decided else None,
