@@ -24,6 +24,7 @@ stage() {
 finish() {
     local status=$?
     [[ ! -f $cluster/postmaster.pid ]] || as_postgres pg_ctl stop -D "$cluster" -m immediate
+    [[ ! -f $tools/types.log ]] || cat "$tools/types.log"
     printf '\n== Times. Stages that ran side by side overlap.\n'
     [[ ! -f $tools/times ]] || cat "$tools/times"
     printf '%5d s  in all\n' $SECONDS
@@ -106,7 +107,7 @@ start_postgres() {
 # It installs the packages of `debian_packages` and `conda_packages`, which a caller may add to.
 debian_packages=(chromium-headless-shell eatmydata nginx-light postgresql redis-server)
 conda_packages=(docker-compose seaweedfs)
-prepare() {
+prepare_and_lint() {
     local debian conda models
     trap finish EXIT
     find_real_data
@@ -119,6 +120,7 @@ prepare() {
     stage "The models' packages" install_models &
     models=$!
     stage "Compiling the kernels" compile_kernels
+    stage "Lint" make lint-python lint-frontend
     wait "$debian"
     wait "$conda"
     wait "$models"
@@ -128,7 +130,12 @@ prepare() {
     export MIDRIB_TEST_CHROMIUM
 }
 
-# It skips fsync. What a killed process has written is kept all the same.
-run_tests() {
-    eatmydata make test ARGS="${test_options[*]} $*"
+# The arguments are for pytest. mypy needs only one core, so it runs beside the tests.
+check_types_and_test() {
+    local types
+    stage "Python's types" nice make lint-types >"$tools/types.log" 2>&1 &
+    types=$!
+    # Without fsync. What a killed process has written is kept all the same.
+    stage "Tests" eatmydata make test ARGS="${test_options[*]} $*"
+    wait "$types"
 }
