@@ -30,6 +30,7 @@ from midrib.server.features.tasks.schemas import (
 from midrib.server.features.tasks.views import PendingView, prepare_view, summary_of
 from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
+from midrib.server.web.json_splicing import splice_json
 from midrib.server.web.limited_sign_ins import without_earlier_answers
 from midrib.server.web.parameters import PageSize, PathId
 from midrib.server.web.pictures import PictureResponse, item_picture_response
@@ -38,8 +39,8 @@ from midrib.server.web.write_executor import run_write
 router = APIRouter(tags=["tasks"])
 
 
-@router.post("/tasks/{task_id}/advance")
-async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Advanced:
+@router.post("/tasks/{task_id}/advance", response_model=Advanced)
+async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Response:
     """Submits an answer, gives the task `taken_up` a full lease, and returns one to load ahead.
 
     So each item takes one request. An answer is refused as by `submission`, and then nothing else
@@ -50,12 +51,10 @@ async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Adv
     )
     if isinstance(result, ConflictError):
         raise result
-    return Advanced(
-        version=result.version,
-        lost=str(result.lost) if result.lost else None,
-        next=await _finish_view(caller, result.next) if result.next else None,
-        workload=result.workload,
-    )
+    lost = str(result.lost) if result.lost else None
+    fields = {"version": result.version, "lost": lost, "workload": result.workload}
+    following = await _finish_view(caller, result.next) if result.next else b"null"
+    return _json_response(splice_json(Advanced, fields, next=following))
 
 
 @router.put("/tasks/{task_id}/draft")
@@ -77,7 +76,7 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
 )
 async def next_task(
     dataset_id: PathId, caller: Caller, query: Annotated[NextQuery, Query()]
-) -> TaskView | Response:
+) -> Response:
     """Returns the caller's open task, or leases a new one."""
 
     def lease(db: Session, user: Identity) -> PendingView | Literal["wait"] | None:
@@ -86,7 +85,7 @@ async def next_task(
 
     if not callable(task := await run_write(caller, lease)):
         return Response(status_code=202 if task == "wait" else 204)
-    return await _finish_view(caller, task)
+    return _json_response(await _finish_view(caller, task))
 
 
 @router.put("/tasks/{task_id}/submission")
@@ -164,11 +163,11 @@ def forget_skips(dataset_id: PathId, caller: Caller) -> None:
         queue.reopen_skipped(db, working_membership(db, user, dataset_id))
 
 
-@router.get("/tasks/{task_id}")
-def read_task(task_id: PathId, caller: Caller) -> TaskView:
+@router.get("/tasks/{task_id}", response_model=TaskView)
+def read_task(task_id: PathId, caller: Caller) -> Response:
     with caller.reading() as (db, user):
         view = prepare_view(db, *callers_task(db, user, task_id))
-    return view(caller.site.storage)
+    return _json_response(view(caller.site.storage))
 
 
 @router.get("/tasks/{task_id}/picture", response_class=PictureResponse)
@@ -193,7 +192,11 @@ def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
         answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), body.reason)
 
 
-async def _finish_view(caller: Caller, view: PendingView) -> TaskView:
+def _json_response(body: bytes) -> Response:
+    return Response(body, media_type="application/json")
+
+
+async def _finish_view(caller: Caller, view: PendingView) -> bytes:
     """A local file is read in less time than it takes to change threads."""
     storage = caller.site.storage
     return view(storage) if storage.is_local else await run_in_threadpool(view, storage)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from midrib.formats.gt.scale import scale_of
-from midrib.formats.stored.axis import ANY_AXIS, AnyAxis, PackedAxis
+from midrib.formats.stored.axis import read_axis
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import TargetRow
@@ -19,9 +20,10 @@ from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.features.tasks.schemas import TaskItem, TaskTarget, TaskView, Tip
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PHOTOGRAPHS, Item
+from midrib.server.web.json_splicing import splice_json
 
-# It reads files, which can be slow, so it is called after the transaction has ended.
-PendingView = Callable[[Storage], TaskView]
+# It gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
+PendingView = Callable[[Storage], bytes]
 
 
 def prepare_view(
@@ -51,11 +53,11 @@ def prepare_view(
         # Hidden gold is no vote. It always has a review, which would give it away.
         fields["is_reviewed"] = task.is_current_vote and item.is_reviewed
 
-    def finish(storage: Storage) -> TaskView:
+    def finish(storage: Storage) -> bytes:
         pairs = zip(task.targets, starts, strict=True)
-        targets = [_view_target(storage, target, start) for target, start in pairs]
+        targets = b",".join(_target_json(storage, target, start) for target, start in pairs)
         kind_fields = dict(kind_view.fields(storage)) if kind_view.fields else {}
-        return TaskView(**fields, **kind_fields, targets=targets)
+        return splice_json(TaskView, fields | kind_fields, targets=b"[%b]" % targets)
 
     return finish
 
@@ -70,22 +72,21 @@ def summary_of(membership: Membership, task: TaskRow) -> dict[str, Any]:
     return {"id": task.id, "kind": shown_kind, "item": item, "state": task.state}
 
 
-def _view_target(storage: Storage, target: TargetRow, start: dict[str, Any]) -> TaskTarget:
-    axis, tips = _axis_with_tips(storage, target.axis)
-    return TaskTarget(
-        id=target.id,
-        label=target.label,
-        tips=tips,
-        suggested=start["tips"],
-        markup=Markup.model_validate(start),
-        doubts=target.network["doubts"] if target.network else [],
-        axis=axis,
-    )
+def _target_json(storage: Storage, target: TargetRow, start: dict[str, Any]) -> bytes:
+    """The editor reads every version of a stored axis, so the axis is sent as it is stored."""
+    fields = {
+        "id": target.id,
+        "label": target.label,
+        "suggested": start["tips"],
+        "markup": Markup.model_validate(start),
+        "doubts": target.network["doubts"] if target.network else [],
+    }
+    tips = _tips_json(storage, target.axis)
+    return splice_json(TaskTarget, fields, tips=tips, axis=storage.read(target.axis))
 
 
-@lru_cache(maxsize=32)
-def _axis_with_tips(storage: Storage, digest: str) -> tuple[AnyAxis, list[Tip]]:
+@lru_cache(maxsize=256)
+def _tips_json(storage: Storage, axis_digest: str) -> bytes:
     """An axis never changes, and the queue gives an item to its voters one after another."""
-    axis = ANY_AXIS.validate_json(storage.read(digest))
-    points = (axis.unpack() if isinstance(axis, PackedAxis) else axis).tip_points()
-    return axis, [Tip(id=tip, point=point) for tip, point in enumerate(points)]
+    points = read_axis(storage.read(axis_digest)).tip_points()
+    return to_json([Tip(id=tip, point=point) for tip, point in enumerate(points)])
