@@ -5,6 +5,7 @@ from midrib.errors import ModelError
 from midrib.formats.files.rle import Rle
 from midrib.formats.stored.outlines import Proposal
 from midrib.server.jobs.presence import announce_worker
+from midrib.server.store.tables import Task
 from midrib_workers.runner import run_waiting_jobs
 from tests.support.shapes import png, star
 
@@ -84,6 +85,15 @@ def test_a_label_is_measured_as_it_would_be_stored(admin):
         draft = {"outlines": [{"shape": Rle.of(STAR).model_dump(), "label": letter * count}]}
         assert manager.call("PUT", f"/tasks/{task['id']}/draft", draft).status_code == status
         assert len(manager.next_task()["saved"]["outlines"][0]["label"]) == 120
+
+
+def test_a_stored_draft_opens_even_if_its_label_is_over_the_limit(site, admin):
+    manager = photographs(admin)
+    task = manager.next_task()
+    draft = {"outlines": [{"shape": Rle.of(STAR).model_dump(), "label": "x" * 122}]}
+    with site.write() as db:
+        db.get_one(Task, task["id"]).draft = draft
+    assert manager.next_task()["saved"]["outlines"][0]["label"] == "x" * 122
 
 
 @pytest.mark.sql

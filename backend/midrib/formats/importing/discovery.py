@@ -47,7 +47,7 @@ from midrib.formats.importing.samples import (
     masks_in,
     tracing_role,
 )
-from midrib.formats.stored.outlines import Outline, Outlines
+from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
 
 
 def _is_mat(path: str) -> bool:
@@ -321,7 +321,7 @@ def _load_all(samples: list[Sample]) -> SampleFiles:
         raise InputError("--annotations fits both its masks and its outlines. Choose one kind.")
     joined: list[Outline] = []
     for sample, files in zip(samples, loaded, strict=True):
-        outlines = Outlines.model_validate_json(files["outlines"]).targets
+        outlines = read_outlines(files["outlines"]).targets
         for outline in outlines:
             outline.label = outline.label or sample.label
         # The same label on the same pixels is one object that both files list.

@@ -7,15 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pydantic import Field
-
 from midrib.choices import Split
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.file_listing import FileEntry, Refusal
 from midrib.formats.files.rle import Rle
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
-from midrib.formats.stored.outlines import Outline, Outlines
+from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.traced_strand import TracedStrand
 
@@ -94,10 +92,6 @@ class RawTarget:
     network: NetworkRecord | None = None  # from a GT folder of networks or trees
 
 
-class NetworkOutlines(Outlines):
-    networks: dict[int, NetworkRecord] = Field(default_factory=dict)  # by the target's position
-
-
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
     outlines = [
         Outline(
@@ -108,22 +102,25 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
         for target in targets
     ]
     networks = {
-        position: target.network for position, target in enumerate(targets) if target.network
+        position: target.network.model_dump(mode="json")
+        for position, target in enumerate(targets)
+        if target.network
     }
-    if networks:
-        return NetworkOutlines(targets=outlines, networks=networks).model_dump_json().encode()
-    return Outlines(targets=outlines).model_dump_json().encode()
+    return Outlines(targets=outlines, networks=networks).model_dump_json().encode()
 
 
 def decode_outlines(data: bytes) -> list[RawTarget]:
-    """Read stored outlines of any age. Older ones have no `networks`."""
-    stored = NetworkOutlines.model_validate_json(data)
+    stored = read_outlines(data)
+    networks = {
+        position: NetworkRecord.model_validate(record)
+        for position, record in stored.networks.items()
+    }
     return [
         RawTarget(
             outline.label,
             outline.shape.decode(),
             outline.skeleton.decode() if outline.skeleton else None,
-            network=stored.networks.get(position),
+            network=networks.get(position),
         )
         for position, outline in enumerate(stored.targets)
     ]

@@ -85,7 +85,11 @@ ANY_AXIS: TypeAdapter[AnyAxis] = TypeAdapter(
 )
 
 
+def read_axis_for_editor(data: bytes) -> AnyAxis:
+    """Read an axis that any version has stored. A packed one (version 2) stays packed."""
+    return ANY_AXIS.validate_json(data)
+
+
 def read_axis(data: bytes) -> StoredAxis:
-    """Read an axis that any version has stored. A packed one (version 2) is unpacked."""
-    axis = ANY_AXIS.validate_json(data)
+    axis = read_axis_for_editor(data)
     return axis.unpack() if isinstance(axis, PackedAxis) else axis

@@ -1,6 +1,6 @@
 """Shapes as run lengths: people's outlines, a model's proposals, and the prompts for a model."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
@@ -21,6 +21,12 @@ class Outlines(BaseModel):
 
     format_version: Literal[1] = 1
     targets: list[Outline]
+    # By an imported target's position, its `NetworkRecord`. That class would load numpy.
+    networks: dict[int, dict[str, Any]] = Field(default={}, exclude_if=lambda found: not found)
+
+
+def read_outlines(data: bytes) -> Outlines:
+    return Outlines.model_validate_json(data)
 
 
 class Proposal(BaseModel):
@@ -32,6 +38,10 @@ class Proposal(BaseModel):
 class Proposals(BaseModel):
     format_version: Literal[1] = 1
     proposals: list[Proposal]
+
+
+def read_proposals(data: bytes) -> list[Proposal]:
+    return Proposals.model_validate_json(data).proposals
 
 
 class Prompt(BaseModel):

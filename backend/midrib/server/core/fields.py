@@ -9,6 +9,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
+    ValidationInfo,
     ValidatorFunctionWrapHandler,
     WrapValidator,
 )
@@ -19,11 +20,17 @@ from midrib.limits import MAX_LABEL_LENGTH
 LARGEST_INTEGER = 2**31 - 1
 
 
-def _one_line(value: object, check: ValidatorFunctionWrapHandler) -> str:
+# A context for validating what is stored already, which must open even if it breaks a later limit.
+STORED = object()
+
+
+def _one_line(value: object, check: ValidatorFunctionWrapHandler, info: ValidationInfo) -> str:
+    if info.context is STORED and isinstance(value, str):
+        return value
     text = check(value)
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
         raise ValueError("must be one line of printable text")
-    # The normal form can be longer. It must fit the limits too, or it could not be read back.
+    # The normal form can be longer. It is what gets stored, so it must fit the limits too.
     return str(check(unicodedata.normalize("NFC", text)))
 
 

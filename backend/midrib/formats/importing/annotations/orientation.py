@@ -14,7 +14,7 @@ from midrib.errors import AmbiguityError
 from midrib.formats.files.pictures import open_header, orientation_of, translate_decoder_errors
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.samples import RawTarget, SampleFiles, masks_in, tracing_roles
-from midrib.formats.stored.outlines import Outlines
+from midrib.formats.stored.outlines import read_outlines
 from midrib.skeleton.arrays import Floats, Mask, Size
 
 ORIENTATION = "orientation"
@@ -48,7 +48,7 @@ def with_orientation(
         return files  # it has a tag of its own
     size = None
     if "outlines" in files:
-        if not (outlines := Outlines.model_validate_json(files["outlines"]).targets):
+        if not (outlines := read_outlines(files["outlines"]).targets):
             return files
         size = outlines[0].shape.size[::-1]
     elif pictures:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import exists, or_, select
 
-from midrib.formats.stored.outlines import Proposals
+from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import store_outlines
 from midrib.server.jobs.kinds import Subject
@@ -18,7 +18,7 @@ def accept_proposals(job: JobRun[Subject]) -> None:
         lowest_score = db.get_one(Dataset, item_as_read.dataset_id).accept_score
     if lowest_score is None or item_as_read.proposals is None:
         return
-    proposals = Proposals.model_validate_json(site.storage.read(item_as_read.proposals)).proposals
+    proposals = read_proposals(site.storage.read(item_as_read.proposals))
     confident = [proposal for proposal in proposals if proposal.score >= lowest_score]
     if not confident:
         return

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints
 
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.fields import Count
+from midrib.server.core.fields import STORED, Count
 from midrib.server.core.tasks.kinds import KINDS, Answer
 from midrib.server.core.tasks.task_row import TaskRow
 
@@ -53,5 +53,6 @@ def checked_draft(membership: Membership, task: TaskRow, body: Draft) -> dict[st
 
 
 def read_saved(stored: dict[str, Any]) -> Draft | Answer:
-    """A stored draft or submission."""
-    return (Draft if stored.keys() & _DRAFT_FIELDS else Answer).model_validate(stored)
+    """Reads a draft or a submission that any version has stored."""
+    schema = Draft if stored.keys() & _DRAFT_FIELDS else Answer
+    return schema.model_validate(stored, context=STORED)

@@ -12,7 +12,12 @@ from midrib.server.core.errors import BusyError, ConflictError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import count_edits
-from midrib.server.core.tasks.answer_schemas import VersionedAnswer, checked_answer, checked_draft
+from midrib.server.core.tasks.answer_schemas import (
+    VersionedAnswer,
+    checked_answer,
+    checked_draft,
+    read_saved,
+)
 from midrib.server.core.tasks.kinds import KINDS, Answer
 from midrib.server.core.tasks.lookup import task_of
 from midrib.server.core.tasks.task_row import TaskRow
@@ -79,7 +84,7 @@ def submitted_answer(db: Session, task: TaskRow) -> Answer | None:
     if task.state != "submitted":
         return None
     stored = execute_core(db, _SUBMITTED_ANSWER, id=task.submission_id).scalar_one()
-    return Answer.model_validate(stored)
+    return read_saved(stored)
 
 
 def save_draft(

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, exists, func, select
 from sqlalchemy.orm import Session, undefer
 
-from midrib.formats.stored.axis import ANY_AXIS
+from midrib.formats.stored.axis import read_axis_for_editor
 from midrib.server.core.access.teams import usernames_by_team
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, filter_condition
 from midrib.server.core.items import counters
@@ -124,7 +124,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
                 holes_filled=target.holes_filled,
                 specks_dropped=target.specks_dropped,
                 sketch=_sketch(target, decided),
-                axis=ANY_AXIS.validate_json(storage.read(target.axis)),
+                axis=read_axis_for_editor(storage.read(target.axis)),
                 opening=suggested_tips(db, row, persist=False),
                 opening_markup=Markup(**row.suggested_markup),
                 flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.outlines import Proposals
+from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.outlines import PROPOSALS
@@ -33,7 +33,7 @@ def view_assistance(db: Session, storage: Storage, item: Item) -> Assistance:
     )
     if item.proposals:
         assistance.state = "ready"
-        assistance.proposals = Proposals.model_validate_json(storage.read(item.proposals)).proposals
+        assistance.proposals = read_proposals(storage.read(item.proposals))
     return assistance
 
 

@@ -244,6 +244,13 @@ test("a task with feedback is followed by it, and nothing is prefetched", async 
   expect([shown(flow), flow.answered?.task.id]).toEqual(["feedback", 1]);
 });
 
+test("a skipped task has no feedback", async () => {
+  const { flow } = await openPage(undefined, { Feedback: () => null });
+  flow.skip();
+  await wait();
+  expect(shown(flow)).toBe(2);
+});
+
 test("nothing is prefetched of an outline that leads to pruning", async () => {
   server.task(2).outlining = { outlines: [], leads_to_pruning: true } as unknown as Outlining;
   const { flow } = await openPage();

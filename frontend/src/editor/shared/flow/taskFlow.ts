@@ -143,7 +143,7 @@ export class TaskFlow extends Observable {
     if (!work) return;
     this.leave();
     work.queue.add(work.task, write);
-    if (work.rules.Feedback && !this.correcting) {
+    if (write.kind === "submission" && work.rules.Feedback && !this.correcting) {
       [this.phase, this.answered] = ["feedback", work];
       this.notify();
     } else {

@@ -8,7 +8,7 @@ from sqlalchemy import exists, select, true
 from sqlalchemy.orm import Session, aliased
 
 from midrib.formats.files.rle import Rle
-from midrib.formats.stored.outlines import Outline, Outlines
+from midrib.formats.stored.outlines import Outline, read_outlines
 from midrib.limits import MAX_LABEL_LENGTH, MAX_TARGETS
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import ConflictError, InvalidError
@@ -109,7 +109,7 @@ def _earlier_outlines(
 ) -> list[OutlineAnswer]:
     """The outlines that are stored under `digest`, or else the shapes of the targets."""
     if digest:
-        stored = Outlines.model_validate_json(storage.read(digest)).targets
+        stored = read_outlines(storage.read(digest)).targets
         kept = [outline for position, outline in enumerate(stored) if str(position) not in dropped]
         # The targets have the labels that a manager gave, unless they come from other outlines.
         labelled: Sequence[TargetRow | Outline] = targets if len(targets) == len(kept) else kept
