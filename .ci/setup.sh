@@ -105,7 +105,7 @@ start_postgres() {
 }
 
 # It installs the packages of `debian_packages` and `conda_packages`, which a caller may add to.
-debian_packages=(chromium-headless-shell eatmydata nginx-light postgresql redis-server)
+debian_packages=(chromium-headless-shell eatmydata postgresql redis-server)
 conda_packages=(docker-compose seaweedfs)
 prepare_and_lint() {
     local debian conda models

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, EditorPage, enter_credentials
@@ -29,6 +30,7 @@ def nginx(folder, port, upstream):
     return Service(command, lambda: httpx.get(f"http://127.0.0.1:{port}", trust_env=False))
 
 
+@pytest.mark.full
 def test_the_main_job_works_under_a_path_behind_nginx(browser, tmp_path):
     port, upstream, asked = free_port(), free_port(), []
     base = f"http://127.0.0.1:{port}/midrib"

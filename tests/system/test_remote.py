@@ -127,6 +127,7 @@ def test_import_and_export_by_command(server, remote, command, pairs, tmp_path):
         assert (result.exit_code, words in result.stderr) == (status, True), result.stderr
 
 
+@pytest.mark.full
 def test_the_examples_for_researchers_run_in_order(server, remote, shell, pairs, tmp_path):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     pairs.rename(tmp_path / "horses")

@@ -91,6 +91,7 @@ def ends_of(mask):
     return mask & (rules.neighbour_counts(mask) == 1)
 
 
+@pytest.mark.full
 def test_three_scripted_annotators_make_the_gt_of_kimia216(tmp_path, real_data):
     paths = sorted((real_data / "kimia216").rglob("*.png"))[::3]  # four of each class
     files = {path.name: path.read_bytes() for path in paths}
