@@ -38,7 +38,8 @@ class Person:
         return response.json() if response.content else None
 
     def with_dataset(self, files=None, **settings):
-        dataset = self.ok("POST", "/datasets", {"name": "Shapes", **settings})["id"]
+        settings = {"name": "Shapes", "workspace": "editor"} | settings
+        dataset = self.ok("POST", "/datasets", settings)["id"]
         manager = replace(self, dataset=dataset)
         if files:
             manager.upload(files)

@@ -29,6 +29,7 @@ export const RANGES = {
     training_items: { min: 0, max: 50 },
     pass_agreement: { min: 0, max: 1 },
     gold_share: { min: 0, max: 0.5 },
+    check_share: { min: 0, max: 0.5 },
   },
   Credentials: {
     username: { maxLength: 64 },
@@ -46,6 +47,7 @@ export const RANGES = {
     training_items: { min: 0, max: 50 },
     pass_agreement: { min: 0, max: 1 },
     gold_share: { min: 0, max: 0.5 },
+    check_share: { min: 0, max: 0.5 },
   },
   Deal: {
     train: { min: 0, max: 100 },
@@ -99,6 +101,7 @@ export const RANGES = {
     training_items: { min: 0, max: 50 },
     pass_agreement: { min: 0, max: 1 },
     gold_share: { min: 0, max: 0.5 },
+    check_share: { min: 0, max: 0.5 },
     study_groups: { min: 1, max: 12 },
   },
   NewInvite: {
@@ -181,6 +184,9 @@ export const RANGES = {
   },
   TargetAnswer: {
     step: { min: 0, max: 2147483647 },
+  },
+  TargetFlag: {
+    reason: { maxLength: 500 },
   },
   TipModel: {
     bias: { min: -1000, max: 1000 },

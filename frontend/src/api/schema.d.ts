@@ -2787,6 +2787,14 @@ export interface components {
             learns?: boolean | null;
             /** Shows Outcomes */
             shows_outcomes?: boolean | null;
+            /** Workspace */
+            workspace?: ("grid" | "editor" | "choice") | null;
+            /** Check Share */
+            check_share?: number | null;
+            /** Stop Early */
+            stop_early?: boolean | null;
+            /** Allows Fixes */
+            allows_fixes?: boolean | null;
             /** Is Paused */
             is_paused?: boolean | null;
         };
@@ -3007,6 +3015,14 @@ export interface components {
             learns?: boolean | null;
             /** Shows Outcomes */
             shows_outcomes?: boolean | null;
+            /** Workspace */
+            workspace?: ("grid" | "editor" | "choice") | null;
+            /** Check Share */
+            check_share?: number | null;
+            /** Stop Early */
+            stop_early?: boolean | null;
+            /** Allows Fixes */
+            allows_fixes?: boolean | null;
             /** Is Paused */
             is_paused?: boolean | null;
             /** @description Settings as the caller read them. If someone else has changed one of them since, nothing is changed and the answer is 409. */
@@ -3165,6 +3181,31 @@ export interface components {
              * @default false
              */
             shows_outcomes: boolean;
+            /**
+             * Workspace
+             * @description Where volunteers prune: the grid, the editor, or the one that they choose.
+             * @default choice
+             * @enum {string}
+             */
+            workspace: "grid" | "editor" | "choice";
+            /**
+             * Check Share
+             * @description The share of a grid's tiles that are attention checks.
+             * @default 0.05
+             */
+            check_share: number;
+            /**
+             * Stop Early
+             * @description No vote is asked for that cannot change the decision.
+             * @default false
+             */
+            stop_early: boolean;
+            /**
+             * Allows Fixes
+             * @description Volunteers may fix a wrong shape while they prune it.
+             * @default true
+             */
+            allows_fixes: boolean;
             /**
              * Is Study
              * @description Whether this is a perception study, in which people pick one of several skeletons and make no ground truth.
@@ -4587,6 +4628,31 @@ export interface components {
              * @default false
              */
             shows_outcomes?: boolean;
+            /**
+             * Workspace
+             * @description Where volunteers prune: the grid, the editor, or the one that they choose.
+             * @default choice
+             * @enum {string}
+             */
+            workspace?: "grid" | "editor" | "choice";
+            /**
+             * Check Share
+             * @description The share of a grid's tiles that are attention checks.
+             * @default 0.05
+             */
+            check_share?: number;
+            /**
+             * Stop Early
+             * @description No vote is asked for that cannot change the decision.
+             * @default false
+             */
+            stop_early?: boolean;
+            /**
+             * Allows Fixes
+             * @description Volunteers may fix a wrong shape while they prune it.
+             * @default true
+             */
+            allows_fixes?: boolean;
             /**
              * Is Study
              * @description Whether this is a perception study, in which people pick one of several skeletons and make no ground truth.
@@ -6218,6 +6284,18 @@ export interface components {
             id: number;
             /** Tips */
             tips: number[];
+            /**
+             * Unusable
+             * @description No skeleton of this target is worth having.
+             */
+            unusable?: boolean;
+            /** @description In place of a vote on this target. The other targets' votes count. */
+            flag?: components["schemas"]["TargetFlag-Input"] | null;
+            /**
+             * Abstains
+             * @description No vote on this target, because the task did not ask for one.
+             */
+            abstains?: boolean;
             /** Method */
             method?: ("autoske" | "dce" | "bpr" | "grafting") | null;
             /** Parameter */
@@ -6264,6 +6342,18 @@ export interface components {
             id: number;
             /** Tips */
             tips: number[];
+            /**
+             * Unusable
+             * @description No skeleton of this target is worth having.
+             */
+            unusable?: boolean;
+            /** @description In place of a vote on this target. The other targets' votes count. */
+            flag?: components["schemas"]["TargetFlag-Output"] | null;
+            /**
+             * Abstains
+             * @description No vote on this target, because the task did not ask for one.
+             */
+            abstains?: boolean;
             /** Method */
             method: ("autoske" | "dce" | "bpr" | "grafting") | null;
             /** Parameter */
@@ -6275,6 +6365,38 @@ export interface components {
              * @description The index in `history` of the answer's state.
              */
             step: number | null;
+        };
+        /**
+         * TargetFlag
+         * @description Says that one target's shape is wrong.
+         */
+        "TargetFlag-Input": {
+            /** Reason */
+            reason: string;
+            /**
+             * Point
+             * @description Where, as `[x, y]`.
+             */
+            point?: [
+                number,
+                number
+            ] | null;
+        };
+        /**
+         * TargetFlag
+         * @description Says that one target's shape is wrong.
+         */
+        "TargetFlag-Output": {
+            /** Reason */
+            reason: string;
+            /**
+             * Point
+             * @description Where, as `[x, y]`.
+             */
+            point: [
+                number,
+                number
+            ] | null;
         };
         /** TargetOutcome */
         TargetOutcome: {
@@ -6310,6 +6432,11 @@ export interface components {
             id: number;
             /** Tips */
             tips: number[];
+            /**
+             * Unusable
+             * @description No skeleton of this target is worth having.
+             */
+            unusable?: boolean;
             /**
              * Rule
              * @enum {string}
@@ -6352,6 +6479,11 @@ export interface components {
             id: number;
             /** Tips */
             tips: number[];
+            /**
+             * Unusable
+             * @description No skeleton of this target is worth having.
+             */
+            unusable?: boolean;
         };
         /** TargetView */
         TargetView: {
@@ -6407,6 +6539,23 @@ export interface components {
              * @description The tips that the editor opens with.
              */
             suggested: number[];
+            /**
+             * Ghosts
+             * @description Tips that the suggestion was least sure to leave out.
+             */
+            ghosts: number[];
+            /**
+             * Needs Editor
+             * @description The suggestion is unsure, or too intricate for a tile.
+             * @default false
+             */
+            needs_editor: boolean;
+            /**
+             * Is Asked
+             * @description If not, it needs no more votes, and an answer may abstain.
+             * @default true
+             */
+            is_asked: boolean;
             /** @description A network's suggested markup. */
             markup: components["schemas"]["Markup"];
             /**
@@ -6970,6 +7119,8 @@ export type Stroke = components['schemas']['Stroke'];
 export type StudyReport = components['schemas']['StudyReport'];
 export type TargetAnswerInput = components['schemas']['TargetAnswer-Input'];
 export type TargetAnswerOutput = components['schemas']['TargetAnswer-Output'];
+export type TargetFlagInput = components['schemas']['TargetFlag-Input'];
+export type TargetFlagOutput = components['schemas']['TargetFlag-Output'];
 export type TargetOutcome = components['schemas']['TargetOutcome'];
 export type TargetTips = components['schemas']['TargetTips'];
 export type TargetView = components['schemas']['TargetView'];

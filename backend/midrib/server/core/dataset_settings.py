@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure
+from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure, Workspace
 from midrib.formats.gt.scale import PixelSize, Unit
 from midrib.formats.stored.standard import Standard, read_standard
 from midrib.server.core.fields import Name, Prose, Schema, Share
@@ -24,7 +24,7 @@ MOST_LABELS = 9  # the keys 1 to 9 give them
 
 VoteCount = Annotated[int, Field(ge=1, le=50)]
 SmallCount = Annotated[int, Field(ge=0, le=50)]
-GoldShare = Annotated[float, Field(ge=0, le=0.5)]
+MixedShare = Annotated[float, Field(ge=0, le=0.5)]
 _StrandLabel = Annotated[Name, AfterValidator(_fit_for_xml)]
 StrandLabels = Annotated[
     list[_StrandLabel],
@@ -82,10 +82,25 @@ class NewDataset(Schema):
         default=0.9,
         description="The mean agreement with the gold that a newcomer needs to qualify.",
     )
-    gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
+    gold_share: MixedShare = Field(
+        default=0, description="The share of tasks that are hidden gold."
+    )
     learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")
     shows_outcomes: bool = Field(
         default=False, description="People may see the decision on a final item that they voted on."
+    )
+    workspace: Workspace = Field(
+        default="choice",
+        description="Where volunteers prune: the grid, the editor, or the one that they choose.",
+    )
+    check_share: MixedShare = Field(
+        default=0.05, description="The share of a grid's tiles that are attention checks."
+    )
+    stop_early: bool = Field(
+        default=False, description="No vote is asked for that cannot change the decision."
+    )
+    allows_fixes: bool = Field(
+        default=True, description="Volunteers may fix a wrong shape while they prune it."
     )
     is_study: bool = Field(
         default=False,

@@ -14,6 +14,9 @@ from midrib.server.store.tables import ParticipantOutcome, TrainingState
 MAX_HISTORY = 1000
 
 Obstacle = Literal["paused", "excluded", "capped", "untrained"]
+FlagReason = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
+]
 TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
 
 
@@ -35,6 +38,10 @@ def _unless_empty(description: str, empty: type = list) -> Any:
         exclude_if=lambda value: not value,
         description=description,
     )
+
+
+def _unless_false(description: str) -> Any:
+    return Field(default_factory=bool, exclude_if=lambda value: not value, description=description)
 
 
 class Markup(Schema):
@@ -65,9 +72,23 @@ class Step(Markup):
 class TargetTips(Markup):
     id: StrictInt = Field(description="The target's id.")
     tips: TipIds
+    unusable: bool = _unless_false("No skeleton of this target is worth having.")
+
+
+class TargetFlag(Schema):
+    """Says that one target's shape is wrong."""
+
+    reason: FlagReason
+    point: tuple[Count, Count] | None = Field(default=None, description="Where, as `[x, y]`.")
 
 
 class TargetAnswer(TargetTips):
+    flag: TargetFlag | None = Field(
+        default=None,
+        exclude_if=lambda flag: flag is None,
+        description="In place of a vote on this target. The other targets' votes count.",
+    )
+    abstains: bool = _unless_false("No vote on this target, because the task did not ask for one.")
     method: Method | None = None
     parameter: float | None = None
     history: list[Step] = Field(default_factory=list, max_length=MAX_HISTORY)

@@ -4,10 +4,10 @@ from datetime import datetime
 
 from pydantic import Field
 
-from midrib.choices import Integration
+from midrib.choices import Integration, Workspace
 from midrib.formats.gt.scale import PixelSize, Unit
 from midrib.server.core.dataset_settings import (
-    GoldShare,
+    MixedShare,
     NewDataset,
     SmallCount,
     StrandLabels,
@@ -32,9 +32,13 @@ class ChangeableSettings(Schema):
     extra_votes_below: Share | None = None
     training_items: SmallCount | None = None
     pass_agreement: Share | None = None
-    gold_share: GoldShare | None = None
+    gold_share: MixedShare | None = None
     learns: bool | None = None
     shows_outcomes: bool | None = None
+    workspace: Workspace | None = None
+    check_share: MixedShare | None = None
+    stop_early: bool | None = None
+    allows_fixes: bool | None = None
     is_paused: bool | None = None
 
 

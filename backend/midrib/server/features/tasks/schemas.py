@@ -1,14 +1,13 @@
 """The bodies and replies of a volunteer's requests."""
 
 from datetime import datetime
-from typing import Annotated
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field
 
 from midrib.choices import Rule, Structure
 from midrib.formats.stored.axis import AnyAxis
-from midrib.server.core.fields import Count, OneLine, Schema
-from midrib.server.core.schemas import Markup, TargetTips, Workload
+from midrib.server.core.fields import Count, Schema
+from midrib.server.core.schemas import FlagReason, Markup, TargetTips, Workload
 from midrib.server.core.tasks.answer_schemas import Draft, VersionedAnswer
 from midrib.server.core.tasks.kinds import Answer, KindViewFields, ShownKind
 from midrib.server.store.tables import TaskState
@@ -19,9 +18,7 @@ class Saved(Schema):
 
 
 class Flag(Schema):
-    reason: Annotated[
-        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
-    ]
+    reason: FlagReason
 
 
 class Tip(Schema):
@@ -34,6 +31,18 @@ class TaskTarget(Schema):
     label: str
     tips: list[Tip]
     suggested: list[int] = Field(description="The tips that the editor opens with.")
+    ghosts: list[int] = Field(
+        default_factory=list,
+        description="Tips that the suggestion was least sure to leave out.",
+    )
+    needs_editor: bool = Field(
+        default=False,
+        description="The suggestion is unsure, or too intricate for a tile.",
+    )
+    is_asked: bool = Field(
+        default=True,
+        description="If not, it needs no more votes, and an answer may abstain.",
+    )
     markup: Markup = Field(description="A network's suggested markup.")
     doubts: list[int] = Field(description="Nodes where the markup had to choose, least sure first.")
     axis: AnyAxis

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure
+from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure, Workspace
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
@@ -44,6 +44,10 @@ class Dataset(BaseTable):
     study_round: Mapped[int] = mapped_column(default=1)
     is_paused: Mapped[bool]
     shows_outcomes: Mapped[bool] = mapped_column(server_default=false())
+    workspace: Mapped[Workspace] = mapped_column(Keyword, server_default="editor")
+    check_share: Mapped[float] = mapped_column(server_default="0.05")
+    stop_early: Mapped[bool] = mapped_column(server_default=false())
+    allows_fixes: Mapped[bool] = mapped_column(server_default=false())
     puts_some_first: Mapped[bool] = mapped_column(
         server_default=false()
     )  # stays true once it has been

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
+from midrib.choices import MadeIn
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 TaskState = Literal["open", "submitted", "skipped", "flagged"]
@@ -51,6 +52,7 @@ class Task(BaseTable):
     # The review that scored it.
     gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     voted_at: Mapped[datetime | None]  # the time of the first vote, not of a correction
+    made_in: Mapped[MadeIn] = mapped_column(Keyword, server_default="editor")  # its latest answer
     active_ms: Mapped[int | None]
     edits: Mapped[int | None]  # the tips that differ between the suggestion and the answer
     agreement: Mapped[float | None]  # of the answer with the gold, or with the decision

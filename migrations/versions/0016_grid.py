@@ -1,0 +1,21 @@
+"""The settings of the grid, of stopping early and of fixing, and where each answer was made.
+
+A dataset that exists keeps the editor, all its votes, and shapes that only a manager changes.
+"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0016"
+down_revision = "0015"
+
+
+def upgrade() -> None:
+    for table, name, type_, default in (
+        ("datasets", "workspace", sa.String(16), "editor"),
+        ("datasets", "check_share", sa.Double(), "0.05"),
+        ("datasets", "stop_early", sa.Boolean(), sa.false()),
+        ("datasets", "allows_fixes", sa.Boolean(), sa.false()),
+        ("tasks", "made_in", sa.String(16), "editor"),
+    ):
+        op.add_column(table, sa.Column(name, type_, nullable=False, server_default=default))
