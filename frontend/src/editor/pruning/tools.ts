@@ -11,7 +11,7 @@ import type { SkeletonEditor } from "./model/skeletonEditor";
 export type ToolName = "select" | "box" | "crossing" | "root" | "move";
 
 function pick({ target }: SkeletonEditor, { point, reach }: PointerInfo) {
-  return pickAt(target.geometry, target.skeleton, point, reach);
+  return pickAt(target.geometry, target.skeleton, point, reach, target.ghosts);
 }
 
 const select: Tool<SkeletonEditor> = {

@@ -26,7 +26,8 @@ export function editorOf(
   saved?: SavedAnswer,
 ): NetworkEditor {
   const [{ tips: suggested, ...markup }] = choices;
-  const target = { id: 1, label: "", tips: [], suggested, markup, doubts, axis };
+  const hints = { markup, doubts, ghosts: [], needs_editor: true };
+  const target = { id: 1, label: "", tips: [], suggested, axis, is_asked: true, ...hints };
   return new NetworkEditor([target], saved, {
     ...SHAPE_SETUP,
     structure,

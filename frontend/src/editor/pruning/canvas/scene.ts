@@ -7,7 +7,7 @@ import type { DatasetSetup } from "../model/setup";
 import type { TargetHistory } from "../model/targetHistory";
 
 /** A label's style is `labelled` plus its index in the dataset's list of labels. */
-export const STYLES = { none: 0, cut: 1, plain: 2, labelled: 3 };
+export const STYLES = { none: 0, cut: 1, ghost: 2, plain: 3, labelled: 4 };
 export const ON_A_LOOP = 16;
 export const MARKS = { endpoint: 1, junction: 2, crossing: 4, root: 8 };
 
@@ -56,6 +56,8 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
   mark(junctions, MARKS.junction);
   const hasCurrentLoops = setup.structure !== "tree" || !target.isStale;
   const scene = { target, skeleton: target.skeleton, hasCurrentLoops, styles, marks };
+  for (const segment of target.ghosts.flatMap((ghost) => ghost.segments))
+    styles[segment] = STYLES.ghost;
   if (setup.structure === "shape") return scene;
 
   for (const cut of markup.cuts) styles[cut] = STYLES.cut;

@@ -5,20 +5,26 @@ import { BRANCH_COLOURS, LABEL_COLOURS } from "../../shared/canvas/palette";
 import { indicesWhere, type Pen } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import type { Viewport } from "../../shared/canvas/viewport";
+import type { ShapePoint } from "../../shared/points";
+import type { Objection } from "../model/objection";
 import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import { differenceOf, MARKS, ON_A_LOOP, type Scene, STYLES, sceneOf } from "./scene";
+
+type Inputs = [Scene, number, Objection | undefined];
 
 export function skeletonLayer(editor: SkeletonEditor, options: DrawOptions): Layer {
   return {
     inputs: (viewport) => [
       sceneOf(editor.target, editor.setup),
       lineWidth(viewport, editor.target),
+      editor.target.objection,
     ],
-    changed([before, earlierWidth]: [Scene, number], [after, width]: [Scene, number]) {
+    changed([before, earlierWidth, wasObjected]: Inputs, [after, width, isObjected]: Inputs) {
       // With either of these, an edit changes how other branches look.
       const isLocal = !options.branchColours && !options.uncovered;
-      const isAlike = before.target === after.target && earlierWidth === width;
+      const isAlike =
+        before.target === after.target && earlierWidth === width && !wasObjected && !isObjected;
       return isLocal && isAlike ? differenceOf(before, after) : undefined;
     },
     draw: (pen) => drawSkeleton(pen, sceneOf(editor.target, editor.setup), options),
@@ -44,12 +50,19 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
     pen.fill(path, fill);
     pen.stroke(path, colour, thickness);
   };
+  if (target.objection) pen.context.globalAlpha = 0.3;
   if (options.uncovered) {
     const [runs, path] = [geometry.uncovered(skeleton.tips, skeleton.markup.cuts), new Path2D()];
     for (let i = 0; i < runs.length; i += 3) {
       path.rect(runs[i + 1] - 0.5, runs[i] - 0.5, runs[i + 2] - runs[i + 1] + 1, 1);
     }
     pen.fill(path, palette.uncovered);
+  }
+  const used = new Set(styles);
+  if (used.has(STYLES.ghost)) {
+    const ghosts = lines((style) => style === STYLES.ghost);
+    if (options.view !== "shape") pen.stroke(ghosts, `${palette.halo}b0`, 3.5);
+    pen.stroke(ghosts, options.colour, 1.5, [3, 5]);
   }
   const hasRoomForMarks = width > 1;
   if (hasRoomForMarks) {
@@ -64,7 +77,6 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
       width + 2,
     );
   }
-  const used = new Set(styles);
   if ([...used].some((style) => style & ON_A_LOOP)) {
     pen.stroke(
       lines((style) => style & ON_A_LOOP),
@@ -121,6 +133,12 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
     palette.halo,
     2,
   );
+  const place = target.objection && "flag" in target.objection && target.objection.flag.point;
+  if (!place) return;
+  pen.context.globalAlpha = 1;
+  const ring = pen.dots([{ x: place[0], y: place[1] } as ShapePoint], 12);
+  pen.stroke(ring, palette.halo, 5);
+  pen.stroke(ring, palette.removed, 3);
 }
 
 /** Lines are thinner where branches crowd the screen, so that they do not merge. */

@@ -9,7 +9,7 @@ import { sorted, type Tips, without } from "../geometry/axis";
 /** Two segments, the lower first. */
 export type SegmentPair = [number, number];
 
-type Fields = ApiMarkup & Omit<TargetTips, "id" | "tips">;
+type Fields = ApiMarkup & Omit<TargetTips, "id" | "tips" | "unusable">;
 /** Every field is required, so when the API gains one, tsc lists each function that lacks it. */
 export type Markup = Required<Fields>;
 

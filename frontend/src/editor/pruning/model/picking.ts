@@ -17,6 +17,7 @@ import {
 import { type Tips, without } from "../geometry/axis";
 import type { Branch, Skeleton } from "../geometry/skeleton";
 import type { TargetGeometry } from "../geometry/targetGeometry";
+import type { Ghost } from "./ghosts";
 
 export type Pick = { branch: Branch } | { tip: number } | { cut: number } | { node: number };
 
@@ -30,14 +31,17 @@ export function isVisible({ axis }: Skeleton, branch: Branch): boolean {
   return branch.length > JUNCTION_SIZE || first === last || Math.min(first, last) < axis.tipCount;
 }
 
-/** The branch or the cut at `point` or, near the boundary, the tip that a branch could grow to. */
+/**
+ * The branch, ghost or cut at `point` or, near the boundary, the tip that a branch could grow to.
+ */
 export function pickAt(
   geometry: TargetGeometry,
   skeleton: Skeleton,
   point: ShapePoint,
   reach: number,
+  ghosts: Ghost[] = [],
 ): Pick | undefined {
-  const [line, toLine] = nearestLine(geometry, skeleton, point, reach);
+  const [line, toLine] = nearestLine(geometry, skeleton, point, reach, ghosts);
   let [tip, toTip] = [-1, TIP_REACHES * reach];
   for (const spare of without(geometry.axis.preferred, skeleton.tips)) {
     const gap = distance(point, geometry.axis.nodes[spare]);
@@ -76,21 +80,26 @@ export function nearestNode(
   return minBy(nodes, (node) => (gap(node) < reach ? gap(node) : Infinity));
 }
 
-function nearestLine(
+/** The nearest branch, ghost or cut within `reach`, and how far it is. */
+export function nearestLine(
   geometry: TargetGeometry,
   skeleton: Skeleton,
   point: ShapePoint,
   reach: number,
+  ghosts: Ghost[],
 ): [Pick | undefined, number] {
   let nearest: [Pick | undefined, number] = [undefined, reach];
   geometry.lines.forEach(({ corners, box }, segment) => {
     const branch = skeleton.branchOf[segment];
     // A loop's segment is on a branch unless it is cut.
     const isShown = branch ? isVisible(skeleton, branch) : skeleton.axis.fixed[segment];
-    if (!isShown || !contains(box, point, reach)) return;
+    if (!contains(box, point, reach)) return;
+    const ghost = ghosts.find(({ segments }) => segments.includes(segment));
+    if (!isShown && !ghost) return;
+    const pick = branch ? { branch } : ghost ? { tip: ghost.tip } : { cut: segment };
     for (let i = 1; i < corners.length; i++) {
       const gap = distanceToLine(point, corners[i - 1], corners[i]);
-      if (gap < nearest[1]) nearest = [branch ? { branch } : { cut: segment }, gap];
+      if (gap < nearest[1]) nearest = [pick, gap];
     }
   });
   return nearest;

@@ -20,6 +20,7 @@ import {
   tipsAfter,
 } from "./edits";
 import { nextInCycle } from "./nextInCycle";
+import type { Objection } from "./objection";
 import { isVisible, type Pick } from "./picking";
 import { SHAPE_SETUP } from "./setup";
 import { type Method, nextRung, withEdit } from "./steps";
@@ -63,7 +64,8 @@ export class SkeletonEditor extends Observable {
    * this callback must call `measurePending` a little later.
    */
   onMeasurePending?: () => void;
-  private readonly seen = new Set([0]);
+  /** The targets that have been on screen. */
+  readonly seen = new Set<number>();
   private sliding = false;
 
   constructor(
@@ -74,6 +76,11 @@ export class SkeletonEditor extends Observable {
     super();
     const savedFor = (id: number) => saved?.targets?.find((answer) => answer.id === id);
     this.targets = targets.map((target) => new TargetHistory(target, setup, savedFor(target.id)));
+    this.active = Math.max(
+      this.targets.findIndex(({ isAsked }) => isAsked),
+      0,
+    );
+    this.seen.add(this.active);
     restoreState(saved, ({ active, trails }: EditorState) => {
       for (const [index, target] of this.targets.entries()) target.restoreTrail(trails[index]);
       if (this.targets[active]) this.showTarget(active);
@@ -108,7 +115,9 @@ export class SkeletonEditor extends Observable {
 
   /** A target that has not been looked at, and so must not be submitted yet. */
   get unseenTarget(): number | undefined {
-    return [...this.targets.keys()].find((index) => !this.seen.has(index));
+    return [...this.targets.keys()].find(
+      (index) => !(this.seen.has(index) || this.targets[index].abstains),
+    );
   }
 
   answer(): { targets: TargetAnswerOutput[] } {
@@ -180,10 +189,12 @@ export class SkeletonEditor extends Observable {
     if (next) this.select(next, { toggle: extend });
   }
 
-  /** Steps in the same way through the tips that a branch could grow to. */
+  /** Steps in the same way through the tips that a branch could grow to, the ghosts first. */
   pointAtNextTip(direction: -1 | 1): void {
     const { axis, tips } = this.target.skeleton;
-    this.pointAtNext(without(axis.preferred, tips), direction);
+    const position = (tip: number) =>
+      Number(!this.target.target.ghosts.includes(tip)) + this.bearing(tip);
+    this.pointAtNext(without(axis.preferred, tips), direction, position);
   }
 
   /**
@@ -257,6 +268,12 @@ export class SkeletonEditor extends Observable {
     if (!this.target.skeleton.tips.includes(tip)) this.apply(growEdit(tip));
   }
 
+  /** Objects to the target on screen. With no objection, it takes an earlier one back. */
+  object(objection?: Objection): void {
+    const { target } = this;
+    if (objection || target.objection) this.change(() => target.revisit(target.index, objection));
+  }
+
   stepLadder(direction: -1 | 1): void {
     const { skeleton, state } = this.target;
     const step = nextRung(skeleton.axis, state, skeleton.tips, direction);
@@ -301,8 +318,8 @@ export class SkeletonEditor extends Observable {
     return nextInCycle(nodes, this.bearing, node, direction);
   }
 
-  private pointAtNext(tips: Tips, direction: -1 | 1): void {
-    const tip = this.nodeAfter(tips, this.pointedTip, direction);
+  private pointAtNext(tips: Tips, direction: -1 | 1, position = this.bearing): void {
+    const tip = nextInCycle(tips, position, this.pointedTip, direction);
     this.selection = [];
     this.point(tip === undefined ? undefined : { tip });
   }

@@ -14,7 +14,9 @@ import { Network } from "../../network/model/network";
 import type { Tips } from "../geometry/axis";
 import { Skeleton } from "../geometry/skeleton";
 import { type Measures, TargetGeometry, UNMEASURED } from "../geometry/targetGeometry";
+import { type Ghost, ghostsOf } from "./ghosts";
 import { choiceKey, compactMarkup, fullMarkup, type Markup, toggleAgainst } from "./markup";
+import { type Objection, objectionIn } from "./objection";
 import type { DatasetSetup } from "./setup";
 import { parameterOf, rungNear, type Step, stepFor, tipsOf } from "./steps";
 
@@ -31,19 +33,29 @@ export type State = Step & Measures;
 export interface UndoTrail {
   visited: number[];
   position: number;
+  /** By position. A trail with no objection leaves this out. */
+  objections?: Record<number, Objection>;
+}
+
+interface Visit {
+  /** An index into the states. */
+  index: number;
+  objection?: Objection;
 }
 
 export class TargetHistory {
   readonly geometry: TargetGeometry;
   readonly states: State[];
   skeleton: Skeleton;
-  /** Indices into `states`, in the order that they were visited. */
-  private visited: number[];
+  /** Whether the task asks for a vote on it, or the person has begun one. */
+  readonly isAsked: boolean;
+  private visits: Visit[];
   private position: number;
   /** A history names only the cuts and crossings that differ from these. */
   private readonly suggestedMarkup: Markup;
   private readonly stepRecords = new WeakMap<State, StepOutput>();
   private cachedNetwork?: Network;
+  private cachedGhosts?: Ghost[];
 
   constructor(
     readonly target: TaskTarget,
@@ -52,7 +64,12 @@ export class TargetHistory {
   ) {
     this.geometry = new TargetGeometry(target.axis);
     const { axis } = this.geometry;
-    const given = saved ?? { tips: target.suggested, ...target.markup };
+    // A script may leave out the tips of a target to which it gives no skeleton.
+    const hasSkeleton = saved && axis.hasEnough(saved.tips ?? []);
+    const given = hasSkeleton
+      ? { ...saved, tips: saved.tips ?? [] }
+      : { tips: target.suggested, ...target.markup };
+    this.isAsked = target.is_asked || (saved !== undefined && !saved.abstains);
     this.suggestedMarkup = fullMarkup(target.markup);
     // A manager may have taken a label off the list since.
     const listed = (fields: Partial<Markup>): Markup => {
@@ -79,7 +96,9 @@ export class TargetHistory {
     if (!reached || keyAt(this.skeletonAt(reached)) !== keyAt(this.skeleton)) {
       this.position = this.states.push(this.measured(step)) - 1;
     }
-    this.visited = this.states.map((_, index) => index);
+    this.visits = this.states.map((_, index) => ({ index }));
+    const objection = objectionIn(saved);
+    if (objection) this.visits.splice(++this.position, 0, { index: this.position - 1, objection });
     // These fill the caches, so that the first edit is as quick as any.
     this.measure(given.tips);
     this.measurePending();
@@ -87,7 +106,21 @@ export class TargetHistory {
   }
 
   get index(): number {
-    return this.visited[this.position];
+    return this.visits[this.position].index;
+  }
+
+  get objection(): Objection | undefined {
+    return this.visits[this.position].objection;
+  }
+
+  /** A target that was not asked for gets no vote, unless the person edits it. */
+  get abstains(): boolean {
+    return !this.isAsked && !this.canUndo;
+  }
+
+  get ghosts(): Ghost[] {
+    this.cachedGhosts ??= ghostsOf(this.skeleton, this.target.ghosts);
+    return this.cachedGhosts;
   }
 
   get state(): State {
@@ -132,17 +165,26 @@ export class TargetHistory {
   }
 
   get canRedo(): boolean {
-    return this.position < this.visited.length - 1;
+    return this.position < this.visits.length - 1;
   }
 
   get trail(): UndoTrail {
-    return { visited: this.visited, position: this.position };
+    const { visits, position } = this;
+    const objections = visits.flatMap(({ objection }, at) => (objection ? [[at, objection]] : []));
+    return {
+      visited: visits.map(({ index }) => index),
+      position,
+      objections: objections.length ? Object.fromEntries(objections) : undefined,
+    };
   }
 
   /** Restores a saved trail, if it leads through these states to the present one. */
-  restoreTrail({ visited, position }: UndoTrail): void {
+  restoreTrail({ visited, position, objections = {} }: UndoTrail): void {
     if (visited[position] !== this.index || !visited.every((index) => this.states[index])) return;
-    [this.visited, this.position] = [visited, position];
+    if (Boolean(objections[position]) !== Boolean(this.objection)) return;
+    const known: typeof objections = { ...objections, [position]: this.objection as Objection };
+    this.visits = visited.map((index, at) => ({ index, objection: known[at] }));
+    this.position = position;
   }
 
   measure(tips: Tips): Measures {
@@ -161,9 +203,11 @@ export class TargetHistory {
     this.moveTo(this.position);
   }
 
-  revisit(index: number): void {
-    this.visited = [...this.visited.slice(0, this.position + 1), index].slice(-MAX_TRAIL);
-    this.moveTo(this.visited.length - 1);
+  /** An objection is a step to undo like any other. The next edit of the skeleton ends it. */
+  revisit(index: number, objection?: Objection): void {
+    const earlier = this.visits.slice(0, this.position + 1);
+    this.visits = [...earlier, { index, objection }].slice(-MAX_TRAIL);
+    this.moveTo(this.visits.length - 1);
   }
 
   undo(): void {
@@ -184,8 +228,11 @@ export class TargetHistory {
       parameter,
       history,
       step: this.index,
+      unusable: undefined,
+      flag: undefined,
+      abstains: this.abstains || undefined,
     };
-    return { ...fields, ...compactMarkup(this.skeleton.markup) };
+    return { ...fields, ...this.objection, ...compactMarkup(this.skeleton.markup) };
   }
 
   private recordOf(state: State): StepOutput {
@@ -230,13 +277,15 @@ export class TargetHistory {
     const topologyKey = ({ tips, markup }: Skeleton) => choiceKey({ tips, ...markup, labels: {} });
     if (this.cachedNetwork && topologyKey(before) !== topologyKey(after))
       this.cachedNetwork = undefined;
-    this.skeleton = after;
+    [this.skeleton, this.cachedGhosts] = [after, undefined];
   }
 
   private forget(index: number): void {
     this.states.splice(index, 1);
-    this.visited = this.visited.filter((i) => i !== index).map((i) => (i > index ? i - 1 : i));
-    this.position = this.visited.length - 1;
+    this.visits = this.visits
+      .filter((visit) => visit.index !== index)
+      .map((visit) => (visit.index > index ? { ...visit, index: visit.index - 1 } : visit));
+    this.position = this.visits.length - 1;
   }
 }
 
