@@ -81,7 +81,7 @@ export const NETWORK_GROUPS = {
     simpler: COMMANDS.simpler,
   },
   "Tools and view": { select: COMMANDS.select, ...VIEW_COMMANDS, view: COMMANDS.view },
-  Item: { ...TASK_COMMANDS, nextTarget: COMMANDS.nextTarget },
+  Item: { ...TASK_COMMANDS, unusable: COMMANDS.unusable, nextTarget: COMMANDS.nextTarget },
 };
 
 export const NETWORK_COMMANDS = {

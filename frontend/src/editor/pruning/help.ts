@@ -14,6 +14,11 @@ export const PRUNING_HELP: Help = {
   aim: "The skeleton is the set of lines along the middle of the shape. Keep one branch for each part that you would name, such as a leg, a tail or a horn, and prune (remove) the rest. Aim for the simplest skeleton that keeps the error (RE) low.",
   terms: [
     ["Endpoint", "The free end of a branch. A small ring marks where another branch could end."],
+    ["Ghost", "A dashed branch that the suggestion only just left out."],
+    [
+      "Unusable",
+      "A vote that no skeleton of this object is worth having, say because it is mostly hidden. If most voters agree, the object is left out.",
+    ],
     [
       "Reconstruction error (RE)",
       "The share of the shape's area that the skeleton does not cover. Each point of the skeleton covers the largest disc that fits there.",
@@ -35,7 +40,7 @@ export const PRUNING_HELP: Help = {
     ["Click or tap a branch", "Selects it. Shift-click or tap to select more."],
     ["Double-click a branch", "Prunes it."],
     ["Drag across branches", "Prunes them all."],
-    ["Click a small ring on the boundary", "Grows a branch to it."],
+    ["Click a ghost, or a small ring on the boundary", "Grows that branch."],
     ["With the box tool, click or tap an endpoint", "Marks it to keep, or removes its box."],
   ],
   commandGroups: GROUPS,

@@ -4,7 +4,7 @@
  */
 
 import type { ReactNode } from "react";
-import type { DatasetView, TaskView, VersionedAnswer, Workload } from "../../api/schema";
+import type { TaskView, VersionedAnswer, Workload } from "../../api/schema";
 import type { WorkStatus } from "../../saving/workStatus";
 import type { Command, DialogName } from "./controls";
 import type { SavedAnswer } from "./editorState";
@@ -31,8 +31,8 @@ export interface TaskKindDefinition<Model extends AnswerModel = AnswerModel>
   extends TaskRules<Model> {
   Editor(props: EditorProps<Model>): ReactNode;
   help(structure: TaskView["structure"]): Help;
-  /** What the Flag dialog says, or null if this kind cannot be flagged. */
-  flagging: Flagging | null;
+  /** Asks what is wrong, and flags it. A kind without one cannot be flagged. */
+  FlagDialog?(props: FlagDialogProps<Model>): ReactNode;
   words: TaskWords;
   answerDisplay: AnswerDisplay;
 }
@@ -55,11 +55,10 @@ export interface Help {
   commandGroups: Record<string, Record<string, Command<never>>>;
 }
 
-export interface Flagging {
-  question: string;
-  reasons: string[];
-  /** A sentence that says what happens to a flagged item. */
-  consequence(dataset?: DatasetView): string;
+export interface FlagDialogProps<Model>
+  extends Pick<EditorProps<Model>, "flow" | "work" | "editor"> {
+  datasetId: number;
+  onClose(): void;
 }
 
 export interface TaskWords {
@@ -91,4 +90,9 @@ export interface AnswerPictureProps {
   other?: VersionedAnswer | null;
   /** Without a label, the picture is hidden from screen readers. */
   label?: string;
+}
+
+/** A flag on a whole item cannot replace an answer, but one on a target is part of the answer. */
+export function canFlag(kind: TaskKindDefinition, task: TaskView): boolean {
+  return kind.FlagDialog !== undefined && (task.state !== "submitted" || task.targets.length > 1);
 }

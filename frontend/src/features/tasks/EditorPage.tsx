@@ -9,8 +9,8 @@ import type { DialogName } from "../../editor/shared/controls";
 import { EditorBar } from "../../editor/shared/EditorBar";
 import { TaskFlow } from "../../editor/shared/flow/taskFlow";
 import type { Work } from "../../editor/shared/flow/work";
-import { FlagDialog } from "../../editor/shared/panels/FlagDialog";
 import { HelpDialog } from "../../editor/shared/panels/HelpDialog";
+import { canFlag } from "../../editor/shared/taskKind";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
 import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
 import { useObserved } from "../../ui/hooks/useObserved";
@@ -81,11 +81,6 @@ function TaskPage({ datasetId, taskId }: Props) {
   useKeys(work ? {} : { e: () => setDialog("earlier"), "?": () => setDialog("help") });
 
   const close = () => setDialog(undefined);
-  function flag(reason: string) {
-    close();
-    flow.flag(reason);
-    toasts.show("Flagged. Thank you.");
-  }
   const task = (phase === "feedback" ? answered : work)?.task;
   const kind = kindOf(task);
   function brokenTask(cause: unknown) {
@@ -143,8 +138,14 @@ function TaskPage({ datasetId, taskId }: Props) {
       )}
       {dialog === "help" && <HelpDialog datasetId={datasetId} kind={kind} onClose={close} />}
       {dialog === "earlier" && <EarlierAnswersDialog datasetId={datasetId} onClose={close} />}
-      {dialog === "flag" && work && !taskId && kind.flagging && (
-        <FlagDialog datasetId={datasetId} flagging={kind.flagging} onFlag={flag} onClose={close} />
+      {dialog === "flag" && work && kind.FlagDialog && canFlag(kind, work.task) && (
+        <kind.FlagDialog
+          datasetId={datasetId}
+          flow={flow}
+          work={work}
+          editor={work.editor}
+          onClose={close}
+        />
       )}
     </div>
   );

@@ -9,3 +9,5 @@ export function objectionIn(answer?: TargetAnswerInput): Objection | undefined {
   if (answer?.flag) return { flag: { point: null, ...answer.flag } };
   return answer?.unusable ? { unusable: true } : undefined;
 }
+
+export const isUnusable = (objection?: Objection) => Boolean(objection && "unusable" in objection);

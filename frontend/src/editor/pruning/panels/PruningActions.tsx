@@ -1,10 +1,11 @@
-import { Scissors } from "lucide-react";
+import { Ban, Scissors } from "lucide-react";
 import type { TaskView } from "../../../api/schema";
 import { useInputGuard } from "../../../ui/input/inputGuard";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { TaskActions } from "../../shared/panels/TaskActions";
 import type { TaskKindDefinition } from "../../shared/taskKind";
 import { COMMANDS, type PruneControls } from "../commands";
+import { isUnusable } from "../model/objection";
 
 export function PruningActions(props: { kind: TaskKindDefinition; task: TaskView }) {
   const { editor, tool } = useControls<PruneControls>();
@@ -15,9 +16,17 @@ export function PruningActions(props: { kind: TaskKindDefinition; task: TaskView
   return (
     <TaskActions {...props} submitLabel={unseenTarget === undefined ? undefined : "Next target"}>
       <CommandButton
+        of={COMMANDS.unusable}
+        icon={Ban}
+        className="button minor"
+        pressed={isUnusable(editor.target.objection)}
+      >
+        Unusable
+      </CommandButton>
+      <CommandButton
         of={COMMANDS.prune}
         icon={Scissors}
-        className="button major"
+        className={tool === "box" ? "button major" : "button"}
         disabled={!selection.length && !boxes.length}
       >
         {tool === "box" ? "Prune the rest" : cutsLoop ? "Cut" : "Prune"}

@@ -11,10 +11,11 @@ import { NetworkEditor } from "../../network/model/networkEditor";
 import { lostWarning } from "../../shared/answerWords";
 import type { Work } from "../../shared/flow/work";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
-import type { TaskKindDefinition } from "../../shared/taskKind";
+import { canFlag, type TaskKindDefinition } from "../../shared/taskKind";
 import { COMMANDS, type PruneControls } from "../commands";
 import type { Obstacle } from "../model/edits";
 import type { SkeletonEditor } from "../model/skeletonEditor";
+import type { TargetHistory } from "../model/targetHistory";
 import type { ToolName } from "../tools";
 
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
@@ -49,8 +50,8 @@ const STILL_MARKED =
 
 const INSTRUCTIONS: Record<ToolName, string> = {
   select: IS_TOUCH
-    ? "To remove a branch, tap it and choose Prune, or swipe across it. To add one, tap a small ring."
-    : "To remove a branch, click it and choose Prune, or drag across it. To add one, click a small ring.",
+    ? "To remove a branch, tap it and choose Prune, or swipe across it. To add one, tap a dashed line or a small ring."
+    : "To remove a branch, click it and choose Prune, or drag across it. To add one, click a dashed line or a small ring.",
   box: IS_TOUCH
     ? "Tap each endpoint to keep, or drag a box round it. Tap a box to take it away."
     : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
@@ -79,8 +80,7 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
     tool === "select" && editor.setup.structure !== "shape"
       ? NETWORK_INSTRUCTION
       : INSTRUCTIONS[tool];
-  const canFlag = work.task.state === "open" && kind.flagging !== null;
-  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && canFlag;
+  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && canFlag(kind, work.task);
   const lost = work.lost && lostWarning(work.lost);
   const reviewed =
     work.task.is_reviewed && !preview?.changes && !node ? REVIEW_STILL_DECIDES : undefined;
@@ -93,6 +93,7 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
         {warning ??
           node?.text ??
           describePreview(editor) ??
+          describeTarget(editor.target) ??
           (isMended ? MENDED : kind.words.statuses[work.status].hint) ??
           instruction}
       </span>
@@ -117,6 +118,17 @@ function describeNode(editor: NetworkEditor): { text: string; action?: string } 
   return editor.target.skeleton.markup.roots.includes(pointedNode)
     ? { text: "This is the root. If the tree grows from another endpoint, choose that one." }
     : { text: "This endpoint is not the root.", action: "Make it the root" };
+}
+
+/** Says why the target on screen would get no skeleton from this person. */
+function describeTarget({ objection, abstains }: TargetHistory): string | undefined {
+  if (abstains) return "This target has all the votes that it needs. You can leave it as it is.";
+  if (!objection) return undefined;
+  const said =
+    "flag" in objection
+      ? `You have flagged this target: “${objection.flag.reason}”.`
+      : "You have marked this target as unusable.";
+  return `${said} Undo takes that back.`;
 }
 
 function describePreview({ preview, target }: SkeletonEditor): string | undefined {

@@ -7,6 +7,7 @@ import { PictureFrame } from "../../shared/panels/PictureFrame";
 import type { AnswerPictureProps } from "../../shared/taskKind";
 import { TargetGeometry } from "../geometry/targetGeometry";
 import type { Choice } from "../model/markup";
+import { objectionIn } from "../model/objection";
 import { labelDifference, markupDifference, outlinePath, pathsByWeight } from "./svgPaths";
 
 export function SkeletonsPicture({ task, answer, other, label }: AnswerPictureProps) {
@@ -28,8 +29,10 @@ export function SkeletonsPicture({ task, answer, other, label }: AnswerPicturePr
     >
       {task.targets.map(({ id, suggested, markup }, index) => {
         const geometry = geometries[index];
-        const choiceIn = (given?: VersionedAnswer | null): Choice | undefined =>
-          given?.targets?.find((target) => target.id === id);
+        const choiceIn = (given?: VersionedAnswer | null): Choice | undefined => {
+          const found = given?.targets?.find((target) => target.id === id);
+          return found && (objectionIn(found) || found.abstains) ? { tips: [] } : found;
+        };
         const shown = choiceIn(answer) ?? { tips: suggested, ...markup };
         const compared = choiceIn(other) ?? shown;
         const [, alone, , shared] = pathsByWeight(geometry, [shown, compared], [1, 2]);

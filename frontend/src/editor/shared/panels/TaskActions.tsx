@@ -4,7 +4,7 @@ import { Check, Flag, SkipForward, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TaskView } from "../../../api/schema";
 import { TASK_COMMANDS } from "../controls";
-import type { TaskKindDefinition } from "../taskKind";
+import { canFlag, type TaskKindDefinition } from "../taskKind";
 import { CommandButton } from "./CommandButton";
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
   task: TaskView;
   /** Replaces the submit button's label while that button does something else first. */
   submitLabel?: string;
-  /** The editor's own button, which comes before the submit button. */
+  /** The editor's own buttons, which come before the submit button. */
   children?: ReactNode;
 }
 
@@ -32,7 +32,7 @@ export function TaskActions({ kind, task, submitLabel, children }: Props) {
         of={TASK_COMMANDS.flag}
         icon={Flag}
         className="button minor"
-        disabled={!kind.flagging || task.state === "submitted"}
+        disabled={!canFlag(kind, task)}
       >
         Flag
       </CommandButton>

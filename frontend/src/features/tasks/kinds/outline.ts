@@ -4,6 +4,7 @@ import { OUTLINING_HELP } from "../../../editor/outlining/help";
 import { Outliner } from "../../../editor/outlining/model/outliner";
 import { OutlinesPicture } from "../../../editor/outlining/OutlinesPicture";
 import { OutliningEditor } from "../../../editor/outlining/OutliningEditor";
+import { FlagPhotographDialog } from "../../../editor/outlining/panels/FlagPhotographDialog";
 import { prepareAssistance } from "../../../editor/outlining/requests";
 import { ANSWER_WORDS } from "../../../editor/shared/answerWords";
 import type { TaskKindDefinition } from "../../../editor/shared/taskKind";
@@ -14,11 +15,7 @@ export const outline: TaskKindDefinition<Outliner> = {
   Editor: OutliningEditor,
   help: () => OUTLINING_HELP,
   canSkip: true,
-  flagging: {
-    question: "What is wrong with this photograph?",
-    reasons: ["The photograph is damaged or too unclear", "I cannot tell which objects are meant"],
-    consequence: () => "A manager will look at this photograph.",
-  },
+  FlagDialog: FlagPhotographDialog,
   leadsToSameItem: ({ outlining }) => outlining?.leads_to_pruning ?? false,
   // If this fails, the person's first click reports why.
   preload: ({ id }) => prepareAssistance(id).catch(() => {}),

@@ -6,6 +6,7 @@ import { NetworkEditor } from "../../../editor/network/model/networkEditor";
 import { PRUNING_HELP } from "../../../editor/pruning/help";
 import { SkeletonEditor } from "../../../editor/pruning/model/skeletonEditor";
 import { PruningEditor } from "../../../editor/pruning/PruningEditor";
+import { FlagTargetDialog } from "../../../editor/pruning/panels/FlagTargetDialog";
 import { SkeletonsPicture } from "../../../editor/pruning/pictures/SkeletonsPicture";
 import { ANSWER_WORDS } from "../../../editor/shared/answerWords";
 import type { TaskKindDefinition } from "../../../editor/shared/taskKind";
@@ -19,20 +20,7 @@ export const prune: TaskKindDefinition<SkeletonEditor> = {
   Editor: PruningEditor,
   help: (structure) => (structure === "shape" ? PRUNING_HELP : NETWORK_HELP),
   canSkip: true,
-  flagging: {
-    question: "What is wrong with this shape?",
-    reasons: [
-      "It has a hole that should not be there",
-      "It has a speck or a stray part",
-      "It has a gap or a false bridge",
-      "Object and background are swapped",
-      "The outline is wrong",
-    ],
-    consequence: (dataset) =>
-      dataset?.source === "image"
-        ? "The photograph goes back to be outlined again."
-        : "A manager will look at this shape.",
-  },
+  FlagDialog: FlagTargetDialog,
   words: ANSWER_WORDS,
   answerDisplay: {
     Picture: SkeletonsPicture,

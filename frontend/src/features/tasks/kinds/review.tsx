@@ -7,7 +7,7 @@ import { prune } from "./prune";
 
 export const review: TaskKindDefinition<SkeletonEditor> = {
   ...prune,
-  flagging: null,
+  FlagDialog: undefined,
   words: {
     buttons: () => ({ submit: "Decide", leave: "Discard" }),
     statuses: {

@@ -9,7 +9,7 @@ import { prune } from "./prune";
 export const training: TaskKindDefinition<SkeletonEditor> = {
   ...prune,
   canSkip: false,
-  flagging: null,
+  FlagDialog: undefined,
   Feedback: PracticeFeedback,
   words: {
     ...ANSWER_WORDS,

@@ -1,24 +1,18 @@
 import { useState } from "react";
 import { RANGES } from "../../../api/ranges";
-import { useDataset } from "../../../features/datasets/requests";
-import { Dialog } from "../../../ui/dialogs/Dialog";
-import type { Flagging } from "../taskKind";
 
 interface Props {
-  datasetId: number;
-  flagging: Flagging;
+  reasons: string[];
   onFlag(reason: string): void;
-  onClose(): void;
 }
 
-export function FlagDialog({ datasetId, flagging, onFlag, onClose }: Props) {
+/** A button for each common reason to flag, and a field for any other. */
+export function FlagReasons({ reasons, onFlag }: Props) {
   const [reason, setReason] = useState("");
-  const dataset = useDataset(datasetId, { live: false }).data;
   return (
-    <Dialog title={flagging.question} onClose={onClose}>
-      <p className="muted">{flagging.consequence(dataset)} You go on to the next item.</p>
+    <>
       <div className="choices">
-        {flagging.reasons.map((common) => (
+        {reasons.map((common) => (
           <button key={common} type="button" className="button" onClick={() => onFlag(common)}>
             {common}
           </button>
@@ -36,6 +30,6 @@ export function FlagDialog({ datasetId, flagging, onFlag, onClose }: Props) {
           Flag
         </button>
       </form>
-    </Dialog>
+    </>
   );
 }
