@@ -162,6 +162,12 @@ export class WriteQueue {
     this.retry();
   }
 
+  /** Drops the unsent drafts, because the server has something that replaces them. */
+  dropDrafts(): void {
+    for (const pending of this.writes) if (pending.write.kind === "draft") this.drop(pending);
+    this.retry();
+  }
+
   retry(): void {
     this.blockage = undefined;
     this.sendAfter(0);
@@ -263,6 +269,7 @@ export class WriteQueue {
    */
   private reconcile(theirs: TaskView): Blockage | undefined {
     const [first] = this.writes;
+    if (!first) return undefined;
     const isFlaggedHere =
       this.lastRead?.state === "flagged" || this.writes.some(({ write }) => write.kind === "flag");
     if (theirs.state === "flagged" && !isFlaggedHere) return { kind: "conflict", theirs };

@@ -3,7 +3,7 @@
 import type { Observable } from "../../observable";
 import type { Direction, KeyBinding } from "../../ui/input/keyboard";
 import type { Viewport } from "./canvas/viewport";
-import type { TaskFlow } from "./flow/taskFlow";
+import type { EditorFlow } from "./flow/editorFlow";
 import type { AnswerModel } from "./flow/work";
 import type { PointerTarget } from "./pointer";
 
@@ -21,7 +21,7 @@ export interface Controls<
 > {
   editor: Model;
   viewport: Viewport;
-  flow: TaskFlow;
+  flow: EditorFlow;
   tool: ToolName | "move";
   chooseTool(tool: ToolName | "move"): void;
   openDialog(dialog: DialogName): void;

@@ -8,7 +8,7 @@ import type { TaskView, VersionedAnswer, Workload } from "../../api/schema";
 import type { WorkStatus } from "../../saving/workStatus";
 import type { Command, DialogName } from "./controls";
 import type { SavedAnswer } from "./editorState";
-import type { TaskFlow } from "./flow/taskFlow";
+import type { EditorFlow } from "./flow/editorFlow";
 import type { AnswerModel, Work } from "./flow/work";
 
 /** The kinds that the server can send. They come from the generated API types. */
@@ -39,7 +39,7 @@ export interface TaskKindDefinition<Model extends AnswerModel = AnswerModel>
 
 export interface EditorProps<Model> {
   kind: TaskKindDefinition;
-  flow: TaskFlow;
+  flow: EditorFlow;
   work: Work;
   editor: Model;
   openDialog(dialog: DialogName): void;

@@ -13,6 +13,7 @@ import type { Outbox } from "../../../saving/outbox";
 import { isClosed, statusOf, type Write } from "../../../saving/workStatus";
 import { type Advance, SUSPENDED_RETRY_MS } from "../../../saving/writeQueue";
 import type { TaskRules } from "../taskKind";
+import type { EditorFlow } from "./editorFlow";
 import { DELETED, whyTaskIsLost } from "./lostTask";
 import type { TaskSource } from "./taskSource";
 import { completeAnswer, openWork, type Work } from "./work";
@@ -25,7 +26,7 @@ const REPLY_WAIT_MS = 2000;
 /** The reply that a submission will bring, if it is sent as an advance. */
 type Advancing = Promise<Advance | undefined>;
 
-export class TaskFlow extends Observable {
+export class TaskFlow extends Observable implements EditorFlow {
   phase: "loading" | "working" | "feedback" | "empty" | "failed" = "loading";
   work?: Work;
   /** The work that was just submitted, while its feedback is shown. */
@@ -117,6 +118,16 @@ export class TaskFlow extends Observable {
 
   flag(reason: string): void {
     this.finish({ kind: "flag", reason });
+  }
+
+  replaceTask(task: TaskView, replacedId = task.id): void {
+    const { work } = this;
+    if (work?.task.id !== replacedId) return;
+    this.work = undefined;
+    work.queue.dropDrafts();
+    this.work = openWork(task, work.rules, this.outbox.openQueue(task));
+    this.lastShown?.write({ id: task.id, name: task.item.name });
+    this.notify();
   }
 
   /** Nothing is prefetched if the answer decides what comes next. */

@@ -1,0 +1,17 @@
+import type { TaskView } from "../../../api/schema";
+
+/** What an editor asks of whichever flow shows it: that of single tasks, or the grid's. */
+export interface EditorFlow {
+  /** The person is done with what is on screen. The model may first ask for something else. */
+  submit(): void;
+  submitUnchecked(): void;
+  skip(): void;
+  /** Flags the whole item. */
+  flag(reason: string): void;
+  /**
+   * Shows `task` in place of the task `replacedId`, whose item has got a new revision. Drafts that
+   * are still unsent name the old revision's targets, so they are dropped, and the editor opens on
+   * `task.saved`.
+   */
+  replaceTask(task: TaskView, replacedId?: number): void;
+}
