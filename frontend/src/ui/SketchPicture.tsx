@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { SITE } from "../api/client";
 import type { ItemSummary, Sketch } from "../api/schema";
+import { cropAround, type Rectangle, rectangleAround } from "./tiles/crop";
 
 interface Props {
   item: Pick<ItemSummary, "id" | "width" | "height" | "has_preview">;
   sketches: Sketch[];
   isFinal?: boolean;
-  /** Whether to crop a photograph to the sketches. */
+  /** Whether to crop the picture to the sketches. A photograph then has all its pixels. */
   isClose?: boolean;
   /** Drawn on top, in the item's pixels. */
   children?: ReactNode;
@@ -14,16 +15,13 @@ interface Props {
   label?: string;
 }
 
+export const itemPictureUrl = (id: number) => `${SITE}/api/v1/items/${id}/picture`;
+
 /** A photograph is shown whole, and a shape alone fills the frame. */
 export function SketchPicture({ item, sketches, isFinal, isClose, children, label }: Props) {
-  const boxes =
-    item.has_preview && !isClose
-      ? [[0, 0, item.width, item.height]]
-      : sketches.map(({ box }) => box);
-  const left = Math.min(...boxes.map((box) => box[0]));
-  const top = Math.min(...boxes.map((box) => box[1]));
-  const width = Math.max(...boxes.map((box) => box[0] + box[2])) - left;
-  const height = Math.max(...boxes.map((box) => box[1] + box[3])) - top;
+  const box = rectangleAround(sketches.map((sketch) => sketch.box));
+  const whole: Rectangle = item.has_preview ? [0, 0, item.width, item.height] : box;
+  const [left, top, width, height] = isClose ? cropAround(box) : whole;
   return (
     <svg
       className={item.has_preview ? "sketch photograph" : "sketch"}
@@ -35,7 +33,7 @@ export function SketchPicture({ item, sketches, isFinal, isClose, children, labe
     >
       {item.has_preview && (
         <image
-          href={`${SITE}/api/v1/items/${item.id}/preview`}
+          href={isClose ? itemPictureUrl(item.id) : `${SITE}/api/v1/items/${item.id}/preview`}
           x={-0.5}
           y={-0.5}
           width={item.width}
