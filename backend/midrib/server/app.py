@@ -22,6 +22,7 @@ from midrib.server.features.review import routes as review
 from midrib.server.features.standards import routes as standards
 from midrib.server.features.storage import routes as storage
 from midrib.server.features.studies import routes as studies
+from midrib.server.features.tasks import batch_routes as batches
 from midrib.server.features.tasks import routes as tasks
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
@@ -36,6 +37,7 @@ API = "/api/v1"
 _ROUTERS = (
     # Routes are tried in order. With the busiest ones last, a request takes a tenth more time.
     tasks.router,
+    batches.router,
     accounts.router,
     accounts.users_router,
     curation.router,

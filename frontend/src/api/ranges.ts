@@ -17,6 +17,10 @@ export const RANGES = {
     affiliation: { maxLength: 300 },
     orcid: { maxLength: 300 },
   },
+  BatchRequest: {
+    count: { min: 1, max: 200 },
+    max_targets: { min: 1, max: 500 },
+  },
   ChangeableSettings: {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
@@ -187,6 +191,12 @@ export const RANGES = {
   },
   TargetFlag: {
     reason: { maxLength: 500 },
+  },
+  TaskAnswer: {
+    active_ms: { min: 0, max: 2147483647 },
+    editor_state: { maxLength: 1000000 },
+    version: { min: 0, max: 2147483647 },
+    task_id: { min: 0, max: 2147483647 },
   },
   TipModel: {
     bias: { min: -1000, max: 1000 },

@@ -263,6 +263,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/tasks/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Next batch
+         * @description Returns up to `count` prune tasks: the caller's open ones, and then new ones by label.
+         */
+        post: operations["next_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/submissions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit batch
+         * @description Submits answers in order. Each has the result that it would have had alone.
+         */
+        post: operations["submit_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/leases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Renew leases
+         * @description Renews each task's lease. Its status is 204, or says why an answer could no longer count.
+         */
+        put: operations["renew_leases"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/leases/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End leases
+         * @description Hands back the slots of open tasks, as if their leases had expired. Drafts stay.
+         */
+        post: operations["end_leases"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens": {
         parameters: {
             query?: never;
@@ -2472,6 +2552,11 @@ export interface components {
              */
             active_ms?: number | null;
             /**
+             * Made In
+             * @description Unless it is given, `grid` in a batch, and `editor` for a single task.
+             */
+            made_in?: ("grid" | "editor") | null;
+            /**
              * Editor State
              * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
              */
@@ -2506,6 +2591,11 @@ export interface components {
              * @description Time at work, idle time left out.
              */
             active_ms: number | null;
+            /**
+             * Made In
+             * @description Unless it is given, `grid` in a batch, and `editor` for a single task.
+             */
+            made_in?: ("grid" | "editor") | null;
         };
         /** AnsweredTask */
         AnsweredTask: {
@@ -2627,6 +2717,40 @@ export interface components {
              * @description Those that this release has the parts for.
              */
             models: components["schemas"]["OfferedModel"][];
+        };
+        /** Batch */
+        Batch: {
+            /** Tasks */
+            tasks: components["schemas"]["TaskView"][];
+            workload: components["schemas"]["Workload"];
+            /**
+             * Editor Only
+             * @description The caller's next work, if it is none for a grid. Only `guidelines` comes together with tasks.
+             */
+            editor_only: ("training" | "outline" | "study" | "guidelines" | "moved") | null;
+        };
+        /** BatchRequest */
+        BatchRequest: {
+            /**
+             * Count
+             * @description The most tasks that are wanted.
+             */
+            count: number;
+            /**
+             * Max Targets
+             * @description The most targets in all. Only a task that comes alone can have more.
+             */
+            max_targets?: number | null;
+            /**
+             * Without
+             * @description Tasks that are on screen, or whose answers are on their way.
+             */
+            without?: number[];
+            /**
+             * Is Ahead
+             * @description Load ahead: the tasks get only a short lease.
+             */
+            is_ahead?: boolean;
         };
         /** Card */
         Card: {
@@ -3380,6 +3504,11 @@ export interface components {
              * @description Time at work, idle time left out.
              */
             active_ms: number | null;
+            /**
+             * Made In
+             * @description Unless it is given, `grid` in a batch, and `editor` for a single task.
+             */
+            made_in?: ("grid" | "editor") | null;
             /**
              * Editor State
              * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
@@ -5720,6 +5849,14 @@ export interface components {
             /** Url */
             url: string;
         };
+        /** Results */
+        Results: {
+            /**
+             * Results
+             * @description In the order of the request.
+             */
+            results: components["schemas"]["TaskResult"][];
+        };
         /** ReviewQueue */
         ReviewQueue: {
             /** Count */
@@ -6250,6 +6387,20 @@ export interface components {
             /** Participants */
             participants: components["schemas"]["ParticipantTotal"][];
         };
+        /** Submissions */
+        Submissions: {
+            /** Answers */
+            answers: components["schemas"]["TaskAnswer"][];
+        };
+        /** Submitted */
+        Submitted: {
+            /**
+             * Results
+             * @description In the order of the request.
+             */
+            results: components["schemas"]["TaskResult"][];
+            workload: components["schemas"]["Workload"];
+        };
         /** TargetAnswer */
         "TargetAnswer-Input": {
             /**
@@ -6515,6 +6666,43 @@ export interface components {
              */
             decisions: components["schemas"]["DecisionView"][];
         };
+        /** TaskAnswer */
+        TaskAnswer: {
+            /**
+             * Targets
+             * @description For a prune task.
+             */
+            targets?: components["schemas"]["TargetAnswer-Input"][];
+            /**
+             * Outlines
+             * @description For an outline task. An empty list says that it has no target.
+             */
+            outlines?: components["schemas"]["OutlineAnswer-Input"][] | null;
+            /** Dropped Proposals */
+            dropped_proposals?: number[];
+            /**
+             * Active Ms
+             * @description Time at work, idle time left out.
+             */
+            active_ms?: number | null;
+            /**
+             * Made In
+             * @description Unless it is given, `grid` in a batch, and `editor` for a single task.
+             */
+            made_in?: ("grid" | "editor") | null;
+            /**
+             * Editor State
+             * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
+             */
+            editor_state?: string | null;
+            /**
+             * Version
+             * @description The task's version, as last seen. If it has a newer one, the reply is 409.
+             */
+            version?: number | null;
+            /** Task Id */
+            task_id: number;
+        };
         /** TaskItem */
         TaskItem: {
             /** Name */
@@ -6525,6 +6713,28 @@ export interface components {
             width: number;
             /** Height */
             height: number;
+        };
+        /**
+         * TaskResult
+         * @description The reply that the route for one task would have given.
+         */
+        TaskResult: {
+            /**
+             * Task Id
+             * @description Null if the answer has no whole number as its id.
+             */
+            task_id: number | null;
+            /** Status */
+            status: number;
+            /** Detail */
+            detail: string | null;
+            /** Code */
+            code: string | null;
+            /**
+             * Version
+             * @description The task's, if an answer was accepted.
+             */
+            version: number | null;
         };
         /** TaskTarget */
         TaskTarget: {
@@ -6620,6 +6830,11 @@ export interface components {
              * @default false
              */
             is_reviewed: boolean;
+        };
+        /** Tasks */
+        Tasks: {
+            /** Task Ids */
+            task_ids: number[];
         };
         /** Tip */
         Tip: {
@@ -6840,6 +7055,11 @@ export interface components {
              */
             active_ms?: number | null;
             /**
+             * Made In
+             * @description Unless it is given, `grid` in a batch, and `editor` for a single task.
+             */
+            made_in?: ("grid" | "editor") | null;
+            /**
              * Editor State
              * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
              */
@@ -6977,6 +7197,8 @@ export type Assistance = components['schemas']['Assistance'];
 export type Author = components['schemas']['Author'];
 export type Baseline = components['schemas']['Baseline'];
 export type BaselineOffer = components['schemas']['BaselineOffer'];
+export type Batch = components['schemas']['Batch'];
+export type BatchRequest = components['schemas']['BatchRequest'];
 export type Card = components['schemas']['Card'];
 export type ChangeableSettings = components['schemas']['ChangeableSettings'];
 export type Changes = components['schemas']['Changes'];
@@ -7089,6 +7311,7 @@ export type ReleaseLink = components['schemas']['ReleaseLink'];
 export type ReleaseOutlook = components['schemas']['ReleaseOutlook'];
 export type ReleaseView = components['schemas']['ReleaseView'];
 export type ResetLink = components['schemas']['ResetLink'];
+export type Results = components['schemas']['Results'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
 export type ReviewTask = components['schemas']['ReviewTask'];
 export type ReviewView = components['schemas']['ReviewView'];
@@ -7117,6 +7340,8 @@ export type StoredContour = components['schemas']['StoredContour'];
 export type StoredLadder = components['schemas']['StoredLadder'];
 export type Stroke = components['schemas']['Stroke'];
 export type StudyReport = components['schemas']['StudyReport'];
+export type Submissions = components['schemas']['Submissions'];
+export type Submitted = components['schemas']['Submitted'];
 export type TargetAnswerInput = components['schemas']['TargetAnswer-Input'];
 export type TargetAnswerOutput = components['schemas']['TargetAnswer-Output'];
 export type TargetFlagInput = components['schemas']['TargetFlag-Input'];
@@ -7124,9 +7349,12 @@ export type TargetFlagOutput = components['schemas']['TargetFlag-Output'];
 export type TargetOutcome = components['schemas']['TargetOutcome'];
 export type TargetTips = components['schemas']['TargetTips'];
 export type TargetView = components['schemas']['TargetView'];
+export type TaskAnswer = components['schemas']['TaskAnswer'];
 export type TaskItem = components['schemas']['TaskItem'];
+export type TaskResult = components['schemas']['TaskResult'];
 export type TaskTarget = components['schemas']['TaskTarget'];
 export type TaskView = components['schemas']['TaskView'];
+export type Tasks = components['schemas']['Tasks'];
 export type Tip = components['schemas']['Tip'];
 export type TipModel = components['schemas']['TipModel'];
 export type TokenBody = components['schemas']['TokenBody'];
@@ -7564,6 +7792,144 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Flag"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    next_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BatchRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    submit_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Submissions"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Submitted"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    renew_leases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Tasks"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Results"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    end_leases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Tasks"];
             };
         };
         responses: {

@@ -48,7 +48,7 @@ def full_prune_answer(task):
         {"id": first["id"], "tips": tips, **markup, **rung, "history": [step], "step": 0},
         {"id": second["id"], "tips": second["suggested"]},
     ]
-    return {"targets": targets, "active_ms": 5, "editor_state": "[]"}
+    return {"targets": targets, "active_ms": 5, "made_in": "grid", "editor_state": "[]"}
 
 
 def only(names, fields):

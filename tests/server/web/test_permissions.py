@@ -53,7 +53,10 @@ MEMBERS = routes("""
 """)
 WORKERS = routes("""
     GET ~/workload|tasks
-    POST ~/tasks/next
+    POST ~/tasks/next|batch
+    POST ~/submissions
+    PUT ~/leases
+    POST ~/leases/end
     POST ~/training
     DELETE ~/skips
     POST ~/study/sheet
@@ -179,6 +182,7 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
     body |= {"target": 0, "kind": "hole", "point": [0, 0], "new_password": ""}
     body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
     body |= {"target_id": 1, "strokes": [{"radius": 1, "points": [[0, 0]]}], "pixel_size": None}
+    body |= {"count": 1, "answers": [], "task_ids": []}
     body |= {"votes": "keep", "label": "", "action": {"kind": "first"}}
 
     def outcome(caller, method, path):

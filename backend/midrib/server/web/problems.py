@@ -76,14 +76,17 @@ class SecurityHeadersMiddleware:
         await self.app(scope, receive, send_with_headers)
 
 
+def status_of(error: ActionError) -> int:
+    return next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+
+
 def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(ActionError)
     async def refused(_: Request, error: ActionError) -> Response:
-        status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
         headers = CHALLENGE if isinstance(error, UnauthorizedError) else None
         if isinstance(error, TooManyError):
             headers = {"Retry-After": str(error.seconds_to_wait)}
-        return _problem(status, str(error), error.code, headers)
+        return _problem(status_of(error), str(error), error.code, headers)
 
     @app.exception_handler(InputError)
     async def unusable(_: Request, error: InputError) -> Response:

@@ -1,5 +1,6 @@
 """What a person does with a task: renew its lease, save a draft, submit, skip or flag."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -7,8 +8,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
+from midrib.choices import MadeIn
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.errors import BusyError, ConflictError
+from midrib.server.core.errors import ActionError, BusyError, ConflictError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import count_edits
@@ -38,7 +40,7 @@ _UPDATE_IF_UNCHANGED = Prepared(_UPDATE.where(Task.version == bindparam("seen"))
 class Receipt(NamedTuple):
     version: int
     # Why the answer does not count. The caller raises it after the commit, so the answer is kept.
-    error: ConflictError | None = None
+    error: ActionError | None = None
 
 
 def renew_lease(
@@ -48,6 +50,21 @@ def renew_lease(
     if error := _why_it_cannot_count(db, membership, task):
         return error
     return None if task.state != "open" or leases.renew(db, task, lease) else _no_slot_error()
+
+
+def renew_leases(
+    db: Session, membership: Membership, task_ids: Sequence[int], lease: timedelta
+) -> list[ActionError | None]:
+    leases.lock_items_of(db, membership, task_ids)
+    errors: list[ActionError | None] = []
+    for task_id in task_ids:
+        try:
+            errors.append(take_up(db, membership, task_id, lease))
+        except BusyError:
+            raise
+        except ActionError as error:
+            errors.append(error)
+    return errors
 
 
 def take_up(
@@ -111,15 +128,41 @@ def save_draft(
     return version
 
 
+def submit_batch(
+    db: Session,
+    storage: Storage,
+    membership: Membership,
+    bodies: Sequence[tuple[int, VersionedAnswer]],
+) -> list[Receipt]:
+    """Submits each answer to the task with that id. The member is locked."""
+    leases.lock_items_of(db, membership, [task_id for task_id, _ in bodies])
+    receipts = []
+    for task_id, body in bodies:
+        try:
+            task = task_of(db, membership, task_id)
+            receipts.append(submit(db, storage, membership, task, body, "grid"))
+        except BusyError:
+            raise
+        except ActionError as error:
+            receipts.append(Receipt(0, error))
+    return receipts
+
+
 def submit(
-    db: Session, storage: Storage, membership: Membership, task: TaskRow, body: VersionedAnswer
+    db: Session,
+    storage: Storage,
+    membership: Membership,
+    task: TaskRow,
+    body: VersionedAnswer,
+    made_in: MadeIn = "editor",
 ) -> Receipt:
     """Submits an answer to a locked task. An answer that cannot count is stored all the same."""
     kind, answer = KINDS[task.kind], checked_answer(membership, task, body, is_final=True)
+    answer.made_in = answer.made_in or made_in
     stored = answer.model_dump(mode="json")
     error = _why_it_cannot_count(db, membership, task)
     earlier = submitted_answer(db, task)
-    if earlier and earlier.model_dump(mode="json") == stored:
+    if earlier and earlier.model_dump(mode="json") | {"made_in": answer.made_in} == stored:
         is_refused = kind.refuses_late_repeat and not task.has_seen_outcome
         return Receipt(task.version, error if is_refused else None)
     if error is None and task.state != "submitted" and not leases.has_room(db, task):
@@ -136,6 +179,7 @@ def submit(
         submission_id=_add_submission(db, task, stored),
         state="submitted",
         version=version,
+        made_in=answer.made_in,
         active_ms=answer.active_ms,
         edits=count_edits(task.targets, answer.targets),
         draft=None,

@@ -4,9 +4,12 @@ An item has a slot for each vote that it wants, or one slot for its outline. A t
 for as long as its lease lasts.
 """
 
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, insert, select, true, update
+from sqlalchemy import ColumnElement, bindparam, insert, select, true, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
@@ -35,6 +38,23 @@ _UPDATE_IF_UNEXPIRED = Prepared(
 )
 
 
+# A task that the browser has only loaded ahead must not keep its slot from others for long.
+_AHEAD_LEASE = timedelta(seconds=30)
+
+
+class NewTask(NamedTuple):
+    item_id: int
+    revision: int
+    kind: KindSpec[Answer]
+    target_count: int = 1  # the tiles that it takes in a grid
+    label: str = ""  # a batch is sorted by it
+    columns: Mapping[str, Any] = MappingProxyType({})  # any that only its kind has
+
+
+def ahead_lease(lease: timedelta) -> timedelta:
+    return min(_AHEAD_LEASE, lease)
+
+
 def new_task(
     db: Session,
     dataset_id: int,
@@ -44,13 +64,44 @@ def new_task(
     kind: KindSpec[Answer],
     until: datetime,
 ) -> int:
-    """If the kind takes a slot, the caller has locked the item and seen that one is free."""
-    ids = {"dataset_id": dataset_id, "item_id": item_id, "revision": revision, "user_id": user_id}
-    holds_slot = kind.slot is not None
-    inserted = _INSERT.first(db, **ids, kind=kind.name, leased_until=until, holds_slot=holds_slot)
-    if holds_slot:
-        lifecycle.refresh_status(db, [item_id])
-    return int(inserted.id)
+    return new_tasks(db, dataset_id, user_id, [NewTask(item_id, revision, kind)], until)[0]
+
+
+def new_tasks(
+    db: Session, dataset_id: int, user_id: int, tasks: Sequence[NewTask], until: datetime
+) -> list[int]:
+    """If a kind takes a slot, the caller has locked the item and seen that one is free."""
+    shared = {"dataset_id": dataset_id, "user_id": user_id, "leased_until": until}
+    ids = [
+        _INSERT.first(
+            db,
+            **shared,
+            **task.columns,
+            item_id=task.item_id,
+            revision=task.revision,
+            kind=task.kind.name,
+            holds_slot=task.kind.slot is not None,
+        ).id
+        for task in tasks
+    ]
+    lifecycle.refresh_status(db, [task.item_id for task in tasks if task.kind.slot])
+    return ids
+
+
+def lock_items_of(db: Session, membership: Membership, task_ids: Collection[int]) -> list[int]:
+    """Locks the items of those among the tasks that are the person's, and returns their ids."""
+    theirs = select(Task.item_id).where(_are_theirs(membership, task_ids))
+    item_ids = list(execute_core(db, theirs).scalars())
+    lifecycle.lock_items(db, item_ids)
+    return item_ids
+
+
+def hand_back(db: Session, membership: Membership, task_ids: Collection[int]) -> None:
+    """Ends the leases of open tasks. The person gets them again first, if there is still room."""
+    item_ids = lock_items_of(db, membership, task_ids)
+    still_open = update(Task).where(_are_theirs(membership, task_ids), Task.state == "open")
+    execute_core(db, still_open.values(leased_until=now(), holds_slot=False))
+    lifecycle.refresh_status(db, item_ids)
 
 
 def review_task(db: Session, item: Item, reviewer_id: int) -> Task:
@@ -108,3 +159,8 @@ def end_leases(db: Session, member: Member) -> None:
     """The member's drafts stay, and an answer is still taken while its item has room."""
     tasks = update(Task).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
     execute_core(db, tasks.filter_by(state="open").values(leased_until=now()))
+
+
+def _are_theirs(membership: Membership, task_ids: Collection[int]) -> ColumnElement[bool]:
+    is_theirs = (Task.dataset_id == membership.dataset_id) & (Task.user_id == membership.user_id)
+    return is_theirs & Task.id.in_(task_ids)

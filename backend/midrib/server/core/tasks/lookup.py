@@ -1,5 +1,6 @@
 """Finds a task for its holder. Nobody else can reach it, nor can they once they may not work."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from sqlalchemy import bindparam, select
@@ -48,6 +49,10 @@ def task_of(db: Session, membership: Membership, task_id: int) -> TaskRow:
     if not (rows := _MEMBERS_TASK.run(db, **ids)):
         raise NotFoundError("You have no such task.")
     return _require_allowed(membership, *read_task_rows(rows))
+
+
+def tasks_of(db: Session, membership: Membership, task_ids: Sequence[int]) -> list[TaskRow]:
+    return [task_of(db, membership, task_id) for task_id in task_ids]
 
 
 def _require_allowed(membership: Membership, task: TaskRow) -> TaskRow:

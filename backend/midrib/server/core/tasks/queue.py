@@ -109,15 +109,25 @@ def answered_tasks(db: Session, membership: Membership, offset: int, limit: int)
     return read_task_rows(execute_core(db, tasks, **ids))
 
 
+def open_tasks(db: Session, membership: Membership) -> list[TaskRow]:
+    """The person's open tasks that are still wanted, in the order in which they are resumed."""
+    rows = _OPEN_TASKS.run(db, dataset_id=membership.dataset_id, user_id=membership.user_id)
+    return [
+        task
+        for task in read_task_rows(rows)
+        if task.holds_slot or not KINDS[task.kind].slot or membership.is_in_team(task.team)
+    ]
+
+
+def searches_of(membership: Membership) -> tuple[ItemSearch, ...]:
+    return _SEARCHES_FOR_PHOTOGRAPHS if membership.source in PHOTOGRAPHS else _SEARCHES_FOR_SHAPES
+
+
 def _resume_open_task(
     db: Session, membership: Membership, lease: timedelta, without: Collection[int]
 ) -> TaskRow | None:
-    rows = _OPEN_TASKS.run(db, dataset_id=membership.dataset_id, user_id=membership.user_id)
-    for task in read_task_rows(rows):
-        needs_slot = KINDS[task.kind].slot and not task.holds_slot
-        if task.id in without or (needs_slot and not membership.is_in_team(task.team)):
-            continue
-        if renewed := leases.renew(db, task, lease):
+    for task in open_tasks(db, membership):
+        if task.id not in without and (renewed := leases.renew(db, task, lease)):
             return renewed
     return None
 
@@ -163,8 +173,7 @@ def _lease_random_item(
 def _lease_slot(
     db: Session, membership: Membership, partitions: list[QueuePartition], lease: timedelta
 ) -> TaskRow | None:
-    has_photographs = membership.source in PHOTOGRAPHS
-    searches = _SEARCHES_FOR_PHOTOGRAPHS if has_photographs else _SEARCHES_FOR_SHAPES
+    searches = searches_of(membership)
     for partition, search in product(partitions, searches):
         if item := first_offered(db, membership, partition, search, locks=True):
             return _lease(db, membership, item.item_id, item.revision, KINDS[search.offer], lease)

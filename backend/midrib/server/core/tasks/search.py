@@ -4,6 +4,7 @@ The search begins with the front of the queue, so that items are finished in ord
 had all of those goes on from their bookmark, which saves passing all their own votes each time.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -45,6 +46,7 @@ class OfferedItem(NamedTuple):
     item_id: int
     revision: int
     position: int
+    target_count: int
 
 
 def partitions_of(db: Session, membership: Membership) -> list[QueuePartition]:
@@ -67,7 +69,22 @@ def first_offered(
     *,
     locks: bool,
 ) -> OfferedItem | None:
-    """With `locks` it locks the item, and passes over the items that are locked already."""
+    return next(offered_items(db, membership, partition, search, count=1, locks=locks), None)
+
+
+def offered_items(
+    db: Session,
+    membership: Membership,
+    partition: QueuePartition,
+    search: ItemSearch,
+    *,
+    count: int,
+    locks: bool,
+) -> Iterator[OfferedItem]:
+    """Yields at least `count` different items, if there are so many. Some may come twice.
+
+    With `locks` it locks them, and passes over the items that are locked already.
+    """
     # Among items that come in order, a hidden gold one would stand out by its name.
     order: _Order = "shuffled" if membership.gold_share else "by id"
     parameters = {
@@ -78,21 +95,29 @@ def first_offered(
         **partition._asdict(),
     }
 
-    def first_in(part: _Range) -> OfferedItem | None:
-        row = _select_first(search, order, part, locks).first(db, **parameters)
-        return OfferedItem(row.id, row.revision, row.position) if row else None
+    limit = 1 << (count - 1).bit_length()  # each limit is a statement of its own
 
-    if item := first_in("front"):
-        return item
+    def first_in(part: _Range) -> list[OfferedItem]:
+        rows = _select_first(search, order, part, limit, locks).run(db, **parameters)
+        return [OfferedItem(*row) for row in rows]
+
+    yield from (items := first_in("front"))
+    if len(items) == limit:
+        return
     if not execute_core(db, _select_end_of_front(search, order), **parameters).first():
-        return None
-    if (item := first_in("past bookmark") or first_in("before bookmark")) and locks:
-        _MOVE_BOOKMARK.run(db, member_id=membership.member_id, bookmark=item.position)
-    return item
+        return
+    for part in ("past bookmark", "before bookmark"):
+        if (items := first_in(part)) and locks:
+            _MOVE_BOOKMARK.run(db, member_id=membership.member_id, bookmark=items[0].position)
+        yield from items
+        if len(items) == limit:
+            return
 
 
 @cache
-def _select_first(search: ItemSearch, order: _Order, part: _Range, locks: bool) -> Prepared:
+def _select_first(
+    search: ItemSearch, order: _Order, part: _Range, limit: int, locks: bool
+) -> Prepared:
     position = _ORDERS[order][0]
     user_id = bindparam("user_id", type_=Task.user_id.type)
     end_of_front = _select_end_of_front(search, order).scalar_subquery()
@@ -101,12 +126,12 @@ def _select_first(search: ItemSearch, order: _Order, part: _Range, locks: bool) 
         "past bookmark": position > bindparam("bookmark"),
         "before bookmark": position <= bindparam("bookmark"),
     }[part]
-    items = select(Item.id, Item.revision, position.label("position"))
+    items = select(Item.id, Item.revision, position.label("position"), Item.target_count)
     items = items.where(_is_offered(search), is_in_range, _has_no_task(is_turn_of(user_id)))
     if search.skips_own_outlines:
         is_theirs = (Task.item_id == Item.id) & (Task.user_id == user_id)
         items = items.where(_has_no_task(is_theirs & (Task.kind == OUTLINE)))
-    first = items.order_by(*_ORDERS[order]).limit(inline_integer(1))
+    first = items.order_by(*_ORDERS[order]).limit(inline_integer(limit))
     return Prepared(for_update(first, skip_locked=True) if locks else first)
 
 

@@ -1,27 +1,23 @@
 """The transactions of a volunteer's busiest requests."""
 
 from collections.abc import Collection
-from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import Membership, lock_working_membership
-from midrib.server.core.errors import ConflictError
+from midrib.server.core.errors import ActionError, ConflictError
 from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks import answers, queue
-from midrib.server.core.tasks.leases import free_expired_slots
+from midrib.server.core.tasks.leases import ahead_lease, free_expired_slots
 from midrib.server.core.tasks.lookup import callers_task, task_of
 from midrib.server.core.tasks.qualifying import awaits_score
 from midrib.server.features.tasks.schemas import AdvancingAnswer, NextQuery
 from midrib.server.features.tasks.views import PendingView, prepare_view
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-
-# A task that the browser has only loaded ahead must not keep its slot from others for long.
-_AHEAD_LEASE = timedelta(seconds=30)
 
 
 class AdvanceResult(NamedTuple):
@@ -41,7 +37,7 @@ def lease_next(
     if after is None:
         task = queue.next_task(db, membership, settings.lease, without)
     else:
-        task = queue.next_task(db, membership, min(_AHEAD_LEASE, settings.lease), [after, *without])
+        task = queue.next_task(db, membership, ahead_lease(settings.lease), [after, *without])
     return prepare_view(db, membership, task, is_lease=True) if task else None
 
 
@@ -61,7 +57,7 @@ def next_or_wait(
 
 def advance(
     db: Session, site: Site, user: Identity, task_id: int, body: AdvancingAnswer
-) -> AdvanceResult | ConflictError:
+) -> AdvanceResult | ActionError:
     """An error is returned and not raised, so that the answer which it refuses is still kept."""
     membership, task = callers_task(db, user, task_id, locks=True)
     receipt = answers.submit(db, site.storage, membership, task, body)

@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
-from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import lock_working_membership, working_membership
-from midrib.server.core.errors import ConflictError
+from midrib.server.core.errors import ActionError, ConflictError
 from midrib.server.core.fields import Count
 from midrib.server.core.members.workload import record_outcome
 from midrib.server.core.schemas import Workload
@@ -17,6 +16,7 @@ from midrib.server.core.tasks.answer_schemas import VersionedAnswer
 from midrib.server.core.tasks.answers import Receipt
 from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.features.tasks import actions, outcomes
+from midrib.server.features.tasks.replies import finish_views, json_response
 from midrib.server.features.tasks.schemas import (
     Advanced,
     AdvancingAnswer,
@@ -49,12 +49,12 @@ async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Res
     result = await run_write(
         caller, lambda db, user: actions.advance(db, caller.site, user, task_id, body)
     )
-    if isinstance(result, ConflictError):
+    if isinstance(result, ActionError):
         raise result
     lost = str(result.lost) if result.lost else None
     fields = {"version": result.version, "lost": lost, "workload": result.workload}
-    following = await _finish_view(caller, result.next) if result.next else b"null"
-    return _json_response(splice_json(Advanced, fields, next=following))
+    following = await finish_views(caller, [result.next]) if result.next else b"null"
+    return json_response(splice_json(Advanced, fields, next=following))
 
 
 @router.put("/tasks/{task_id}/draft")
@@ -85,7 +85,7 @@ async def next_task(
 
     if not callable(task := await run_write(caller, lease)):
         return Response(status_code=202 if task == "wait" else 204)
-    return _json_response(await _finish_view(caller, task))
+    return json_response(await finish_views(caller, [task]))
 
 
 @router.put("/tasks/{task_id}/submission")
@@ -167,7 +167,7 @@ def forget_skips(dataset_id: PathId, caller: Caller) -> None:
 def read_task(task_id: PathId, caller: Caller) -> Response:
     with caller.reading() as (db, user):
         view = prepare_view(db, *callers_task(db, user, task_id))
-    return _json_response(view(caller.site.storage))
+    return json_response(view(caller.site.storage))
 
 
 @router.get("/tasks/{task_id}/picture", response_class=PictureResponse)
@@ -190,13 +190,3 @@ def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
     """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
     with caller.writing() as (db, user):
         answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), body.reason)
-
-
-def _json_response(body: bytes) -> Response:
-    return Response(body, media_type="application/json")
-
-
-async def _finish_view(caller: Caller, view: PendingView) -> bytes:
-    """A local file is read in less time than it takes to change threads."""
-    storage = caller.site.storage
-    return view(storage) if storage.is_local else await run_in_threadpool(view, storage)

@@ -9,6 +9,7 @@ from typing import Literal, assert_never, get_args
 from pydantic import Field
 from sqlalchemy import ColumnElement, SQLColumnExpression, and_, true
 
+from midrib.choices import MadeIn
 from midrib.server.core.fields import Count
 from midrib.server.core.tasks.kind_spec import KindSpec
 from midrib.server.core.tasks.kinds import gold, outline, prune, review, training
@@ -22,6 +23,11 @@ TaskKind = Literal[ShownKind, "gold"]
 # One body serves all kinds, so it inherits the answer's fields from each of them.
 class Answer(outline.OutlinesAnswer, prune.TipsAnswer):
     active_ms: Count | None = Field(default=None, description="Time at work, idle time left out.")
+    made_in: MadeIn | None = Field(
+        default=None,
+        exclude_if=lambda place: place is None,
+        description="Unless it is given, `grid` in a batch, and `editor` for a single task.",
+    )
 
 
 # Likewise, these are the fields that the kinds' views add to a task.

@@ -1,0 +1,183 @@
+"""Chooses many of a person's next tasks at once, for a grid. `queue` chooses one."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import product
+from typing import Literal, NamedTuple
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from midrib.server.core.access.permissions import Membership
+from midrib.server.core.errors import BusyError
+from midrib.server.core.tasks import leases, qualifying, queue
+from midrib.server.core.tasks.kind_spec import Handout, KindSpec
+from midrib.server.core.tasks.kinds import KINDS, Answer, prune
+from midrib.server.core.tasks.leases import NewTask
+from midrib.server.core.tasks.lookup import tasks_of
+from midrib.server.core.tasks.past_work import count_done
+from midrib.server.core.tasks.search import first_offered, offered_items, partitions_of
+from midrib.server.core.tasks.task_row import TaskRow
+from midrib.server.core.tasks.turns import new_items
+from midrib.server.store.database import execute_core, has_concurrent_writers, now
+from midrib.server.store.tables import OUTLINE, PRUNE, Dataset, Item, Member
+
+MAX_TASKS = 200  # in one request, and in one person's hands
+MAX_TARGETS = 500  # in one reply, unless it has a single task
+
+EditorWork = Literal["training", "outline", "study", "guidelines", "moved"]
+
+
+@dataclass
+class Size:
+    """The room that is left in a batch."""
+
+    tasks: int
+    targets: int
+    is_empty: bool = True
+
+    def fits(self, targets: int) -> bool:
+        return self.tasks > 0 and (self.is_empty or targets <= self.targets)
+
+    def take(self, targets: int) -> None:
+        self.tasks, self.targets, self.is_empty = self.tasks - 1, self.targets - targets, False
+
+    def copy(self) -> "Size":
+        return Size(self.tasks, self.targets, self.is_empty)
+
+
+class Batch(NamedTuple):
+    membership: Membership  # as it is afterwards
+    tasks: list[TaskRow]
+    editor_only: EditorWork | None = None
+
+
+def next_batch(
+    db: Session, membership: Membership, size: Size, lease: timedelta, without: Collection[int]
+) -> Batch:
+    """The person's open tasks and then new ones, other than `without`. The member is locked."""
+    if membership.is_study:
+        return Batch(membership, [], "study")
+    if membership.has_ended or membership.is_excluded or membership.is_paused:
+        return Batch(membership, [])
+    membership = qualifying.pass_or_fail(db, membership)
+    if qualifying.is_unqualified(db, membership):
+        return Batch(membership, [], "training")
+    batch = _find_work(db, membership, size.copy(), lease, without)
+    if not batch.tasks and leases.free_expired_slots(db):
+        batch = _find_work(db, membership, size.copy(), lease, without)
+    if batch.tasks and _has_unread_guidelines(db, membership):
+        return batch._replace(editor_only="guidelines")
+    return batch
+
+
+def _find_work(
+    db: Session, membership: Membership, room: Size, lease: timedelta, without: Collection[int]
+) -> Batch:
+    open_tasks = queue.open_tasks(db, membership)
+    resumed: list[TaskRow] = []
+    for task in open_tasks:
+        if task.id in without or not _is_for_grid(KINDS[task.kind]):
+            continue
+        if not room.fits(len(task.targets)):
+            return Batch(membership, resumed)
+        if renewed := leases.renew(db, task, lease):
+            resumed.append(renewed)
+            room.take(len(task.targets))
+    in_hand = [task for task in open_tasks if task.id in without]
+    room.tasks = min(room.tasks, _most_new_tasks(db, membership, in_hand, len(resumed)))
+    picks, is_outline_next = _pick_items(db, membership, room.copy())
+    planned = _cut_to(room, _with_hidden_tasks(db, membership, picks))
+    ids = leases.new_tasks(db, membership.dataset_id, membership.user_id, planned, now() + lease)
+    tasks = [*resumed, *tasks_of(db, membership, ids)]
+    is_outline_next |= any(task.kind == OUTLINE for task in open_tasks)
+    return Batch(membership, tasks, "outline" if is_outline_next and not tasks else None)
+
+
+def _is_for_grid(kind: KindSpec[Answer]) -> bool:
+    return (kind.shown_as or kind.name) == PRUNE
+
+
+def _most_new_tasks(
+    db: Session, membership: Membership, in_hand: list[TaskRow], resumed: int
+) -> int:
+    most = MAX_TASKS - len(in_hand) - resumed
+    if membership.cap is None:
+        return most
+    # A task that is still on screen will be answered, even if its lease has expired.
+    expired = sum(task.leased_until <= now() for task in in_hand)
+    done = count_done(db, membership.dataset_id, membership.user_id, counting_leases=True)
+    return min(most, membership.cap - done - expired)
+
+
+def _pick_items(db: Session, membership: Membership, room: Size) -> tuple[list[NewTask], bool]:
+    """Locks items to prune. It also returns whether an item to outline comes before any more."""
+    picks: dict[int, NewTask] = {}
+    if room.tasks <= 0 or room.targets <= 0:
+        return [], False
+    searches = list(product(partitions_of(db, membership), queue.searches_of(membership)))
+    for partition, search in searches:
+        if search.offer == OUTLINE:
+            if first_offered(db, membership, partition, search, locks=False):
+                return list(picks.values()), True
+            continue
+        count = len(picks) + room.tasks
+        for item in offered_items(db, membership, partition, search, count=count, locks=True):
+            if item.item_id not in picks and room.fits(item.target_count):
+                room.take(item.target_count)
+                picks[item.item_id] = NewTask(
+                    item.item_id, item.revision, prune.KIND, item.target_count
+                )
+            if room.tasks <= 0 or room.targets <= 0:
+                return list(picks.values()), False
+    # Finding no item may only mean that other transactions have locked them all.
+    may_be_locked = room.is_empty and has_concurrent_writers(db)
+    if may_be_locked and any(first_offered(db, membership, *s, locks=False) for s in searches):
+        raise BusyError
+    return list(picks.values()), False
+
+
+def _with_hidden_tasks(db: Session, membership: Membership, picks: list[NewTask]) -> list[NewTask]:
+    """Mixes in the kinds that are only shown as prune tasks, each at its share."""
+    for kind in KINDS.values():
+        if kind.handout and _is_for_grid(kind):
+            picks = _with_handouts(db, membership, picks, kind, kind.handout)
+    return picks
+
+
+def _with_handouts(
+    db: Session,
+    membership: Membership,
+    picks: list[NewTask],
+    kind: KindSpec[Answer],
+    handout: Handout,
+) -> list[NewTask]:
+    """Each place in the batch has the chance that a single task has."""
+    places: list[NewTask | None] = []
+    for pick in picks:
+        while len(places) < MAX_TASKS and handout.is_due(membership, lambda: True):
+            places.append(None)
+        places.append(pick)
+    if len(places) == len(picks):
+        return picks
+    items = new_items(membership, kind, handout.items).add_columns(Item.target_count)
+    items = items.where(Item.id.not_in([pick.item_id for pick in picks]))
+    found = execute_core(db, items.order_by(func.random()).limit(len(places) - len(picks)))
+    extras = iter([NewTask(row.id, row.revision, kind, row.target_count) for row in found])
+    return [task for place in places if (task := place or next(extras, None))]
+
+
+def _cut_to(room: Size, planned: Iterable[NewTask]) -> list[NewTask]:
+    kept = []
+    for task in planned:
+        if room.fits(task.target_count):
+            room.take(task.target_count)
+            kept.append(task)
+    return kept
+
+
+def _has_unread_guidelines(db: Session, membership: Membership) -> bool:
+    unread = select(Member.id).join(Dataset).where(Member.id == membership.member_id)
+    unread = unread.where(Dataset.guidelines != "", ~Member.has_read_guidelines)
+    return membership.role == "annotator" and execute_core(db, unread).first() is not None
