@@ -80,6 +80,11 @@ class TipModel(BaseModel):
     elongation: _Factor
     size: _Factor
 
+    def scores(self, profile: TargetProfile) -> list[float]:
+        """For each of the profile's `tips`, the log-odds that people keep it."""
+        factors = list(self.model_dump().values())
+        return [sum(map(mul, factors, row)) for row in profile.features()]
+
 
 class Standard(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
@@ -95,8 +100,7 @@ class Standard(BaseModel):
     def choose(self, profile: TargetProfile) -> list[int]:
         if self.tip_model is None:
             return profile.rung(profile.added_at(self.weight))
-        factors = list(self.tip_model.model_dump().values())
-        scores = (sum(map(mul, factors, row)) for row in profile.features())
+        scores = self.tip_model.scores(profile)
         kept = [tip for tip, score in zip(profile.tips, scores, strict=True) if score > 0]
         return sorted(profile.fixed + kept)
 

@@ -3,24 +3,27 @@
 A standard is a rule that chooses suggestions. A fit is a standard learned from the decisions.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy import bindparam, case, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from midrib.choices import Source
 from midrib.formats.stored.standard import Standard, TargetProfile, read_standard
 from midrib.server.core.dataset_settings import read_fit
+from midrib.server.core.items.guidance import guide
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
-from midrib.server.store.database import NullableJson, execute_core
+from midrib.server.store.database import Keyword, NullableJson, execute_core
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Dataset, Decision, Item, Job, Target
+from midrib.server.store.tables import Dataset, Decision, Guidance, Item, Job, SuggestedBy, Target
 from midrib.skeleton.choice import Choice
 
 DECISIONS_NEEDED = 30
 # A fit is made again once the decisions have grown by a quarter, and by at least this many.
 _FEWEST_NEW = 10
+CONTROL_SHARE = 0.1
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 # If it fails, the dataset keeps the suggestions that it has.
 FIT = JobKind(
@@ -28,8 +31,8 @@ FIT = JobKind(
 )
 
 _SUGGESTION_INPUTS = Prepared(
-    select(Target.profile, Dataset.source, Dataset.extra_tips, Dataset.given_standard)
-    .add_columns(Dataset.learns, Dataset.fit)
+    select(Target.profile, Target.item_id, Dataset.source, Dataset.extra_tips)
+    .add_columns(Dataset.given_standard, Dataset.learns, Dataset.fit)
     .join_from(Target, Item)
     .join(Dataset)
     .where(Target.id == bindparam("id"))
@@ -37,8 +40,14 @@ _SUGGESTION_INPUTS = Prepared(
 _STORE_IF_UNSET = Prepared(
     update(Target)
     .where(Target.id == bindparam("target_id"))
-    .values(suggestion=func.coalesce(Target.suggestion, bindparam("tips", type_=NullableJson)))
-    .returning(Target.suggestion)
+    .values(
+        suggestion=func.coalesce(Target.suggestion, bindparam("tips", type_=NullableJson)),
+        guidance=func.coalesce(Target.guidance, bindparam("shown", type_=NullableJson)),
+        suggested_by=case(
+            (Target.suggestion.is_(None), bindparam("by", type_=Keyword)), else_=Target.suggested_by
+        ),
+    )
+    .returning(Target.suggestion, Target.guidance)
 )
 _IS_WAITING = exists().where(
     Job.kind == FIT.name, Job.subject_id == Dataset.id, Job.state == "queued"
@@ -54,16 +63,50 @@ _NEWER = (
 )
 
 
-def suggested_tips(db: Session, target: TargetRow, *, persist: bool) -> list[int]:
+class GuidedSuggestion(NamedTuple):
+    tips: list[int]
+    guidance: Guidance
+
+
+def guided_suggestion(db: Session, target: TargetRow, *, persist: bool) -> GuidedSuggestion:
     """With `persist` the suggestion is stored, so that all of the target's voters start alike."""
+    if target.suggestion is not None and target.network:
+        return GuidedSuggestion(target.suggestion, {"ghosts": [], "needs_editor": True})
+    if target.suggestion is not None and target.guidance is not None:
+        return GuidedSuggestion(target.suggestion, target.guidance)
+    inputs = _SUGGESTION_INPUTS.first(db, id=target.id)
+    profile, given = TargetProfile.model_validate(inputs.profile), inputs.given_standard
+    fitted = fitted_standard(inputs.fit) if inputs.learns else None
+    by: SuggestedBy
+    standard: Standard | None
+    if fitted and not is_control(inputs.item_id):
+        by, standard, tips = "learned", fitted, fitted.choose(profile)
+    else:
+        by, standard = "control" if fitted else "default", read_standard(given) if given else None
+        tips = default_suggestion(profile, inputs.source, inputs.extra_tips, given)
+    if target.suggestion is not None:
+        tips = target.suggestion
+    guidance = guide(profile, tips, standard)
+    if persist:
+        tips, guidance = _STORE_IF_UNSET.first(
+            db, target_id=target.id, tips=tips, shown=guidance, by=by
+        )
+    return GuidedSuggestion(tips, guidance)
+
+
+def is_control(item_id: int) -> bool:
+    """Whether the item keeps the default suggestion while a learned standard is in use.
+
+    Multiples of the golden ratio spread evenly and have no period. So every run of items has its
+    share, and a dataset with ten views of each object does not always give the same view.
+    """
+    return item_id * _GOLDEN_RATIO % 1 < CONTROL_SHARE
+
+
+def suggested_tips(db: Session, target: TargetRow, *, persist: bool) -> list[int]:
     if target.suggestion is not None:
         return target.suggestion
-    stored, source, extra_tips, given, learns, fit = _SUGGESTION_INPUTS.first(db, id=target.id)
-    profile, fitted = TargetProfile.model_validate(stored), fitted_standard(fit) if learns else None
-    tips = (
-        fitted.choose(profile) if fitted else default_suggestion(profile, source, extra_tips, given)
-    )
-    return list(_STORE_IF_UNSET.first(db, target_id=target.id, tips=tips)[0]) if persist else tips
+    return guided_suggestion(db, target, persist=persist).tips
 
 
 def suggested_choice(db: Session, target: TargetRow, *, persist: bool) -> Choice:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.row_reader import RowReader
-from midrib.server.store.tables import Decision, NetworkSummary, Target, TipGroup
+from midrib.server.store.tables import Decision, Guidance, NetworkSummary, Target, TipGroup
 from midrib.skeleton.choice import Choice
 
 
@@ -19,6 +19,7 @@ class TargetRow(NamedTuple):
     axis: str
     tip_groups: list[TipGroup]
     suggestion: list[int] | None
+    guidance: Guidance | None
     network: NetworkSummary | None
 
     @property

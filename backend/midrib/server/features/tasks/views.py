@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 from midrib.formats.gt.scale import scale_of
 from midrib.formats.stored.axis import read_axis
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.items.suggestions import suggested_choice
+from midrib.server.core.items.guidance import ghosts_beside
+from midrib.server.core.items.suggestions import guided_suggestion
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.core.schemas import Markup
 from midrib.server.core.tasks.answer_schemas import read_saved
@@ -32,8 +33,7 @@ def prepare_view(
     """Reads all that the view needs from the database. A lease also stores the suggestions."""
     kind_view = KINDS[task.kind].view(db, task)
     starts = [
-        kind_view.starts_from.get(target.id)
-        or suggested_choice(db, target, persist=is_lease).fields
+        _start_of(db, target, kind_view.starts_from.get(target.id), is_lease=is_lease)
         for target in task.targets
     ]
     submitted, in_force = submitted_answer(db, task), kind_view.answer_in_force
@@ -72,12 +72,25 @@ def summary_of(membership: Membership, task: TaskRow) -> dict[str, Any]:
     return {"id": task.id, "kind": shown_kind, "item": item, "state": task.state}
 
 
+def _start_of(
+    db: Session, target: TargetRow, given: dict[str, Any] | None, *, is_lease: bool
+) -> dict[str, Any]:
+    """The skeleton that it opens with, and its guidance. `given` replaces the suggestion."""
+    tips, guidance = guided_suggestion(db, target, persist=is_lease and not given)
+    if not given:
+        return {**target.with_suggested_markup(sorted(tips)).fields, **guidance}
+    ghosts = [] if target.network else ghosts_beside(given["tips"], tips, guidance["ghosts"])
+    return {**given, **guidance, "ghosts": ghosts}
+
+
 def _target_json(storage: Storage, target: TargetRow, start: dict[str, Any]) -> bytes:
     """The editor reads every version of a stored axis, so the axis is sent as it is stored."""
     fields = {
         "id": target.id,
         "label": target.label,
         "suggested": start["tips"],
+        "ghosts": start["ghosts"],
+        "needs_editor": start["needs_editor"],
         "markup": Markup.model_validate(start),
         "doubts": target.network["doubts"] if target.network else [],
     }

@@ -16,6 +16,8 @@ ShapeStage = Literal["preparing", "outlining", "shaped"]
 OfferedKind = Literal["prune", "outline"]
 PRUNE: Final = "prune"
 OUTLINE: Final = "outline"
+# A target of the control group got the default suggestion while a learned standard was in use.
+SuggestedBy = Literal["default", "learned", "control"]
 
 
 class TipGroup(TypedDict):
@@ -32,6 +34,13 @@ class NetworkSummary(TypedDict):
     loops: list[int]  # the segments that can be cut
     markup: dict[str, Any]
     doubts: list[int]  # nodes, the least sure first
+
+
+class Guidance(TypedDict):
+    """What is shown with a target's suggestion: see `core.items.guidance`."""
+
+    ghosts: list[int]
+    needs_editor: bool
 
 
 class FlawRepair(TypedDict):
@@ -186,6 +195,10 @@ class Target(BaseTable):
     profile: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
     # The suggested tips. The first lease sets them, so that all its voters start alike.
     suggestion: Mapped[list[int] | None] = mapped_column("opening", NullableJson)
+    # These two are set with it. A suggestion of an earlier version has neither, and gains its
+    # guidance at its next lease.
+    guidance: Mapped[Guidance | None] = mapped_column(NullableJson)
+    suggested_by: Mapped[SuggestedBy | None] = mapped_column(Keyword)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
     sketch: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
