@@ -50,6 +50,7 @@ def test_the_main_job_works_under_a_path_behind_nginx(browser, tmp_path):
         page.get_by_label("Choose files").set_input_files(tmp_path / "a.png")
         page.get_by_label("Name", exact=True).fill("Stars")
         page.get_by_label("Votes").fill("1")
+        page.get_by_label("Where people prune").select_option("editor")
         page.get_by_role("button", name="Create dataset").click()
         page.get_by_role("button", name="Import 1 item").click()
         expect(page.get_by_text("0/1")).to_be_visible()

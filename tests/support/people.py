@@ -38,7 +38,8 @@ class Person:
         return response.json() if response.content else None
 
     def with_dataset(self, files=None, **settings):
-        settings = {"name": "Shapes", "workspace": "editor"} | settings
+        """Its suggestions have two extra tips, so that every test shape has something to prune."""
+        settings = {"name": "Shapes", "workspace": "editor", "extra_tips": 2} | settings
         dataset = self.ok("POST", "/datasets", settings)["id"]
         manager = replace(self, dataset=dataset)
         if files:

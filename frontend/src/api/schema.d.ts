@@ -3242,8 +3242,8 @@ export interface components {
             masks: "auto" | "binary" | "labels";
             /**
              * Extra Tips
-             * @description How many tips the suggestion adds to AutoSke's best.
-             * @default 2
+             * @description How many tips the suggestion adds to AutoSke's best rung.
+             * @default 0
              */
             extra_tips: number;
             /**
@@ -4694,8 +4694,8 @@ export interface components {
             masks?: "auto" | "binary" | "labels";
             /**
              * Extra Tips
-             * @description How many tips the suggestion adds to AutoSke's best.
-             * @default 2
+             * @description How many tips the suggestion adds to AutoSke's best rung.
+             * @default 0
              */
             extra_tips?: number;
             /**

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from tests.support.people import PASSWORD
+from tests.support.shapes import png, star
 
 
 def accept(manager, code, username, password=PASSWORD):
@@ -10,6 +11,15 @@ def accept(manager, code, username, password=PASSWORD):
 
 def test_a_dataset_needs_three_votes_unless_told_otherwise(admin):
     assert admin.ok("POST", "/datasets", {"name": "A"})["votes_needed"] == 3
+
+
+def test_a_new_dataset_opens_on_the_best_rung(admin):
+    manager = replace(admin, dataset=admin.ok("POST", "/datasets", {"name": "A"})["id"])
+    manager.upload({"a.png": png(star())})
+    (target,) = manager.next_task()["targets"]
+    ladder = target["axis"]["ladders"]["autoske"]
+    _, start, stop = ladder["rungs"][ladder["best"]]
+    assert target["suggested"] == sorted(ladder["pool"][start:stop])
 
 
 def test_a_bad_dataset_is_refused_in_plain_words_and_not_stored(admin):

@@ -58,7 +58,7 @@ class NewDataset(Schema):
         "the default is `binary`.",
     )
     extra_tips: SmallCount = Field(
-        default=2, description="How many tips the suggestion adds to AutoSke's best."
+        default=0, description="How many tips the suggestion adds to AutoSke's best rung."
     )
     accept_score: Share | None = Field(
         default=None,

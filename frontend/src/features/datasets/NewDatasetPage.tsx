@@ -3,7 +3,7 @@ import { useLocation } from "wouter";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView, NewDataset as Settings } from "../../api/schema";
-import { Field, Form, Select } from "../../ui/Form";
+import { Checkbox, Field, Form, Select } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import type { ChosenFile } from "../imports/chosenFiles";
 import { FileChooser, useFileUpload } from "../imports/FileChooser";
@@ -11,6 +11,13 @@ import { SOURCE_NAMES } from "../imports/optionLabels";
 import { FOREGROUNDS, HOLES, type Source, STRUCTURES, type Structure } from "./choiceLabels";
 import { changeDataset } from "./requests";
 import { OutliningFields, outliningSettings } from "./settings/OutliningFields";
+import {
+  EXTRA_TIPS,
+  FEWEST_VOTES_TO_STOP_EARLY,
+  STOP_EARLY,
+  WORKSPACE,
+  type Workspace,
+} from "./settings/pruningFields";
 import { LABELS, labelsOf, PIXEL_SIZE, scaleOf, UNIT } from "./settings/scale";
 
 const PURPOSES = {
@@ -48,6 +55,9 @@ export function NewDatasetPage() {
   const [isStudy, setIsStudy] = useState(false);
   const [chosen, setStructure] = useState<Structure>("shape");
   const structure = isStudy ? "shape" : chosen;
+  const [votes, setVotes] = useState("3");
+  const [stopsEarly, setStopsEarly] = useState(true);
+  const canStopEarly = !isStudy && Number(votes) >= FEWEST_VOTES_TO_STOP_EARLY;
   const [name, setName] = useState<string>();
   // If the upload fails, trying again must not leave a second dataset.
   const created = useRef<DatasetView>(undefined);
@@ -62,9 +72,9 @@ export function NewDatasetPage() {
       ...scaleOf(fields),
       guidelines: fields.guidelines,
       is_study: isStudy,
-      ...(isStudy
-        ? { study_groups: Number(fields.groups) }
-        : { votes_needed: Number(fields.votes) }),
+      ...(isStudy ? { study_groups: Number(fields.groups) } : { votes_needed: Number(votes) }),
+      stop_early: canStopEarly && stopsEarly,
+      workspace: (fields.workspace ?? "editor") as Workspace,
       extra_tips: Number(fields.extraTips ?? 0),
       holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],
@@ -138,13 +148,21 @@ export function NewDatasetPage() {
             <Field
               key="votes"
               label="Votes for each item"
-              name="votes"
               type="number"
               {...RANGES.NewDataset.votes_needed}
-              defaultValue={3}
+              value={votes}
+              onChange={(event) => setVotes(event.target.value)}
               help="A vote is one person's pruned skeleton. This many people prune each item without seeing each other's work. Choose 1 to work alone."
             />
           )}
+          {canStopEarly && (
+            <Checkbox
+              {...STOP_EARLY}
+              checked={stopsEarly}
+              onChange={(event) => setStopsEarly(event.target.checked)}
+            />
+          )}
+          {!isStudy && structure === "shape" && <Select name="workspace" {...WORKSPACE} />}
           {source === "image" && <OutliningFields />}
           <details>
             <summary>More settings</summary>
@@ -159,14 +177,13 @@ export function NewDatasetPage() {
               options={{ "": "Remove small ones, except in drawn outlines", ...HOLES }}
             />
             <Select label="The object is" name="foreground" options={FOREGROUNDS} />
-            {structure === "shape" && (
+            {!isStudy && structure === "shape" && (
               <Field
-                label="Extra tips to start with"
                 name="extraTips"
                 type="number"
+                {...EXTRA_TIPS}
                 {...RANGES.NewDataset.extra_tips}
-                defaultValue={2}
-                help="A tip is the end of a branch. The editor starts with this many more tips than the automatic skeleton has, so that people mostly remove branches."
+                defaultValue={0}
               />
             )}
           </details>

@@ -117,7 +117,7 @@ def suggested_choice(db: Session, target: TargetRow, *, persist: bool) -> Choice
 def default_suggestion(
     profile: TargetProfile, source: Source, extra_tips: int, given: dict[str, Any] | None = None
 ) -> list[int]:
-    """AutoSke's best rung, made richer so that a person mostly has only to take away."""
+    """The given standard's choice, or else AutoSke's best rung and any extra tips."""
     if given:
         return read_standard(given).choose(profile)
     return profile.rung(len(profile.tips) if source == "skeleton" else profile.best + extra_tips)

@@ -11,6 +11,7 @@ import { toasts } from "../../../ui/Toasts";
 import { GoldWarning } from "../overview/GoldWarning";
 import { changeDataset, useDashboard } from "../requests";
 import { OUTLINING_FIELDS } from "./OutliningFields";
+import { EXTRA_TIPS, STOP_EARLY, WORKSPACE } from "./pruningFields";
 import { SettingConflict } from "./SettingConflict";
 import { SuggestionSettings } from "./SuggestionSettings";
 import { LABELS, PIXEL_SIZE, UNIT } from "./scale";
@@ -30,9 +31,10 @@ const NUMBERS = {
     label: "Ask for extra votes below this agreement, in %",
     help: "Agreement is the share of branch tips that an item's votes have in common.",
   },
-  extra_tips: {
-    label: "Extra tips to start with",
-    help: "The editor starts with this many more branch tips than the automatic skeleton has.",
+  extra_tips: EXTRA_TIPS,
+  check_share: {
+    label: "Attention checks in the grid, in %",
+    help: "This share of the tiles have a skeleton that was spoiled on purpose, say by a missing limb. They are never votes. The People tab shows who misses them. 0 turns this off.",
   },
   training_items: {
     label: "Training items",
@@ -51,6 +53,7 @@ const NUMBERS = {
 const TEXTS = { pixel_size: PIXEL_SIZE, unit: UNIT, labels: LABELS };
 
 const CHOICES = {
+  workspace: WORKSPACE,
   rule: {
     label: "Rule that decides",
     help: "Hints are the number of votes that a skeleton got. The paper is the one that describes SkeView, which Midrib follows.",
@@ -63,6 +66,11 @@ const CHOICES = {
 };
 
 const CHECKS = {
+  stop_early: STOP_EARLY,
+  allows_fixes: {
+    label: "Let volunteers fix shapes",
+    help: "They can part what touches, bridge what is hidden, fill a hole or drop a part. A fix that would cost someone else's work waits for you in the Review tab.",
+  },
   outliner_prunes: OUTLINING_FIELDS.outliner_prunes,
   shows_outcomes: {
     label: "Show people what became of their answers",
@@ -152,7 +160,7 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
           {name()}
           {!dataset.is_study && (
             <>
-              {isShape ? number("extra_tips") : text("labels")}
+              {!isShape && text("labels")}
               <div className="pair">
                 <div>{text("pixel_size")}</div>
                 <div>{text("unit")}</div>
@@ -163,8 +171,18 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
                   {check("outliner_prunes")}
                 </>
               )}
+              <h2>Pruning</h2>
+              {isShape && (
+                <>
+                  {choice("workspace")}
+                  {form.text("workspace") !== "editor" && number("check_share")}
+                  {number("extra_tips")}
+                </>
+              )}
+              {check("allows_fixes")}
               <h2>Votes</h2>
               {number("votes_needed")}
+              {check("stop_early")}
               {choice("rule")}
               {number("extra_votes")}
               {number("extra_votes_below")}

@@ -12,7 +12,7 @@ type Value = ChangeableSettings[SettingName];
 /** `read` is what the setting was when they began to type. */
 export type UnsavedSettings = Partial<Record<SettingName, { text: string; read: Value }>>;
 
-const SHARES: SettingName[] = ["extra_votes_below", "pass_agreement", "gold_share"];
+const SHARES: SettingName[] = ["extra_votes_below", "pass_agreement", "gold_share", "check_share"];
 
 /** A share is stored from 0 to 1, and shown as a percentage. */
 export const isShare = (name: SettingName) => SHARES.includes(name);
