@@ -84,6 +84,13 @@ class Person:
             assert response.status_code == 200, response.text
         return task
 
+    def batch(self, count=24, **fields):
+        return self.ok("POST", "~/tasks/batch", {"count": count, **fields})["tasks"]
+
+    def submit_all(self, answers):
+        """Returns their results. `answers_to` makes the answers."""
+        return self.ok("POST", "~/submissions", {"answers": answers})["results"]
+
     def member(self, username):
         return next(
             member for member in self.ok("GET", "~/members") if member["username"] == username
@@ -173,6 +180,10 @@ def answer(task, tips=None):
             for target in task["targets"]
         ]
     }
+
+
+def answers_to(tasks, tips=None):
+    return [{"task_id": task["id"], **answer(task, tips)} for task in tasks]
 
 
 def rung(target, size):

@@ -8,7 +8,7 @@ from sqlalchemy import update
 
 from midrib.server.app import create_app
 from midrib.server.store.database import now
-from midrib.server.store.tables import Job
+from midrib.server.store.tables import Job, Task
 from midrib.timers import run_every
 from midrib_workers.interactive import InteractiveWorker
 from midrib_workers.runner import run_waiting_jobs
@@ -69,3 +69,8 @@ def run_delayed_jobs(site):
     with site.write() as db:
         db.execute(update(Job).values(due_at=now()))
     run_all_jobs(site)
+
+
+def expire_leases(site):
+    with site.write() as db:
+        db.execute(update(Task).values(leased_until=now()))

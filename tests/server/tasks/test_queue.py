@@ -1,15 +1,8 @@
 import pytest
-from sqlalchemy import update
 
-from midrib.server.store.database import now
-from midrib.server.store.tables import Task
 from tests.support.people import rung
 from tests.support.shapes import stars
-
-
-def expire_leases(site):
-    with site.write() as db:
-        db.execute(update(Task).values(leased_until=now()))
+from tests.support.sites import expire_leases
 
 
 def test_asking_again_gives_the_same_task(voters):

@@ -29,31 +29,32 @@ class Prepared:
         self._forms: dict[tuple[str, ...], _CompiledStatement] = {}
 
     def run(self, db: Session | Connection, /, **parameters: Any) -> list[Any]:
+        return self.run_each(db, [parameters])
+
+    def run_each(self, db: Session | Connection, each: Sequence[Mapping[str, Any]]) -> list[Any]:
+        """Runs the statement once for each set of parameters, which all have the same names.
+
+        It returns the rows of all the runs, in order. PostgreSQL gets them in one round trip.
+        """
+        if not each:
+            return []
         connection = db.connection() if isinstance(db, Session) else db
         dialect = connection.dialect
-        if (compiled_form := self._forms.get(key := (dialect.name, *parameters))) is None:
+        if (compiled_form := self._forms.get(key := (dialect.name, *each[0]))) is None:
             compiled_form = self._forms[key] = _CompiledStatement(
-                self._statement, dialect, list(parameters)
+                self._statement, dialect, list(each[0])
             )
         try:
             # psycopg keeps its adapters for as long as a cursor runs the same statement.
             if (cursor := connection.info.get(compiled_form)) is None:
                 cursor = connection.info[compiled_form] = connection.connection.cursor()
-            cursor.execute(compiled_form.sql, compiled_form.bound(parameters))
-            return compiled_form.rows_of(cursor)
+            return compiled_form.run_each(cursor, each)
         except dialect.loaded_dbapi.Error as error:
             if dialect.is_disconnect(error, connection.connection, None):
                 connection.invalidate(error)
             raise DBAPIError.instance(
                 compiled_form.sql, None, error, dialect.loaded_dbapi.Error
             ) from error
-
-    def run_each(self, db: Session, rows: Sequence[Mapping[str, Any]]) -> None:
-        """Runs the statement once for each set of parameters."""
-        if len(rows) == 1:
-            self.run(db, **rows[0])
-        elif rows:
-            db.connection().execute(self._statement, rows)
 
     def first(self, db: Session | Connection, /, **parameters: Any) -> Any:
         return next(iter(self.run(db, **parameters)), None)
@@ -77,7 +78,20 @@ class _CompiledStatement:
         }
         self._constants, self._makers = _not_given(compiled, given)
 
-    def bound(self, parameters: Mapping[str, Any]) -> Mapping[str, Any] | Sequence[Any]:
+    def run_each(self, cursor: Any, each: Sequence[Mapping[str, Any]]) -> list[Any]:
+        rows = []
+        if len(each) == 1 or self._dialect.name == "sqlite":
+            for parameters in each:
+                cursor.execute(self.sql, self._bound(parameters))
+                rows += self._rows_of(cursor)
+            return rows
+        cursor.executemany(self.sql, map(self._bound, each), returning=bool(self._columns))
+        rows += self._rows_of(cursor)
+        while self._columns and cursor.nextset():
+            rows += self._rows_of(cursor)
+        return rows
+
+    def _bound(self, parameters: Mapping[str, Any]) -> Mapping[str, Any] | Sequence[Any]:
         values = {**self._constants, **parameters}
         for name, make in self._makers.items():
             values[name] = make()
@@ -85,7 +99,7 @@ class _CompiledStatement:
             values[name] = write(values[name])
         return values if self._order is None else [values[name] for name in self._order]
 
-    def rows_of(self, cursor: Any) -> list[Any]:
+    def _rows_of(self, cursor: Any) -> list[Any]:
         if not self._columns:
             return []
         self._make_row = self._make_row or self._row_maker(cursor.description)

@@ -81,7 +81,7 @@ def transfer_answer(
     db.add(new_task)
     if is_whole:
         new_task.state, new_task.is_carried, new_task.voted_at = "submitted", True, task.voted_at
-        new_task.has_seen_outcome = task.has_seen_outcome
+        new_task.has_seen_outcome, new_task.made_in = task.has_seen_outcome, task.made_in
         db.flush()
         suggested = [list(choice.tips) for choice in suggestions]
         db.add(vote := Submission(task_id=new_task.id, answer=answer, suggestion=suggested))

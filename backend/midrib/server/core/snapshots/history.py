@@ -50,6 +50,7 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
                 "counts": submission.id in item.case.votes,
                 "revision": revision,
                 "active_ms": None if user.is_erased else submission.answer["active_ms"],
+                "made_in": submission.answer.get("made_in", "editor"),  # once the only place
                 "targets": [
                     _target(position, answer, axes[answer["id"]], submission.suggestion)
                     for position, answer in enumerate(submission.answer["targets"])

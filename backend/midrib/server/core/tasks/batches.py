@@ -1,50 +1,37 @@
 """Chooses many of a person's next tasks at once, for a grid. `queue` chooses one."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import timedelta
-from itertools import product
 from typing import Literal, NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.errors import BusyError
 from midrib.server.core.tasks import leases, qualifying, queue
+from midrib.server.core.tasks.batch_items import Size, pick_items, remember_label
 from midrib.server.core.tasks.kind_spec import Handout, KindSpec
-from midrib.server.core.tasks.kinds import KINDS, Answer, prune
+from midrib.server.core.tasks.kinds import KINDS, Answer
 from midrib.server.core.tasks.leases import NewTask
 from midrib.server.core.tasks.lookup import tasks_of
 from midrib.server.core.tasks.past_work import count_done
-from midrib.server.core.tasks.search import first_offered, offered_items, partitions_of
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.core.tasks.turns import new_items
-from midrib.server.store.database import execute_core, has_concurrent_writers, now
+from midrib.server.store.database import execute_core, now
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import OUTLINE, PRUNE, Dataset, Item, Member
 
 MAX_TASKS = 200  # in one request, and in one person's hands
 MAX_TARGETS = 500  # in one reply, unless it has a single task
 
+_UNREAD_GUIDELINES = Prepared(
+    select(Dataset.guidelines)
+    .join(Member)
+    .where(Member.id == bindparam("member_id"), ~Member.has_read_guidelines)
+)
+
 EditorWork = Literal["training", "outline", "study", "guidelines", "moved"]
-
-
-@dataclass
-class Size:
-    """The room that is left in a batch."""
-
-    tasks: int
-    targets: int
-    is_empty: bool = True
-
-    def fits(self, targets: int) -> bool:
-        return self.tasks > 0 and (self.is_empty or targets <= self.targets)
-
-    def take(self, targets: int) -> None:
-        self.tasks, self.targets, self.is_empty = self.tasks - 1, self.targets - targets, False
-
-    def copy(self) -> "Size":
-        return Size(self.tasks, self.targets, self.is_empty)
 
 
 class Batch(NamedTuple):
@@ -64,9 +51,9 @@ def next_batch(
     membership = qualifying.pass_or_fail(db, membership)
     if qualifying.is_unqualified(db, membership):
         return Batch(membership, [], "training")
-    batch = _find_work(db, membership, size.copy(), lease, without)
+    batch = _find_work(db, membership, replace(size), lease, without)
     if not batch.tasks and leases.free_expired_slots(db):
-        batch = _find_work(db, membership, size.copy(), lease, without)
+        batch = _find_work(db, membership, replace(size), lease, without)
     if batch.tasks and _has_unread_guidelines(db, membership):
         return batch._replace(editor_only="guidelines")
     return batch
@@ -77,9 +64,10 @@ def _find_work(
 ) -> Batch:
     open_tasks = queue.open_tasks(db, membership)
     resumed: list[TaskRow] = []
-    for task in open_tasks:
-        if task.id in without or not _is_for_grid(KINDS[task.kind]):
-            continue
+    waiting = [t for t in open_tasks if t.id not in without and _is_for_grid(KINDS[t.kind])]
+    # Two transactions that each changed several tasks without their items' locks could deadlock.
+    leases.lock_or_retry(db, {task.item_id for task in waiting})
+    for task in waiting:
         if not room.fits(len(task.targets)):
             return Batch(membership, resumed)
         if renewed := leases.renew(db, task, lease):
@@ -87,10 +75,11 @@ def _find_work(
             room.take(len(task.targets))
     in_hand = [task for task in open_tasks if task.id in without]
     room.tasks = min(room.tasks, _most_new_tasks(db, membership, in_hand, len(resumed)))
-    picks, is_outline_next = _pick_items(db, membership, room.copy())
-    planned = _cut_to(room, _with_hidden_tasks(db, membership, picks))
+    picks, is_outline_next = pick_items(db, membership, replace(room))
+    planned = _by_label(_cut_to(room, _with_hidden_tasks(db, membership, picks)))
+    remember_label(db, membership, planned)
     ids = leases.new_tasks(db, membership.dataset_id, membership.user_id, planned, now() + lease)
-    tasks = [*resumed, *tasks_of(db, membership, ids)]
+    tasks = [*resumed, *tasks_of(db, membership, ids).values()]
     is_outline_next |= any(task.kind == OUTLINE for task in open_tasks)
     return Batch(membership, tasks, "outline" if is_outline_next and not tasks else None)
 
@@ -109,33 +98,6 @@ def _most_new_tasks(
     expired = sum(task.leased_until <= now() for task in in_hand)
     done = count_done(db, membership.dataset_id, membership.user_id, counting_leases=True)
     return min(most, membership.cap - done - expired)
-
-
-def _pick_items(db: Session, membership: Membership, room: Size) -> tuple[list[NewTask], bool]:
-    """Locks items to prune. It also returns whether an item to outline comes before any more."""
-    picks: dict[int, NewTask] = {}
-    if room.tasks <= 0 or room.targets <= 0:
-        return [], False
-    searches = list(product(partitions_of(db, membership), queue.searches_of(membership)))
-    for partition, search in searches:
-        if search.offer == OUTLINE:
-            if first_offered(db, membership, partition, search, locks=False):
-                return list(picks.values()), True
-            continue
-        count = len(picks) + room.tasks
-        for item in offered_items(db, membership, partition, search, count=count, locks=True):
-            if item.item_id not in picks and room.fits(item.target_count):
-                room.take(item.target_count)
-                picks[item.item_id] = NewTask(
-                    item.item_id, item.revision, prune.KIND, item.target_count
-                )
-            if room.tasks <= 0 or room.targets <= 0:
-                return list(picks.values()), False
-    # Finding no item may only mean that other transactions have locked them all.
-    may_be_locked = room.is_empty and has_concurrent_writers(db)
-    if may_be_locked and any(first_offered(db, membership, *s, locks=False) for s in searches):
-        raise BusyError
-    return list(picks.values()), False
 
 
 def _with_hidden_tasks(db: Session, membership: Membership, picks: list[NewTask]) -> list[NewTask]:
@@ -161,23 +123,25 @@ def _with_handouts(
         places.append(pick)
     if len(places) == len(picks):
         return picks
-    items = new_items(membership, kind, handout.items).add_columns(Item.target_count)
+    items = new_items(membership, kind, handout.items).add_columns(
+        Item.target_count, Item.sole_label
+    )
     items = items.where(Item.id.not_in([pick.item_id for pick in picks]))
     found = execute_core(db, items.order_by(func.random()).limit(len(places) - len(picks)))
-    extras = iter([NewTask(row.id, row.revision, kind, row.target_count) for row in found])
+    extras = (NewTask(row.id, row.revision, kind, *row[2:]) for row in found.all())
     return [task for place in places if (task := place or next(extras, None))]
 
 
 def _cut_to(room: Size, planned: Iterable[NewTask]) -> list[NewTask]:
-    kept = []
-    for task in planned:
-        if room.fits(task.target_count):
-            room.take(task.target_count)
-            kept.append(task)
-    return kept
+    return [task for task in planned if room.take(task.target_count)]
+
+
+def _by_label(tasks: list[NewTask]) -> list[NewTask]:
+    """Tasks are made in this order too, so that an id gives no hidden task away."""
+    labels = [task.label for task in tasks]
+    return sorted(tasks, key=lambda task: labels.index(task.label))
 
 
 def _has_unread_guidelines(db: Session, membership: Membership) -> bool:
-    unread = select(Member.id).join(Dataset).where(Member.id == membership.member_id)
-    unread = unread.where(Dataset.guidelines != "", ~Member.has_read_guidelines)
-    return membership.role == "annotator" and execute_core(db, unread).first() is not None
+    unread = _UNREAD_GUIDELINES.first(db, member_id=membership.member_id)
+    return membership.role == "annotator" and bool(unread and unread.guidelines.strip())

@@ -6,6 +6,7 @@ for as long as its lease lasts.
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import groupby
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -27,7 +28,9 @@ _LOCK_ITEMS_WITH_EXPIRED = for_update(
     select(Item.id).where(Item.id.in_(_EXPIRED.limit(inline_integer(lifecycle.CHUNK)))),
     skip_locked=True,
 )
-_LOCK_ITEM_IF_FREE = for_update(select(Item.id).where(Item.id == bindparam("id")), skip_locked=True)
+_LOCK_FREE_ITEMS = for_update(
+    select(Item.id).where(Item.id.in_(bindparam("ids", expanding=True))), skip_locked=True
+)
 _INSERT = Prepared(insert(Task).values(holds_slot=bindparam("holds_slot")).returning(Task.id))
 _UPDATE_OPEN = update(Task).where(Task.id == bindparam("task_id"), Task.state == "open")
 _UPDATE_IF_HOLDING = Prepared(_UPDATE_OPEN.where(Task.holds_slot).returning(Task.id))
@@ -72,20 +75,22 @@ def new_tasks(
 ) -> list[int]:
     """If a kind takes a slot, the caller has locked the item and seen that one is free."""
     shared = {"dataset_id": dataset_id, "user_id": user_id, "leased_until": until}
-    ids = [
-        _INSERT.first(
-            db,
-            **shared,
-            **task.columns,
-            item_id=task.item_id,
-            revision=task.revision,
-            kind=task.kind.name,
-            holds_slot=task.kind.slot is not None,
-        ).id
-        for task in tasks
-    ]
+    ids: list[int] = []
+    for _, alike in groupby(tasks, lambda task: tuple(task.columns)):
+        rows = [
+            {"item_id": task.item_id, "revision": task.revision, "kind": task.kind.name}
+            | {"holds_slot": task.kind.slot is not None, **shared, **task.columns}
+            for task in alike
+        ]
+        ids += (inserted.id for inserted in _INSERT.run_each(db, rows))
     lifecycle.refresh_status(db, [task.item_id for task in tasks if task.kind.slot])
     return ids
+
+
+def lock_or_retry(db: Session, item_ids: set[int]) -> None:
+    """Locks items without waiting, for a transaction that may hold others already."""
+    if item_ids and len(execute_core(db, _LOCK_FREE_ITEMS, ids=[*item_ids]).all()) < len(item_ids):
+        raise BusyError
 
 
 def lock_items_of(db: Session, membership: Membership, task_ids: Collection[int]) -> list[int]:
@@ -146,8 +151,7 @@ def renew(db: Session, task: TaskRow, lease: timedelta) -> TaskRow | None:
     if KINDS[task.kind].slot is None:
         execute_core(db, _UPDATE_OPEN, **change)
     elif task.leased_until <= now() or not _UPDATE_IF_HOLDING.run(db, **change):
-        if not execute_core(db, _LOCK_ITEM_IF_FREE, id=task.item_id).first():
-            raise BusyError
+        lock_or_retry(db, {task.item_id})
         if not has_room(db, task._replace(holds_slot=False)):
             return None
         execute_core(db, _UPDATE_OPEN.values(holds_slot=True), **change)

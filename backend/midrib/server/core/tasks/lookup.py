@@ -1,6 +1,6 @@
 """Finds a task for its holder. Nobody else can reach it, nor can they once they may not work."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from sqlalchemy import bindparam, select
@@ -22,11 +22,16 @@ from midrib.server.core.tasks.task_row import (
     read_task_rows,
     with_task_columns,
 )
-from midrib.server.store.database import for_update
+from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Item, Member, Task
 
 _MEMBERS_TASK = Prepared(with_task_columns(MEMBERS_TASKS.where(Task.id == bindparam("id"))))
+_MEMBERS_TASKS = with_task_columns(
+    MEMBERS_TASKS.where(Task.id.in_(bindparam("ids", expanding=True))).order_by(Task.id)
+)
+_LOCK_MEMBERS_TASKS = for_update(_MEMBERS_TASKS, Task)
+_NO_SUCH_TASK = "You have no such task."
 
 
 def callers_task(
@@ -39,7 +44,7 @@ def callers_task(
         rows = _task_with_membership(True, locks_member=False, locks=True).run(db, **ids)
     if not rows:
         dataset_id = db.scalar(select(Task.dataset_id).filter_by(**ids))
-        raise lost_access_error(db, user, dataset_id) or NotFoundError("You have no such task.")
+        raise lost_access_error(db, user, dataset_id) or NotFoundError(_NO_SUCH_TASK)
     membership = read_membership(rows[0])
     return membership, _require_allowed(membership, *read_task_rows(rows))
 
@@ -47,12 +52,25 @@ def callers_task(
 def task_of(db: Session, membership: Membership, task_id: int) -> TaskRow:
     ids = {"dataset_id": membership.dataset_id, "user_id": membership.user_id, "id": task_id}
     if not (rows := _MEMBERS_TASK.run(db, **ids)):
-        raise NotFoundError("You have no such task.")
+        raise NotFoundError(_NO_SUCH_TASK)
     return _require_allowed(membership, *read_task_rows(rows))
 
 
-def tasks_of(db: Session, membership: Membership, task_ids: Sequence[int]) -> list[TaskRow]:
-    return [task_of(db, membership, task_id) for task_id in task_ids]
+def tasks_of(
+    db: Session, membership: Membership, task_ids: Collection[int], *, locks: bool = False
+) -> dict[int, TaskRow]:
+    """Those among the tasks that are the person's, by id. `locks` needs their items locked."""
+    ids = {"dataset_id": membership.dataset_id, "user_id": membership.user_id, "ids": [*task_ids]}
+    found = _LOCK_MEMBERS_TASKS if locks else _MEMBERS_TASKS
+    tasks = read_task_rows(execute_core(db, found, **ids)) if task_ids else []
+    return {task.id: task for task in tasks}
+
+
+def allowed_task(membership: Membership, tasks: Mapping[int, TaskRow], task_id: int) -> TaskRow:
+    """Takes one of `tasks_of`, or raises the error that `task_of` would."""
+    if task_id not in tasks:
+        raise NotFoundError(_NO_SUCH_TASK)
+    return _require_allowed(membership, tasks[task_id])
 
 
 def _require_allowed(membership: Membership, task: TaskRow) -> TaskRow:

@@ -13,26 +13,35 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.counters import totals_by_team
+from midrib.server.core.items.status import IS_CURRENT_TASK
+from midrib.server.core.tasks.kinds import USES_TURN
 from midrib.server.core.tasks.turns import is_turn_of
-from midrib.server.store.database import execute_core, for_update, inline_integer
+from midrib.server.store.database import for_update, inline_integer
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import OUTLINE, Item, Member, OfferedKind, Task
 
 _FRONT = 200  # the number of offered items that make up the front of the queue
 _LAST_POSITION = 2**31 - 1
 
-_Order = Literal["by id", "shuffled"]
+_Order = Literal["by id", "shuffled", "within label"]
 _Range = Literal["front", "past bookmark", "before bookmark"]
 
 # The first column is an item's position in the queue. The second is there to match an index:
 # ordering by the id alone would make PostgreSQL walk the primary key, past every finished item.
-_ORDERS = {"by id": (Item.id, Item.shuffle_key), "shuffled": (Item.shuffle_key, Item.id)}
+_ORDERS = {
+    "by id": (Item.id, Item.shuffle_key),
+    "shuffled": (Item.shuffle_key, Item.id),
+    "within label": (Item.id, Item.upload_id),
+}
 _MOVE_BOOKMARK = Prepared(update(Member).where(Member.id == bindparam("member_id")))
 
 
 class ItemSearch(NamedTuple):
     offer: OfferedKind
     skips_own_outlines: bool = False
+    # It passes over items that someone holds and nobody has voted on. Their holder can fix a shape
+    # at once only for as long as nobody else has it.
+    leaves_others_alone: bool = False
 
 
 class QueuePartition(NamedTuple):
@@ -47,6 +56,7 @@ class OfferedItem(NamedTuple):
     revision: int
     position: int
     target_count: int
+    label: str
 
 
 def partitions_of(db: Session, membership: Membership) -> list[QueuePartition]:
@@ -59,6 +69,11 @@ def partitions_of(db: Session, membership: Membership) -> list[QueuePartition]:
     teams = [*sorted(row.team for row in totals if row.offered), 0]
     firsts = (True, False) if membership.puts_some_first else (False,)
     return [QueuePartition(team, is_first) for is_first in firsts for team in teams]
+
+
+def is_shuffled(membership: Membership) -> bool:
+    """Among items that come in order or by label, a hidden gold one would stand out."""
+    return membership.gold_share > 0
 
 
 def first_offered(
@@ -80,21 +95,23 @@ def offered_items(
     *,
     count: int,
     locks: bool,
+    label: str | None = None,
 ) -> Iterator[OfferedItem]:
     """Yields at least `count` different items, if there are so many. Some may come twice.
 
+    `label` is only for a queue that is not shuffled.
     With `locks` it locks them, and passes over the items that are locked already.
     """
-    # Among items that come in order, a hidden gold one would stand out by its name.
-    order: _Order = "shuffled" if membership.gold_share else "by id"
+    in_order: _Order = "by id" if label is None else "within label"
+    order = "shuffled" if is_shuffled(membership) else in_order
     parameters = {
         "dataset_id": membership.dataset_id,
         "user_id": membership.user_id,
         "bookmark": membership.bookmark,
         "front": _FRONT,
+        "label": label,
         **partition._asdict(),
     }
-
     limit = 1 << (count - 1).bit_length()  # each limit is a statement of its own
 
     def first_in(part: _Range) -> list[OfferedItem]:
@@ -104,7 +121,7 @@ def offered_items(
     yield from (items := first_in("front"))
     if len(items) == limit:
         return
-    if not execute_core(db, _select_end_of_front(search, order), **parameters).first():
+    if not _has_end_of_front(search, order).first(db, **parameters):
         return
     for part in ("past bookmark", "before bookmark"):
         if (items := first_in(part)) and locks:
@@ -126,8 +143,13 @@ def _select_first(
         "past bookmark": position > bindparam("bookmark"),
         "before bookmark": position <= bindparam("bookmark"),
     }[part]
-    items = select(Item.id, Item.revision, position.label("position"), Item.target_count)
-    items = items.where(_is_offered(search), is_in_range, _has_no_task(is_turn_of(user_id)))
+    items = select(Item.id, Item.revision, position.label("position"))
+    items = items.add_columns(Item.target_count, Item.sole_label)
+    is_in_the_way = is_turn_of(user_id)
+    if search.leaves_others_alone:
+        is_held = Task.holds_slot & (Item.votes == 0)
+        is_in_the_way = IS_CURRENT_TASK & ((Task.user_id == user_id) & USES_TURN | is_held)
+    items = items.where(_is_offered(search, order), is_in_range, _has_no_task(is_in_the_way))
     if search.skips_own_outlines:
         is_theirs = (Task.item_id == Item.id) & (Task.user_id == user_id)
         items = items.where(_has_no_task(is_theirs & (Task.kind == OUTLINE)))
@@ -138,8 +160,13 @@ def _select_first(
 @cache
 def _select_end_of_front(search: ItemSearch, order: _Order) -> Select[int]:
     """Selects nothing if the front holds all the items that are offered."""
-    offered = select(_ORDERS[order][0]).where(_is_offered(search)).order_by(*_ORDERS[order])
+    offered = select(_ORDERS[order][0]).where(_is_offered(search, order)).order_by(*_ORDERS[order])
     return offered.offset(bindparam("front")).limit(inline_integer(1)).correlate(None)
+
+
+@cache
+def _has_end_of_front(search: ItemSearch, order: _Order) -> Prepared:
+    return Prepared(_select_end_of_front(search, order))
 
 
 def _has_no_task(condition: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -147,10 +174,13 @@ def _has_no_task(condition: ColumnElement[bool]) -> ColumnElement[bool]:
     return select(func.count()).where(condition).correlate(Item).scalar_subquery() == 0
 
 
-def _is_offered(search: ItemSearch) -> ColumnElement[bool]:
-    return (
+def _is_offered(search: ItemSearch, order: _Order) -> ColumnElement[bool]:
+    is_offered = (
         (Item.dataset_id == bindparam("dataset_id"))
         & (Item.offer == search.offer)
         & (Item.team == bindparam("team"))
         & (Item.is_first == bindparam("is_first"))
     )
+    if order == "within label":
+        return is_offered & (Item.sole_label == bindparam("label"))
+    return is_offered

@@ -10,6 +10,7 @@ from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks import answers, batches, leases
 from midrib.server.core.tasks.answers import Receipt
+from midrib.server.core.tasks.batch_items import Size
 from midrib.server.features.tasks.batch_schemas import (
     Batch,
     BatchRequest,
@@ -38,7 +39,7 @@ async def next_batch(dataset_id: PathId, body: BatchRequest, caller: Caller) -> 
     """Returns up to `count` prune tasks: the caller's open ones, and then new ones by label."""
     full_lease = caller.site.settings.lease
     length = leases.ahead_lease(full_lease) if body.is_ahead else full_lease
-    size = batches.Size(body.count, body.max_targets or batches.MAX_TARGETS)
+    size = Size(body.count, body.max_targets or batches.MAX_TARGETS)
 
     def lease(db: Session, user: Identity) -> tuple[list[PendingView], dict[str, object]]:
         membership = record_outcome(db, lock_working_membership(db, user, dataset_id))

@@ -91,6 +91,7 @@ class Member(BaseTable):
     round_after: Mapped[int] = mapped_column(default=0)  # the last task of an earlier round
     study_group: Mapped[int | None]  # from 1
     bookmark: Mapped[int] = mapped_column(default=0)  # see `core.tasks.search`
+    batch_label: Mapped[str | None]  # the label that their next batch goes on with
     # The same number in several members makes them a team, to which items can be given.
     teams: Mapped[list[int]] = mapped_column(NullableJson, server_default="[]")
     participant: Mapped[str | None]  # their ID on a platform such as Prolific

@@ -74,6 +74,10 @@ class Item(BaseTable):
         ),
         Index(None, "dataset_id", "offer", "team", "is_first", "id", "lot"),
         Index(None, "dataset_id", "offer", "team", "is_first", "lot", "id"),
+        Index(
+            "ix_items_queue_by_label",
+            *("dataset_id", "offer", "team", "is_first", "sole_label", "id", "upload_id"),
+        ),
         Index(None, "dataset_id", "is_gold"),
         Index(None, "dataset_id", "awaits_review"),
         NEVER_REUSE_IDS,
@@ -121,6 +125,8 @@ class Item(BaseTable):
     height: Mapped[int] = mapped_column(default=0)
     is_cleaned: Mapped[bool] = mapped_column(default=False)
 
+    # The label that all its targets have, or else empty. A batch takes the items of one together.
+    sole_label: Mapped[str] = mapped_column(server_default="")
     # Its position in the queue, where a dataset hands out its items in a random order.
     shuffle_key: Mapped[int] = mapped_column("lot", default=lambda: secrets.randbits(31))
 
