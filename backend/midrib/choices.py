@@ -34,8 +34,11 @@ Part = Literal[
     "svg",
     "swc",
     "rsml",
+    "ignore",
+    "coco",
 ]
 Metric = Literal["aep", "f1"]
+Grouping = Literal["label", "size"]
 ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet"]
 Matcher = Literal["ps", "sc", "ho", "dc"]
 Retriever = Literal[Matcher, "midrib"]

@@ -14,7 +14,7 @@ from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import open_picture
 from midrib.formats.gt.folder import DILATED, MANIFEST, SKELETON
-from midrib.formats.gt.reader import GtFolder, GtItem, open_gt
+from midrib.formats.gt.reader import GtFolder, GtItem, open_gt, read_ignore
 
 try:
     import torch
@@ -29,8 +29,9 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
     `folder` is a GT folder or its zip. The image is its `image` part, or else the shape. The
     skeleton is the dilated one if the folder has those. The splits are those of `measures.csv`.
     If no item has one, all are `train`; otherwise an item without one is in no split.
-    `transform` takes both tensors and returns whatever a sample should be. `names` lists the
-    items in order.
+    With `with_ignore`, a third tensor, 1 x H x W, is 1 on the objects that have no GT. Leave those
+    pixels out of the loss. `transform` takes the tensors and returns whatever a sample should be.
+    `names` lists the items in order.
     """
 
     def __init__(
@@ -38,13 +39,15 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
         folder: str | os.PathLike[str],
         *,
         split: str | None = None,
-        transform: Callable[[Any, Any], Any] | None = None,
+        transform: Callable[..., Any] | None = None,
+        with_ignore: bool = False,
     ) -> None:
         if torch is None:
             raise ModuleNotFoundError("SkeletonDataset needs PyTorch: pip install torch")
         if split not in (None, "train", "val", "test"):
             raise InputError(f"Expected the split train, val or test, got {split!r}.")
         self._path, self._transform = Path(folder).resolve(strict=True), transform
+        self._with_ignore = with_ignore
         self._is_archive = not (self._path / MANIFEST).is_file()
         gt = self._open()
         for warning in gt.split_warnings if split else gt.warnings:
@@ -66,7 +69,10 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
         item = self._items[self.names[index]]
         image = _tensor(item, item.image if self._has_images else item.shape, "RGB")
         skeleton = _tensor(item, item.file(self._skeletons), "L")
-        return self._transform(image, skeleton) if self._transform else (image, skeleton)
+        sample = (
+            (image, skeleton, _ignored(item, skeleton)) if self._with_ignore else (image, skeleton)
+        )
+        return self._transform(*sample) if self._transform else sample
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | ({"_items": {}, "_process": 0} if self._is_archive else {})
@@ -77,6 +83,12 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
         gt = stack.enter_context(open_gt(self._path))
         self._items, self._process = {item.name: item for item in gt.items}, os.getpid()
         return gt
+
+
+def _ignored(item: GtItem, like: Any) -> Any:
+    if item.ignore is None:
+        return torch.zeros_like(like)
+    return torch.from_numpy(read_ignore(item.ignore, tuple(like.shape[1:]))[None]).float()
 
 
 def _tensor(item: GtItem, file: FileEntry | None, mode: str) -> Any:

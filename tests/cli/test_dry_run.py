@@ -29,6 +29,8 @@ def test_a_dry_run_reports_items_and_refusals_and_writes_only_its_sheet(write, c
         "pairings": [],
         "split_sources": {"train": ["folder names"]},
         "label_sources": {"bird": ["folder names"]},
+        "small_targets": 0,
+        "ignored": 0,
     }
     assert files_in(tmp_path) == files
     result = command("import --dry-run in/train --sheet sheet.png")

@@ -42,9 +42,7 @@ CrowdsOption = Annotated[bool, typer.Option("--crowds", help="Keep COCO's crowds
 CategoriesOption = Annotated[
     str, typer.Option(help="The COCO categories to keep, such as cat,dog.")
 ]
-MinAreaOption = Annotated[
-    int, typer.Option(min=0, help="The smallest COCO object to keep, in pixels.")
-]
+MinAreaOption = Annotated[int, typer.Option(min=0, help="The smallest object to keep, in pixels.")]
 LabelsOption = Annotated[
     LabelOrigin | None,
     typer.Option(
@@ -70,6 +68,15 @@ MaskOrientationOption = Annotated[
     ),
 ]
 ZipEncodingOption = Annotated[str, typer.Option(help="The encoding of the names in an archive.")]
+
+
+def small_targets_note(count: int) -> str:
+    from midrib.formats.importing.targets import SMALL_AREA
+
+    return (
+        f"Objects under {SMALL_AREA} pixels, too small to have a skeleton worth a vote: {count:,}. "
+        f"--min-area {SMALL_AREA} leaves them out, as ignore regions."
+    )
 
 
 def print_notes(notes: Iterable[tuple[str, str]]) -> None:

@@ -4905,7 +4905,7 @@ export interface components {
             /** Name */
             name: string;
             /** Include */
-            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "parquet" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
+            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "parquet" | "branches" | "graphml" | "svg" | "swc" | "rsml" | "ignore" | "coco")[];
             /**
              * Dilate
              * @default 0
@@ -5281,6 +5281,24 @@ export interface components {
              * @default 0
              */
             targets: number;
+            /**
+             * Small Targets
+             * @description The targets that are too small to have a skeleton worth a vote.
+             * @default 0
+             */
+            small_targets: number;
+            /**
+             * Small Area
+             * @description The `min_area` that leaves those out.
+             * @default 0
+             */
+            small_area: number;
+            /**
+             * Ignored
+             * @description The objects that become ignore regions.
+             * @default 0
+             */
+            ignored: number;
             /**
              * Unchanged
              * @description Items that the dataset already has.
@@ -5791,7 +5809,7 @@ export interface components {
             /** Name */
             name: string;
             /** Include */
-            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "parquet" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
+            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "parquet" | "branches" | "graphml" | "svg" | "swc" | "rsml" | "ignore" | "coco")[];
             /**
              * Dilate
              * @default 0

@@ -1,6 +1,6 @@
 """Skeletonizes many shapes on all cores, holding only a few in memory."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
@@ -11,6 +11,7 @@ from typing import TypeVar
 import cv2
 
 from midrib.cli.console import console, with_progress
+from midrib.cli.import_options import small_targets_note
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import check_name_encoding
@@ -37,7 +38,7 @@ def skeletonize_all(
     """Return the number of skeletons written, and the report of refusals and notes."""
     check_name_encoding(zip_encoding)
     output = OutputFolder(out, source, "automatic", settings.contents)
-    counts: list[int] = []
+    counts = Counter[str]()
     with FileListing(zip_encoding) as listing:
         listing.add_path(source, leave_out=out)
         if not (listing.entries or listing.refusals):
@@ -47,11 +48,13 @@ def skeletonize_all(
         if first := next(items, None):
             for note in output.write(chain([first], items), settings.for_manifest()):
                 console.print(note)
-    return sum(counts), pipeline.report
+    if counts["small"]:
+        console.print(small_targets_note(counts["small"]))
+    return counts["targets"], pipeline.report
 
 
 def _skeletonize_items(
-    pipeline: ImportPipeline, settings: SkeletonizeSettings, jobs: int, counts: list[int]
+    pipeline: ImportPipeline, settings: SkeletonizeSettings, jobs: int, counts: Counter[str]
 ) -> Iterator[FolderItem]:
     with _executor(min(jobs, pipeline.total // _MIN_SHAPES_PER_PROCESS)) as pool:
 
@@ -69,10 +72,10 @@ def _skeletonize_items(
         for loaded, result in with_progress(results, "Skeletonizing", pipeline.total):
             named = None
             with pipeline.report.refuse_on_error(loaded.path):
-                item, notes = result.result()
+                item, notes, small = result.result()
                 named = pipeline.name_item(loaded, notes)
             if named:
-                counts.append(len(item.measures))
+                counts.update(targets=len(item.measures), small=small)
                 yield replace(item, name=named.name, split=named.split)
 
 

@@ -14,7 +14,8 @@ from midrib.errors import InputError
 from midrib.formats.files.documents import parse_json
 from midrib.formats.files.file_listing import FileEntry, FileListing, Refusal
 from midrib.formats.files.names import item_name, name_key
-from midrib.formats.gt.folder import FolderContents, FolderItem
+from midrib.formats.gt.folder import COCO_JSON, FolderContents, FolderItem
+from midrib.formats.gt.folder_extras import FolderExtras
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.output_folder import OutputFolder
 from midrib.formats.gt.reader import GtFolder, GtItem
@@ -58,6 +59,9 @@ def _prune_items(
     done: set[str],
 ) -> Iterator[FolderItem]:
     by_stem = {name_key(item.stem): item for item in gt.items}
+    extras = FolderExtras(gt)
+    for note in extras.notes:
+        console.print(f"{COCO_JSON}: {note}")
     for file in track(files, "Pruning", console=console, disable=not console.is_terminal):
         with report.refuse_on_error(file.path):
             document = parse_json(file.read())
@@ -70,13 +74,19 @@ def _prune_items(
                 raise InputError(f"{rich} has no item of its name.")
             if item.name in done:
                 raise InputError(f"Another file has the boxes for {item.name}.")
-            pruned = _prune_item(item, read_labelme(document), gt.manifest.structure, contents)
+            pruned = _prune_item(
+                item, extras, read_labelme(document), gt.manifest.structure, contents
+            )
             done.add(item.name)
             yield pruned
 
 
 def _prune_item(
-    item: GtItem, labelme: LabelMe, structure: Structure, contents: FolderContents
+    item: GtItem,
+    extras: FolderExtras,
+    labelme: LabelMe,
+    structure: Structure,
+    contents: FolderContents,
 ) -> FolderItem:
     targets = item.read_targets()
     if not targets:
@@ -98,6 +108,8 @@ def _prune_item(
         scale=item.scale,
         structure=structure,
         is_photograph=item.image is not None,
+        extras=extras.of(item, targets),
+        categories=extras.categories,
         read_picture=item.image.read if item.image else None,
     )
     return build_item(details, pruned, contents)

@@ -1,11 +1,12 @@
 """`midrib evaluate` scores predicted skeletons against GT."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from midrib.choices import Metric, Split
+from midrib.choices import Grouping, Metric, Split
 from midrib.cli.console import (
     console,
     core_count,
@@ -20,7 +21,7 @@ from midrib.cli.options import AsJson, Threads, check_parent_exists, picture_opt
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
-    from midrib.evaluation.detection.results import Scores
+    from midrib.evaluation.detection.results import Breakdown, Scores
     from midrib.evaluation.detection.scoring import ScoringProtocol
     from midrib.formats.gt.output_folder import OutputFolder
     from midrib.formats.predictions.pairing import PairedMaps
@@ -44,6 +45,12 @@ def evaluate(
     ] = "f1",
     split: Annotated[
         Split | None, typer.Option(case_sensitive=False, help="Only the truth of this split.")
+    ] = None,
+    by: Annotated[
+        Grouping | None,
+        typer.Option(
+            case_sensitive=False, help="Also score the targets of each label, or of each size."
+        ),
     ] = None,
     thresholds: Annotated[
         int, typer.Option(min=1, max=1000, help="How many to try on a soft map.")
@@ -81,10 +88,10 @@ def evaluate(
     threads: Threads = None,
 ) -> None:
     """Score predicted skeletons, as pictures or arrays, against the truth of the same names."""
-    from midrib.evaluation.detection import reports
+    from midrib.evaluation.detection import breakdown, reports
     from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
     from midrib.formats.files.file_listing import FileListing
-    from midrib.formats.gt.folder import FolderContents
+    from midrib.formats.gt.folder import MANIFEST, FolderContents
     from midrib.formats.gt.output_folder import OutputFolder
     from midrib.formats.predictions.pairing import pair_maps
 
@@ -92,6 +99,9 @@ def evaluate(
         stop("--plot draws the curve of F1, so it needs --metric f1.")
     if out and not graphs:
         stop("--out is for the skeletons that --graphs makes, so it needs that.")
+    gt = truth.resolve().parent
+    if (gt / MANIFEST).is_file() and (gt / "ignore").is_dir():
+        console.print(f"To leave its ignore regions out, give the whole GT folder as truth: {gt}")
     protocol = ScoringProtocol(thresholds, tolerance, raw)
     with FileListing() as predicted, FileListing() as true:
         try:
@@ -100,6 +110,8 @@ def evaluate(
                 true.add_path(truth).require_entries(),
             )
             pairs = (pairing := pair_maps(*given, split, variable)).pairs
+            if by:
+                breakdown.check_groupable(pairs, by)
             if graphs:
                 destination = (
                     OutputFolder(out, predictions, "detected", FolderContents()) if out else None
@@ -108,7 +120,13 @@ def evaluate(
             scoring = score_images(pairs, [metric], protocol, threads or core_count())
             images = list(with_progress(scoring, "Scoring", len(pairs)))
             scores = summarize(images, protocol, pairing)
-            _print(scores, metric, as_json=as_json)
+            groups = None
+            if by:
+                level, cores = scores.threshold or 0.5, threads or core_count()
+                grouping = breakdown.group_images(pairs, by, metric, protocol, level, cores)
+                grouped = with_progress(grouping, f"Scoring by {by}", len(pairs))
+                groups = breakdown.summarize_groups(grouped, by, metric)
+            _print(scores, groups, metric, as_json=as_json)
             if csv:
                 csv.write_text(reports.as_csv(images, metric, protocol, scores), "utf-8")
             if plot and scores.curve:
@@ -152,7 +170,7 @@ def _as_graphs(
     return [pair for pair, _ in made]
 
 
-def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
+def _print(scores: "Scores", groups: "Breakdown | None", metric: Metric, *, as_json: bool) -> None:
     outcome = "it counts as all missed" if metric == "f1" else "it counts as the picture's diagonal"
     for state, names in (("missing", scores.missing), ("empty", scores.empty)):
         for name in names:
@@ -163,7 +181,23 @@ def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
         console.print(note)
     if as_json:
         others = {*_FIELDS["aep"]} if metric == "f1" else {*_FIELDS["f1"], "curve"}
-        typer.echo(scores.model_dump_json(exclude=others))
+        document = scores.model_dump(exclude=others)
+        document |= groups.model_dump(exclude_none=True) if groups else {}
+        typer.echo(json.dumps(document, separators=(",", ":"), ensure_ascii=False))
     else:
         figures = [format_score(getattr(scores, name)) for name in _FIELDS[metric]]
         print_table(["Images", *_HEADINGS[metric]], [[str(scores.images), *figures]])
+        if groups:
+            _print_groups(groups, metric)
+
+
+def _print_groups(groups: "Breakdown", metric: Metric) -> None:
+    # All groups share the one threshold, so it has no column here.
+    fields, headings = _FIELDS[metric][:3], _HEADINGS[metric][:3]
+    rows = (
+        [name or "(none)", f"{group.targets:,}", *(format_score(getattr(group, f)) for f in fields)]
+        for name, group in groups.groups.items()
+    )
+    typer.echo()
+    print_table([groups.by.title(), "Targets", *headings], rows)
+    typer.echo(f"Wrong pixels on the background, which are in no row: {groups.background_pixels:,}")

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import typer
 
 from midrib.cli.console import print_refusals, print_table, stop, with_progress
-from midrib.cli.import_options import print_notes
+from midrib.cli.import_options import print_notes, small_targets_note
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.folder_walk import files_to_send
@@ -55,6 +55,8 @@ def show_dry_run(
             "pairings": [pairing.model_dump() for pairing in preview.pairings],
             "split_sources": preview.split_sources,
             "label_sources": preview.label_sources,
+            "small_targets": preview.small_targets,
+            "ignored": preview.ignored,
         }
         typer.echo(json.dumps(document))
         raise typer.Exit(bool(report.refusals))
@@ -80,6 +82,10 @@ def _print(preview: Preview) -> None:
                 by_source[", ".join(sources[name])].append(name)
             for source, names in by_source.items():
                 typer.echo(f"From {source}: {', '.join(names)}")
+    if preview.small_targets:
+        typer.echo(small_targets_note(preview.small_targets))
+    if preview.ignored:
+        typer.echo(f"Objects that become ignore regions: {preview.ignored:,}.")
     typer.echo(
         f"Would import {preview.items:,}, with {preview.targets:,} "
         f"target{'' if preview.targets == 1 else 's'}, and refuse {preview.refused:,}."

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from midrib.choices import Grouping
+
 
 class CurvePoint(BaseModel):
     threshold: float
@@ -40,3 +42,23 @@ class Scores(BaseModel):
     )
     notes: list[str] = Field(default=[], description="Notes on how the files were paired and read.")
     curve: list[CurvePoint] = []
+
+
+class GroupScores(BaseModel):
+    """The scores on the targets of one label or size, for one of the two metrics."""
+
+    targets: int
+    f1: float | None = None
+    precision: float | None = None
+    recall: float | None = None
+    true_pixels: int | None = None
+    found_pixels: int | None = None
+    wrong_pixels: int | None = None
+    aep: float | None = None
+    aep_reverse: float | None = None
+
+
+class Breakdown(BaseModel):
+    by: Grouping
+    groups: dict[str, GroupScores]
+    background_pixels: int  # the detections that belong to no target

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ from midrib.evaluation.detection.pixel_matching import (
 from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
 from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.threads import in_threads
+from midrib.formats.gt.reader import read_ignore
 from midrib.formats.importing.samples import as_list
 from midrib.formats.predictions.pairing import PairedMaps
 from midrib.formats.predictions.skeleton_maps import Detection, MapPair
@@ -76,6 +78,29 @@ class ScoringProtocol:
             [np.argwhere(truth & ~thin(truth, drop_isolated=True)) for truth in thinned]
         )
         return KDTree(dots) if len(dots) else None
+
+
+class Truth(NamedTuple):
+    """A picture's true skeletons, one for each person who drew one, less its ignore region."""
+
+    drawn: list[Mask]
+    thinned: list[Mask]
+    ignored: Mask | None
+
+    def counted(self, ridges: Detection) -> Detection:
+        """A soft map is cut after suppression, since the cut's edge would look like a ridge."""
+        return ridges if self.ignored is None else ridges * ~self.ignored
+
+
+def read_truth(pair: MapPair, notes: list[str]) -> Truth:
+    drawn = pair.read_truths(notes)
+    thinned = [thin(truth) for truth in drawn]
+    if pair.ignore is None:
+        return Truth(drawn, thinned, None)
+    ignored = read_ignore(pair.ignore, drawn[0].shape)
+    return Truth(
+        [each & ~ignored for each in drawn], [each & ~ignored for each in thinned], ignored
+    )
 
 
 @dataclass
@@ -149,11 +174,10 @@ def curve_point(threshold: float, counts: MatchCounts) -> CurvePoint:
 def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: MapPair) -> ImageScore:
     score = ImageScore(pair.name, is_missing=not pair.predictions)
     try:
-        truths = pair.read_truths(score.notes)
+        truths, thinned, _ = truth = read_truth(pair, score.notes)
     except InputError as error:
         score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
         return score
-    thinned = [thin(truth) for truth in truths]
     # First set the score for an unusable prediction. Leaving the picture out would reward a
     # detector for skipping hard pictures.
     if "aep" in metrics and np.any(thinned):
@@ -164,23 +188,27 @@ def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Map
         return score
     try:
         detection = pair.read_detection(truths[0].shape)
-        score.is_empty = not detection.any() and bool(np.any(thinned))
+        score.is_empty = not truth.counted(detection).any() and bool(np.any(thinned))
         score.is_soft = detection.dtype != np.bool_
-        ridges = protocol.ridges(detection)
+        ridges = truth.counted(protocol.ridges(detection))
         if "f1" in metrics:
             score.counts = _count_matches(ridges, thinned, protocol)
     except InputError as error:
         score.refusals.append(Refused(file=pair.predictions[0].path, reason=str(error)))
         return score
     if "aep" in metrics:
-        detected = ridges > 0
-        if score.is_soft:
-            detected = protocol.skeleton(ridges, _AEP_THRESHOLD, protocol.dots(thinned))
+        detected = detected_for_aep(ridges, truth, protocol)
         score.is_faint = score.aep is not None and not (detected.any() or score.is_empty)
         if detected.any() and (truths := [truth for truth in truths if truth.any()]):
             score.aep = fmean(mean_distance(detected, truth) for truth in truths)
             score.aep_reverse = fmean(mean_distance(truth, detected) for truth in truths)
     return score
+
+
+def detected_for_aep(ridges: Detection, truth: Truth, protocol: ScoringProtocol) -> Mask:
+    if ridges.dtype == np.bool_:
+        return ridges
+    return protocol.skeleton(ridges, _AEP_THRESHOLD, protocol.dots(truth.thinned))
 
 
 def _count_matches(
@@ -190,7 +218,7 @@ def _count_matches(
 
     def counts_at(level: float) -> list[int]:
         detected = protocol.skeleton(ridges, level, dots)
-        right, found = _match(detected, truths, protocol)
+        right, found = match_to_truths(detected, truths, protocol)
         return [int(np.count_nonzero(mask)) for mask in (right, detected, found, truths)]
 
     if ridges.dtype == np.bool_:
@@ -202,14 +230,16 @@ def classify_pixels(
     pair: MapPair, protocol: ScoringProtocol, level: float
 ) -> tuple[Mask, Mask, Mask]:
     """Returns the correct detections, the wrong ones and the missed truth, at one threshold."""
-    truths = [thin(truth) for truth in pair.read_truths([])]
-    ridges = protocol.ridges(pair.read_detection(truths[0].shape))
+    _, truths, _ = truth = read_truth(pair, [])
+    ridges = truth.counted(protocol.ridges(pair.read_detection(truths[0].shape)))
     detected = protocol.skeleton(ridges, level, protocol.dots(truths))
-    right, found = _match(detected, truths, protocol)
+    right, found = match_to_truths(detected, truths, protocol)
     return right, detected & ~right, np.logical_or.reduce(np.array(truths) & ~found)
 
 
-def _match(detected: Mask, truths: Sequence[Mask], protocol: ScoringProtocol) -> tuple[Mask, Mask]:
+def match_to_truths(
+    detected: Mask, truths: Sequence[Mask], protocol: ScoringProtocol
+) -> tuple[Mask, Mask]:
     """Returns the detections that match any truth, and the matched pixels of each truth."""
     matches = np.array([match_pixels(detected, truth, protocol.tolerance) for truth in truths])
     return np.logical_or.reduce(matches[:, 0]), matches[:, 1]

@@ -37,6 +37,14 @@ class Rle(BaseModel):
             raise InputError(f"A mask's runs do not add up to its size of {width} x {height}.")
         return runs
 
+    @property
+    def area(self) -> int:
+        return sum(self.runs()[1::2])
+
+    def compressed(self) -> "Rle":
+        """The form with text for its counts, which is the one that pycocotools measures."""
+        return self if isinstance(self.counts, str) else self.of(self.decode())
+
     def decode(self) -> "Mask":
         import numpy as np
 

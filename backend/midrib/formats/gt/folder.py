@@ -4,17 +4,19 @@ A path with `{}` in it is a pattern, in which `{}` stands for an item's name.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from midrib.choices import Part, Split, Structure
 from midrib.errors import InputError
 from midrib.formats.gt.parts.table import PARTS, ExportPart, Need
 from midrib.formats.gt.scale import Scale
+from midrib.formats.stored.extras import Extras
 
 SHAPE, SKELETON, GRAPH = "shape/{}.png", "skeleton/{}.png", "graph/{}.json"
 IMAGE_JPEG, IMAGE_PNG = "image/{}.jpg", "image/{}.png"
 DILATED, THUMBNAIL = "dilated/{}.png", "thumb/{}.png"
+IGNORE, COCO_JSON = "ignore/{}.png", "coco.json"
 MANIFEST, MEASURES_CSV, BRANCHES_CSV = "manifest.json", "measures.csv", "branches.csv"
 MEASURE_COLUMNS = ("label", "endpoints", "junctions", "reconstruction_error", "simplicity")
 VOTING_COLUMNS = ("rule", "hints", "votes", "agreement")
@@ -68,6 +70,9 @@ class FolderItem:
     # These two are filled in only if a part's folder writer needs the picture, or the networks.
     picture: bytes | None = None
     branches: Sequence[Mapping[str, Any]] = ()
+    size: tuple[int, int] = (0, 0)  # width and height
+    extras: Extras = field(default_factory=Extras)
+    categories: bytes | None = None  # those of the COCO file that it came from, as they are stored
 
     @property
     def labels(self) -> list[str]:

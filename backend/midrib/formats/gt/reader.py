@@ -13,13 +13,17 @@ from difflib import get_close_matches
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry, FileListing
 from midrib.formats.files.folder_walk import walk
 from midrib.formats.files.names import is_junk, name_key, normal_path
+from midrib.formats.files.pictures import open_picture
 from midrib.formats.gt.folder import (
     GRAPH,
+    IGNORE,
     IMAGE_JPEG,
     IMAGE_PNG,
     MANIFEST,
@@ -33,6 +37,7 @@ from midrib.formats.gt.measures_edits import StatedValues, TargetLabels, read_me
 from midrib.formats.gt.older_folders import FolderScales, RecoveredScale
 from midrib.formats.gt.scale import Scale
 from midrib.formats.gt.splits import default_split, left_out_note
+from midrib.skeleton.arrays import Mask
 
 _WORKBOOKS = ("measures.xlsx", "measures.xls", "measures.ods", "measures.numbers")
 
@@ -59,6 +64,10 @@ class GtItem:
     @property
     def skeleton(self) -> FileEntry | None:
         return self.file(SKELETON)
+
+    @property
+    def ignore(self) -> FileEntry | None:
+        return self.file(IGNORE)
 
     @property
     def image(self) -> FileEntry | None:
@@ -198,6 +207,16 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
         for name, graph in graphs.items()
     ]
     return GtFolder(manifest, root, files, items, sorted(stems.keys() - graphs), stated.notes)
+
+
+def read_ignore(file: FileEntry, extent: tuple[int, ...] | None) -> Mask:
+    """Read `ignore/NAME.png`. `extent` is its item's height and width, if those are known."""
+    with _prefix_errors(file.path):
+        region: Mask = np.asarray(open_picture(file.read()).convert("L")) > 0
+        if extent and region.shape != extent:
+            given, wanted = (f"{width} x {height}" for height, width in (region.shape, extent))
+            raise InputError(f"It is {given} pixels, and its item is {wanted}.")
+    return region
 
 
 def _stems(manifest: Manifest, files: Mapping[str, FileEntry]) -> dict[str, str]:

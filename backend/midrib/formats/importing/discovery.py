@@ -42,10 +42,19 @@ from midrib.formats.importing.samples import (
     Sample,
     SampleFiles,
     as_list,
+    extra_files,
     loader_of,
     mask_role,
     masks_in,
     tracing_role,
+)
+from midrib.formats.stored.extras import (
+    CATEGORIES,
+    EXTRAS,
+    Extras,
+    encode_categories,
+    read_categories,
+    read_extras,
 )
 from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
 
@@ -319,14 +328,21 @@ def _load_all(samples: list[Sample]) -> SampleFiles:
     loaded = [sample.load() for sample in samples]
     if not all("outlines" in files for files in loaded):
         raise InputError("--annotations fits both its masks and its outlines. Choose one kind.")
-    joined: list[Outline] = []
+    joined, extras = list[Outline](), Extras()
     for sample, files in zip(samples, loaded, strict=True):
         outlines = read_outlines(files["outlines"]).targets
-        for outline in outlines:
+        given, earlier = read_extras(files.get(EXTRAS)), list(joined)
+        for position, outline in enumerate(outlines):
             outline.label = outline.label or sample.label
-        # The same label on the same pixels is one object that both files list.
-        joined += [outline for outline in outlines if not (outline.label and outline in joined)]
-    return loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
+            # The same label on the same pixels is one object that both files list.
+            if not (outline.label and outline in earlier):
+                extras.ids |= {len(joined): given.ids[position]} if position in given.ids else {}
+                joined.append(outline)
+        extras.image = extras.image or given.image
+        extras.ignored += [each for each in given.ignored if each not in extras.ignored]
+    categories = [each for files in loaded for each in read_categories(files.get(CATEGORIES))]
+    files = loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
+    return files | extra_files(extras, encode_categories(categories) if categories else None)
 
 
 def _ambiguous_annotations(samples: list[Sample], annotations: list[str]) -> AmbiguityError:

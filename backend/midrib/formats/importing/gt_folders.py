@@ -10,7 +10,8 @@ from midrib.choices import Structure
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_path
-from midrib.formats.gt.folder import GRAPH, MEASURES_CSV
+from midrib.formats.gt.folder import COCO_JSON, GRAPH, MEASURES_CSV
+from midrib.formats.gt.folder_extras import FolderExtras
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.manifest import parse_manifest
 from midrib.formats.gt.reader import GtFolder, GtItem, read_gt
@@ -22,6 +23,7 @@ from midrib.formats.importing.samples import (
     Sample,
     SampleFiles,
     encode_outlines,
+    extra_files,
 )
 
 _MISSING = "The manifest lists it, but it or its shape is missing."
@@ -44,8 +46,8 @@ def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
             yield from _samples(folder, report)
             # Items that someone has copied in are not in the manifest.
             for item in folder.items:
-                entries = filter(None, (item.graph, item.shape, item.skeleton, item.image))
-                paths.update(entry.path.removeprefix(root) for entry in entries)
+                entries = (item.graph, item.shape, item.skeleton, item.image, item.ignore)
+                paths.update(entry.path.removeprefix(root) for entry in entries if entry)
         for path in paths & within.keys():
             pool.take(within[path])
 
@@ -74,6 +76,8 @@ def import_notes(
 def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
     for name in folder.missing:
         report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
+    extras = FolderExtras(folder)
+    report.note(folder.root + COCO_JSON, *extras.notes)
     for item in folder.items:
         with report.refuse_on_error(GRAPH.format(item.stem)):
             if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
@@ -82,7 +86,7 @@ def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
             report.note(path, *warnings)
             yield Sample(
                 FileEntry(path, picture.opener, picture.root),
-                partial(_load, picture, item),
+                partial(_load, picture, item, extras),
                 split=item.given_split,
                 split_source=MEASURES_CSV,
                 is_from_gt_folder=True,
@@ -90,12 +94,13 @@ def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
             )
 
 
-def _load(picture: FileEntry, item: GtItem) -> SampleFiles:
+def _load(picture: FileEntry, item: GtItem, extras: FolderExtras) -> SampleFiles:
     truths = item.read_targets()
     for truth in truths:
         _check_network(truth)
     targets = [RawTarget(t.label, t.shape, t.skeleton, network=t.network) for t in truths]
-    return {"picture": picture.read(), "outlines": encode_outlines(targets)}
+    files = {"picture": picture.read(), "outlines": encode_outlines(targets)}
+    return files | extra_files(extras.of(item, truths), extras.categories)
 
 
 def _check_network(truth: TargetTruth) -> None:

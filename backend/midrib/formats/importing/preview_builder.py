@@ -13,7 +13,7 @@ from midrib.formats.files.pictures import to_display_rgb
 from midrib.formats.importing.paths.naming import NamedItem
 from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
 from midrib.formats.importing.samples import MASK_LABELS
-from midrib.formats.importing.targets import DecodedSample
+from midrib.formats.importing.targets import SMALL_AREA, DecodedSample, count_small_targets
 from midrib.formats.stored.preview import (
     Finding,
     FoundItem,
@@ -38,6 +38,7 @@ class PreviewBuilder:
         self._splits, self._labels = Counter[str](), Counter[str]()
         self._split_sources, self._label_sources = _Sources(list), _Sources(list)
         self._unchanged, self._shown = 0, list[ShownItem]()
+        self._small_targets = self._ignored = 0
         self._pairings = pipeline.pairings()
 
     def add(self, found: DecodedItem) -> FoundItem | None:
@@ -47,6 +48,8 @@ class PreviewBuilder:
             return None
         item = _item_of(found.decoded, found.named)
         self._splits[item.split or ""] += 1
+        self._small_targets += count_small_targets(found.decoded, self._pipeline.options)
+        self._ignored += len(found.decoded.extras.ignored)
         self._labels.update(target.label for target in item.targets)
         _add_source(self._split_sources, item.split, found.named.split_source)
         for target in found.decoded.targets:
@@ -69,6 +72,9 @@ class PreviewBuilder:
             total=self._pipeline.total,
             items=self._splits.total(),
             targets=self._labels.total(),
+            small_targets=self._small_targets,
+            small_area=SMALL_AREA,
+            ignored=self._ignored,
             unchanged=self._unchanged,
             refused=len(report.refusals),
             splits=self._splits,

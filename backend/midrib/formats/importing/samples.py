@@ -13,6 +13,7 @@ from midrib.formats.files.file_listing import FileEntry, Refusal
 from midrib.formats.files.rle import Rle
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
+from midrib.formats.stored.extras import CATEGORIES, EXTRAS, CocoIds, Extras
 from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.traced_strand import TracedStrand
@@ -20,6 +21,7 @@ from midrib.skeleton.network.traced_strand import TracedStrand
 # The files that one item is made from, by role. There is always a `picture`. With it come
 # `outlines`; or a `skeleton`; or `mask`, `mask 2` and so on, perhaps with VOC's `classes`; or
 # tracings as `rsml`, `rsml 2`, `swc` and so on. A legend is `class_names`, `labelmap` or `csv`.
+# Outlines may have `extras` and `categories`.
 SampleFiles = dict[str, bytes]
 OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 
@@ -90,6 +92,7 @@ class RawTarget:
     skeleton: Mask | None = None
     tracing: tuple[TracedStrand, ...] = ()
     network: NetworkRecord | None = None  # from a GT folder of networks or trees
+    coco: CocoIds | None = None
 
 
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
@@ -107,6 +110,11 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
         if target.network
     }
     return Outlines(targets=outlines, networks=networks).model_dump_json().encode()
+
+
+def extra_files(extras: Extras, categories: bytes | None = None) -> SampleFiles:
+    files = {} if extras.is_empty else {EXTRAS: extras.encode()}
+    return files | ({CATEGORIES: categories} if categories else {})
 
 
 def decode_outlines(data: bytes) -> list[RawTarget]:

@@ -8,15 +8,20 @@ from PIL import Image
 from midrib.choices import Source
 from midrib.errors import InputError
 from midrib.formats.files.pictures import open_picture
+from midrib.formats.files.rle import Rle
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.annotations import voc
+from midrib.formats.importing.annotations.labelme import VOID_LABEL
 from midrib.formats.importing.annotations.legends import Legend, legend_in
 from midrib.formats.importing.annotations.orientation import (
+    ORIENTATION,
     annotated_size,
     has_aspect_of,
+    turned_mask,
     turned_upright,
 )
 from midrib.formats.importing.annotations.traced_targets import traced_targets
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.mask_values import PictureValues, commonest
 from midrib.formats.importing.pixels.masks import MaskRules, PicturePurpose, Region, regions_in
 from midrib.formats.importing.samples import (
@@ -28,10 +33,14 @@ from midrib.formats.importing.samples import (
     tracing_roles,
 )
 from midrib.formats.importing.unpacking import annotation_error
+from midrib.formats.stored.extras import EXTRAS, Extras, IgnoredObject, read_extras
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
-_NOT_AN_OBJECT = ("background", "_background_", "__ignore__")
+_NOT_AN_OBJECT = ("background", "_background_", VOID_LABEL)
+# In pixels, or 20 x 20. On contact sheets of COCO, smaller people and animals are blobs, whose
+# skeletons follow the corners of a polygon. Limbs begin to show from here on.
+SMALL_AREA = 400
 
 
 @dataclass
@@ -40,6 +49,10 @@ class DecodedSample:
     targets: list[RawTarget] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     scale: Scale | None = None  # if a file states it
+    extras: Extras = field(default_factory=Extras)
+
+    def add_void(self, region: Mask) -> None:
+        self.extras.ignored.append(IgnoredObject(label=None, shape=Rle.of(region)))
 
 
 def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> DecodedSample:
@@ -47,6 +60,7 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
     decoded = DecodedSample(open_picture(files["picture"]))
     if source == "image":
         return decoded
+    decoded.extras = read_extras(files.get(EXTRAS))
     try:
         targets = _decode_targets(files, decoded, source, rules)
     except InputError as error:
@@ -60,7 +74,9 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
             raise annotation_error(what, error) from error
         raise
 
+    targets = [replace(each, coco=decoded.extras.ids.get(at)) for at, each in enumerate(targets)]
     targets = turned_upright(targets, files, decoded.notes)
+    _fit_ignored(decoded, int(files.get(ORIENTATION, 1)))
     size = decoded.picture.size
     check_target_count(len(targets), size[0] * size[1])
     if other := next((t.shape.shape for t in targets if t.shape.shape[::-1] != size), None):
@@ -74,12 +90,38 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
             raise InputError("Its skeleton is empty, or of another size than its shape.")
         if target.network and target.shape.shape != shape.shape:
             raise InputError("Its network is of another size than its picture.")
-        if shape.any():
+        if rules.min_area and 0 < np.count_nonzero(shape) < rules.min_area:
+            small = IgnoredObject(label=target.label, shape=Rle.of(shape), coco=target.coco)
+            decoded.extras.ignored.append(small)
+        elif shape.any():
             decoded.targets.append(replace(target, shape=shape, skeleton=skeleton))
         else:
             decoded.notes.append(f"A {target.label or 'target'} with no pixel is left out.")
+    decoded.extras = decoded.extras.with_ids(target.coco for target in decoded.targets)
     decoded.notes = list(dict.fromkeys(decoded.notes))
     return decoded
+
+
+def count_small_targets(decoded: DecodedSample, options: ImportOptions) -> int:
+    """Count the objects of a photograph that are too small to have a skeleton worth a vote."""
+    if options.source != "image_and_shape" or options.masks == "binary":
+        return 0
+    objects = (target.shape for target in decoded.targets if not target.tracing)
+    return sum(int(np.count_nonzero(shape)) < SMALL_AREA for shape in objects)
+
+
+def _fit_ignored(decoded: DecodedSample, orientation: int) -> None:
+    """Turn and resize the ignored objects, as the targets are."""
+    size, fitted = decoded.picture.size, []
+    for each in decoded.extras.ignored:
+        if orientation != 1 or each.shape.size != size[::-1]:
+            shape = turned_mask(each.shape.decode(), orientation)
+            if not has_aspect_of((shape.shape[1], shape.shape[0]), size):
+                decoded.notes.append("An ignore region does not fit its picture, and is left out.")
+                continue
+            each.shape = Rle.of(resize_mask(shape, size))
+        fitted.append(each)
+    decoded.extras.ignored = fitted
 
 
 def resize_mask(mask: Mask, size: tuple[int, int]) -> Mask:
@@ -103,6 +145,8 @@ def _decode_targets(
     ) -> list[Region]:
         read = regions_in(picture, purpose, rules)
         decoded.notes += read.notes
+        if read.void is not None and purpose != "line":
+            decoded.add_void(read.void)
         return read.found
 
     if "outlines" in files:
@@ -124,16 +168,16 @@ def _decode_targets(
             if "mask" in files
             else found
         )
-        return _with_labels(found, legend_in(files) or voc.LEGEND, decoded.notes, is_voc=True)
+        return _with_labels(found, legend_in(files) or voc.LEGEND, decoded, is_voc=True)
     legend, labels = legend_in(files), mask_labels_in(files)
     if "mask" not in files:
         found = regions(decoded.picture, "cut-out" if source == "object" else "shape")
-        return _with_labels(found, legend, decoded.notes)
+        return _with_labels(found, legend, decoded)
     targets: list[RawTarget] = []
     for position, mask in enumerate(masks_in(files)):
         if not (found := regions(open_picture(mask), "mask")) and "mask 2" in files:
             decoded.notes.append("One of its masks is empty.")
-        for target in _with_labels(found, legend, decoded.notes):
+        for target in _with_labels(found, legend, decoded):
             targets.append(replace(target, label=target.label or labels.get(position, "")))
         check_target_count(len(targets), max(decoded.picture.width * decoded.picture.height, 1))
     return targets
@@ -147,9 +191,9 @@ def _with_class(region: Region, classes: PictureValues) -> Region:
 
 
 def _with_labels(
-    regions: list[Region], legend: Legend | None, notes: list[str], *, is_voc: bool = False
+    regions: list[Region], legend: Legend | None, decoded: DecodedSample, *, is_voc: bool = False
 ) -> list[RawTarget]:
-    targets = []
+    targets, notes = [], decoded.notes
     for region in regions:
         label = _label_of(region, legend, is_voc) if legend else ""
         if label is None:
@@ -157,6 +201,8 @@ def _with_labels(
             label = "" if region.number is None else str(region.number)
         if label.casefold() in _NOT_AN_OBJECT and region.number != 0 != region.colour:
             notes.append(f"What its list of names calls {label} is left out.")
+            if label.casefold() == VOID_LABEL:
+                decoded.add_void(region.shape)
         else:
             targets.append(
                 RawTarget("" if label.casefold() in _NOT_AN_OBJECT else label, region.shape)

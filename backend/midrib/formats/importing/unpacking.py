@@ -27,6 +27,7 @@ from midrib.formats.importing.samples import (
     masks_in,
     tracing_roles,
 )
+from midrib.formats.stored.extras import EXTRA_ROLES
 from midrib.limits import check_target_count
 
 
@@ -36,7 +37,7 @@ def unpack(
     """Return a loader for each page of the picture."""
     if not tracing_roles(files) and (known := _from_skeleton_gt(files, options)):
         return [lambda: known]
-    unpaged = (*LEGEND_ROLES, "outlines", ORIENTATION, *tracing_roles(files))
+    unpaged = (*LEGEND_ROLES, *EXTRA_ROLES, "outlines", ORIENTATION, *tracing_roles(files))
     plain = {role: data for role, data in files.items() if role in unpaged}
     # If there is an annotation, `variable` chooses its array and not the picture's.
     variable = "" if options.has_pairs else options.variable

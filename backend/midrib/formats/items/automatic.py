@@ -15,10 +15,11 @@ from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import SampleFiles
-from midrib.formats.importing.targets import read_targets
+from midrib.formats.importing.targets import count_small_targets, read_targets
 from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis_conversion import profile_of
+from midrib.formats.stored.extras import CATEGORIES
 from midrib.formats.stored.standard import Standard
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.network.suggestion import Suggestion, suggest
@@ -51,6 +52,7 @@ class SkeletonizeSettings:
 class SkeletonizedSample(NamedTuple):
     item: FolderItem  # the caller gives it its name and split
     notes: list[str]
+    small_targets: int
 
 
 def skeletonize_sample(
@@ -77,10 +79,13 @@ def skeletonize_sample(
         scale=scale,
         structure=structure,
         is_photograph=source not in ("shape", "skeleton"),
+        extras=decoded.extras,
+        categories=files.get(CATEGORIES),
         read_picture=lambda: for_browsers(files["picture"])[0],
     )
     notes = decoded.notes + import_notes(decoded.targets, structure, scale, stated_scale)
-    return SkeletonizedSample(build_item(details, targets, settings.contents), notes)
+    item = build_item(details, targets, settings.contents)
+    return SkeletonizedSample(item, notes, count_small_targets(decoded, settings.options))
 
 
 def _choose_skeleton(target: TargetShape, settings: SkeletonizeSettings) -> Suggestion:

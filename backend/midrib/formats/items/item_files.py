@@ -4,7 +4,7 @@ It makes no difference here whether a method, people's votes, boxes or a detecto
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
@@ -15,8 +15,10 @@ from midrib.formats.gt.folder import GRAPH, SHAPE, SKELETON, FolderContents, Fol
 from midrib.formats.gt.graph import TargetTruth, encode_graph
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.parts.branches import branch_rows
+from midrib.formats.gt.parts.ignore import write_any_ignore
 from midrib.formats.gt.parts.interface import ItemWriter, PartInput
 from midrib.formats.gt.scale import Scale
+from midrib.formats.stored.extras import Extras
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
@@ -56,6 +58,8 @@ class ItemDetails:
     structure: Structure = "shape"
     is_photograph: bool = False
     is_outlined_by_model: bool = False
+    extras: Extras = field(default_factory=Extras)
+    categories: bytes | None = None  # those of the COCO file that it came from, as they are stored
     # These are called only if a chosen part needs them. The picture is an upright PNG or JPEG.
     read_picture: Callable[[], bytes] | None = None
     read_history: Callable[[], bytes] | None = None
@@ -92,10 +96,13 @@ def build_item(
         dilate=contents.dilate,
         is_photograph=details.is_photograph,
         networks=networks,
+        extras=details.extras,
         read_picture=details.read_picture,
         read_history=details.read_history,
     )
     files = dict(basic.files)
+    if "ignore" not in contents.parts:  # without its regions, the GT would mislead
+        files |= write_any_ignore(source)
     for part in contents.chosen:
         if part.item_writer:
             files |= _load_writer(part.item_writer)(source)
@@ -109,6 +116,9 @@ def build_item(
         details.scale,
         picture=source.picture if "picture" in folder_needs else None,
         branches=_branches(source) if "networks" in folder_needs else (),
+        size=details.size,
+        extras=details.extras,
+        categories=details.categories,
     )
 
 

@@ -10,7 +10,7 @@ from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import name_key, portable_name
-from midrib.formats.gt.reader import manifest_in, read_gt
+from midrib.formats.gt.reader import GtItem, manifest_in, read_gt
 from midrib.formats.gt.splits import default_split, left_out_note
 from midrib.formats.importing.file_pool import is_picture_or_array
 from midrib.formats.importing.paths.path_words import (
@@ -34,6 +34,7 @@ class _NamedMap(NamedTuple):
     name: str
     entries: list[FileEntry]
     split: Split | None
+    item: GtItem | None = None
 
 
 _MapsByName = dict[str, _NamedMap]  # by the name's key
@@ -94,7 +95,14 @@ def pair_maps(
             f"Choose --split {only} to score it alone."
         )
     pairs = [
-        MapPair(truth.name, found.get(key, []), truth.entries, variable)
+        MapPair(
+            truth.name,
+            found.get(key, []),
+            truth.entries,
+            variable,
+            truth.item.ignore if truth.item else None,
+            truth.item,
+        )
         for key, truth in true.items()
         if split in (None, truth.split or default)
     ]
@@ -111,7 +119,9 @@ def _by_name(entries: Sequence[FileEntry], side: str, notes: list[str]) -> _Maps
         notes += [f"{side}: {warning}" for warning in gt.warnings]
         for item in gt.items:
             if item.skeleton:
-                found[name_key(item.name)] = _NamedMap(item.name, [item.skeleton], item.given_split)
+                found[name_key(item.name)] = _NamedMap(
+                    item.name, [item.skeleton], item.given_split, item
+                )
             else:
                 notes.append(f"{side}: The skeleton of {item.name} is missing.")
         return found

@@ -12,6 +12,7 @@ from scipy import ndimage
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
+from midrib.formats.gt.reader import GtItem
 from midrib.formats.importing.annotations.matlab import maps_in
 from midrib.formats.importing.pixels.alpha import without_margin
 from midrib.formats.importing.pixels.array_files import holds_arrays, read_arrays
@@ -32,6 +33,8 @@ class MapPair:
     predictions: list[FileEntry]  # more than one is an error
     truths: list[FileEntry]
     variable: str = ""  # the array to read, if a file has several
+    ignore: FileEntry | None = None  # where nothing counts
+    item: GtItem | None = None  # if the truth is a GT folder
 
     def with_prediction(self, png: bytes) -> "MapPair":
         return replace(self, predictions=[FileEntry.of(f"{self.name}.png", png)])

@@ -57,6 +57,11 @@ class Preview(_PreviewModel):
     total: int = 0
     items: int = Field(default=0, description="The new ones among them.")
     targets: int = 0
+    small_targets: int = Field(
+        default=0, description="The targets that are too small to have a skeleton worth a vote."
+    )
+    small_area: int = Field(default=0, description="The `min_area` that leaves those out.")
+    ignored: int = Field(default=0, description="The objects that become ignore regions.")
     unchanged: int = Field(default=0, description="Items that the dataset already has.")
     refused: int = 0
     splits: dict[str, int] = Field(

@@ -57,4 +57,11 @@ def _transformed_pair(
         affine_matrix(centre, example.size, degrees, np.array(scales)), example.size
     )
     truth = FileEntry.of(f"{sample.name}.png", encode_mask(view.radii > 0))
-    return MapPair(sample.name, [], [truth]).with_prediction(detector.detect(view.picture).png)
+    ignore = (
+        None
+        if view.ignored is None
+        else FileEntry.of("ignore.png", encode_mask(view.ignored > 127))
+    )
+    return MapPair(sample.name, [], [truth], ignore=ignore).with_prediction(
+        detector.detect(view.picture).png
+    )

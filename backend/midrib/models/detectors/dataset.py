@@ -14,7 +14,7 @@ from midrib.choices import ModelName, Split
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import decode_mask, open_photograph
-from midrib.formats.gt.reader import GtFolder, GtItem
+from midrib.formats.gt.reader import GtFolder, GtItem, read_ignore
 from midrib.formats.predictions.skeleton_maps import MapPair
 from midrib.formats.stored.model_card import MODELS, TrainingData
 from midrib.limits import MIN_TRAINING_PICTURES
@@ -37,7 +37,7 @@ class LabelledPicture:
 
     @property
     def pair(self) -> MapPair:
-        return MapPair(self.name, [], [self.skeleton])
+        return MapPair(self.name, [], [self.skeleton], ignore=self.item.ignore)
 
     def read_picture(self) -> Bytes:
         try:
@@ -55,7 +55,10 @@ class LabelledPicture:
                 raise InputError(f"It is of another size than {self.picture.path}.")
         except InputError as error:
             raise InputError(f"{self.item.graph.path}: {error}") from error
-        return TrainingExample.of(picture, targets, PADDING_COLOURS[MODELS[self.model].reads])
+        ignored = read_ignore(self.item.ignore, picture.shape[:2]) if self.item.ignore else None
+        return TrainingExample.of(
+            picture, targets, PADDING_COLOURS[MODELS[self.model].reads], ignored
+        )
 
 
 PicturesBySplit = dict[Split | None, list[LabelledPicture]]
@@ -114,7 +117,8 @@ class ExampleCache:
             example = sample.read()
             self._offsets.append(self._file.tell())
             pickle.dump(example.resized(scaled_size(example.size, size)), self._file)
-            for part in (sample.name.encode(), sample.picture.read(), sample.item.graph.read()):
+            files = sample.picture, sample.item.graph, sample.item.ignore
+            for part in (sample.name.encode(), *(file.read() for file in files if file)):
                 self._digest.update(hashlib.sha256(part).digest())
         return TrainingData(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
 

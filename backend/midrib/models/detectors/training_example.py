@@ -3,16 +3,16 @@
 The skeleton is kept as points, so turning and scaling do not blur it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import cv2
 import numpy as np
 
 from midrib.formats.gt.graph import TargetTruth
-from midrib.skeleton.arrays import Bytes, Floats, Singles, Size
+from midrib.skeleton.arrays import Bytes, Floats, Mask, Singles, Size
 
 _SPACING = 0.7  # px between the points that are drawn, so that no line has a gap
 
@@ -25,10 +25,15 @@ class TrainingExample:
     endpoints: Floats  # N x 2
     junctions: Floats
     padding_colour: tuple[int, int, int]  # the colour beyond the picture's edge
+    ignored: Bytes | None = None  # above 0 where nothing is to be learned
 
     @classmethod
     def of(
-        cls, picture: Bytes, targets: Sequence[TargetTruth], padding_colour: tuple[int, int, int]
+        cls,
+        picture: Bytes,
+        targets: Sequence[TargetTruth],
+        padding_colour: tuple[int, int, int],
+        ignored: Mask | None = None,
     ) -> Self:
         return cls(
             picture,
@@ -46,6 +51,7 @@ class TrainingExample:
                 -1, 2
             ),
             padding_colour,
+            None if ignored is None else ignored * np.uint8(255),
         )
 
     @property
@@ -55,13 +61,16 @@ class TrainingExample:
     def resized(self, size: Size) -> "TrainingExample":
         across, down = np.divide(size, self.size)
         matrix = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2]])
-        return self._with(resize(self.picture, size), resize(self.shape, size), matrix)
+        return self._with(resize(self.picture, size), partial(resize, size=size), matrix)
 
     def transformed(self, matrix: Floats, size: Size) -> "TrainingExample":
         """Applies a 2 x 3 affine matrix that keeps angles."""
         picture = cv2.warpAffine(self.picture, matrix, size, borderValue=self.padding_colour)
-        shape = cv2.warpAffine(self.shape, matrix, size)
-        return self._with(np.asarray(picture, np.uint8), np.asarray(shape, np.uint8), matrix)
+
+        def warp(mask: Bytes) -> Bytes:
+            return np.asarray(cv2.warpAffine(mask, matrix, size), np.uint8)
+
+        return self._with(np.asarray(picture, np.uint8), warp, matrix)
 
     @cached_property
     def radii(self) -> Singles:
@@ -78,7 +87,17 @@ class TrainingExample:
         pixels = np.rint(points[..., :2])
         return np.asarray(((pixels >= 0) & (pixels < self.size)).all(axis=-1))
 
-    def _with(self, picture: Bytes, shape: Bytes, matrix: Floats) -> "TrainingExample":
+    def ignores(self, points: Floats) -> Mask:
+        is_ignored = np.zeros(len(points), np.bool_)
+        if self.ignored is not None:
+            inside = self.contains(points)
+            x, y = np.rint(points[inside, :2]).astype(int).T
+            is_ignored[inside] = self.ignored[y, x] > 0
+        return is_ignored
+
+    def _with(
+        self, picture: Bytes, warp: Callable[[Bytes], Bytes], matrix: Floats
+    ) -> "TrainingExample":
         scale = np.sqrt(abs(np.linalg.det(matrix[:, :2])))
 
         def move(points: Floats) -> Floats:
@@ -87,7 +106,8 @@ class TrainingExample:
 
         branches = [move(branch) for branch in self.branches]
         ends, forks = move(self.endpoints), move(self.junctions)
-        return TrainingExample(picture, shape, branches, ends, forks, self.padding_colour)
+        shape, ignored = warp(self.shape), None if self.ignored is None else warp(self.ignored)
+        return TrainingExample(picture, shape, branches, ends, forks, self.padding_colour, ignored)
 
 
 def resample_line(points: Floats, max_spacing: float) -> Floats:

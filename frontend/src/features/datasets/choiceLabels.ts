@@ -54,6 +54,8 @@ export const PARTS: Record<ReleaseView["include"][number], { label: string; need
   svg: { label: "Drawings (SVG)" },
   swc: { label: "Trees (SWC)", needsTrees: true },
   rsml: { label: "Root systems (RSML)", needsTrees: true },
+  ignore: { label: "Ignore regions, even blank ones" },
+  coco: { label: "COCO file with skeletons" },
 };
 
 export type Structure = NonNullable<DatasetView["structure"]>;

@@ -17,6 +17,7 @@ from midrib.formats.gt.folder import GRAPH, SHAPE, FolderItem
 from midrib.formats.gt.graph import TargetTruth, decode_graph
 from midrib.formats.gt.manifest import Manifest
 from midrib.formats.gt.scale import Scale
+from midrib.formats.stored.extras import Extras
 from midrib.skeleton.network.results import MeasuredNetwork
 
 
@@ -30,6 +31,7 @@ class PartInput:
     dilate: int
     is_photograph: bool
     networks: Sequence[MeasuredNetwork]  # one for each target, if a chosen part needs them
+    extras: Extras  # its ignored objects, and its COCO ids
     read_picture: Callable[[], bytes] | None
     read_history: Callable[[], bytes] | None
 

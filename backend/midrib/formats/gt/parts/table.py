@@ -53,4 +53,6 @@ PARTS: dict[Part | Literal["dilated"], ExportPart] = {
     ),
     "mat": ExportPart(f"{_HERE}.mat:write_mat", folder_writer=f"{_HERE}.mat:MatPathNotes"),
     "history": ExportPart(f"{_HERE}.history:write_history", needs=("history",)),
+    "ignore": ExportPart(f"{_HERE}.ignore:write_ignore"),
+    "coco": ExportPart(folder_writer=f"{_HERE}.coco:CocoFile"),
 }

@@ -6,10 +6,9 @@ from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import (
-    AfterValidator,
     AliasChoices,
     BaseModel,
     Field,
@@ -17,6 +16,8 @@ from pydantic import (
     NonNegativeInt,
     TypeAdapter,
     ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
 )
 
 from midrib.choices import Split
@@ -31,7 +32,16 @@ from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.path_words import split_in, split_of
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, as_list
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, as_list, extra_files
+from midrib.formats.stored.extras import (
+    Category,
+    CocoId,
+    CocoIds,
+    CocoImage,
+    Extras,
+    IgnoredObject,
+    encode_categories,
+)
 from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_picture_size, check_target_count
 from midrib.skeleton.arrays import Size
@@ -40,26 +50,35 @@ _KIND = "as a COCO instances file"
 _MAX_NAMED = 5
 _MAX_NESTING = 4  # of the lists around a polygon
 
-_CocoId = Annotated[int | str, AfterValidator(str)]
 _NUMBERS = TypeAdapter(list[FiniteFloat])
 _POINTS = TypeAdapter(list[tuple[FiniteFloat, FiniteFloat]])
 
 
+def _or_none(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """A field that is only passed on is no reason to refuse a file."""
+    with suppress(ValidationError):
+        return validate(value)
+
+
 class _CocoImage(BaseModel):
-    id: _CocoId
+    id: CocoId
     file_name: str = Field(validation_alias=AliasChoices("file_name", "coco_url"))  # as in LVIS
     width: NonNegativeInt | None = None
     height: NonNegativeInt | None = None
 
 
-class _CocoCategory(BaseModel):
-    id: _CocoId
+class _CocoCategory(Category):
     name: NormalLabel
+    supercategory: Annotated[str | None, WrapValidator(_or_none)] = None
 
 
 class _CocoAnnotation(BaseModel):
-    image_id: _CocoId | None = None
-    category_id: _CocoId | None = None
+    id: Annotated[CocoId | None, WrapValidator(_or_none)] = None
+    image_id: CocoId | None = None
+    category_id: CocoId | None = None
+    bbox: Annotated[
+        tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None, WrapValidator(_or_none)
+    ] = None
     iscrowd: bool | None = False
     attributes: Any = None
     segmentation: Any = None  # checked with its image, so that one fault costs one image
@@ -76,7 +95,14 @@ class _CocoFile(BaseModel):
     categories: list[_CocoCategory] = []
 
 
-_Objects = list[tuple[str, _CocoAnnotation]]  # each with its label
+class _Object(NamedTuple):
+    label: str
+    annotation: _CocoAnnotation
+    is_wanted: bool  # by its category
+
+    @property
+    def ids(self) -> CocoIds:
+        return CocoIds(id=self.annotation.id, category_id=self.annotation.category_id)
 
 
 def is_coco(document: dict[str, Any]) -> bool:
@@ -97,31 +123,35 @@ def coco_samples(
             picture = pool.find_picture(image.file_name, file, hint=stem.casefold())
             pictures.append((image, picture and pool.take(picture)))
     by_image = _objects_by_image(coco, options, sum(bool(picture) for _, picture in pictures))
-    ids = Counter(image.id for image in coco.images)
-    if orphans := [image_id for image_id in by_image if image_id not in ids]:
-        count = sum(len(by_image[image_id]) for image_id in orphans)
+    ids = Counter(str(image.id) for image in coco.images)
+    wanted = Counter(key for key, objects in by_image.items() for o in objects if o.is_wanted)
+    if orphans := [image_id for image_id in wanted if image_id not in ids]:
+        count = sum(wanted[image_id] for image_id in orphans)
         note = (
             f"Annotations whose image_id ({as_list(orphans)}) is no image's are left out: {count}."
         )
         report.note(file.path, note)
 
-    split = _split_of_file(file, pool)
+    split, categories = _split_of_file(file, pool), encode_categories(coco.categories)
     filtered_out, is_filtered = 0, options.categories.strip(", ") or options.min_area
     for image, picture in pictures:
         with report.refuse_on_error(path := picture.path if picture else image.file_name):
-            if ids[image.id] > 1 and by_image[image.id]:
+            objects = by_image[key := str(image.id)]
+            if ids[key] > 1 and wanted[key]:
                 raise InputError(f"{file.path} gives its id, {image.id}, to another image too.")
-            if picture is None and (by_image[image.id] or not is_filtered):
+            if picture is None and (wanted[key] or not is_filtered):
                 raise InputError(
                     f"{file.path} lists it, but the upload has no one picture of that name."
                 )
-            outlines, notes = (
-                _outlines(image, picture, by_image[image.id], options) if picture else ([], [])
-            )
+            outlines, notes, extras = list[Outline](), list[str](), Extras()
+            if picture and (wanted[key] or not is_filtered):
+                outlines, notes, extras = _outlines(image, picture, objects, options)
             report.note(path, *notes)
             if picture and (outlines or not is_filtered):
-                load = partial(_load, picture, outlines, options)
-                has_polygons = any(_is_polygon(a.segmentation) for _, a in by_image[image.id])
+                load = partial(_load, picture, outlines, extra_files(extras, categories), options)
+                has_polygons = any(
+                    o.is_wanted and _is_polygon(o.annotation.segmentation) for o in objects
+                )
                 yield Sample(
                     picture,
                     load,
@@ -154,8 +184,9 @@ def _is_polygon(segmentation: Any) -> bool:
 
 def _objects_by_image(
     coco: _CocoFile, options: ImportOptions, pictures: int
-) -> dict[object, _Objects]:
-    labels = {category.id: category.name for category in coco.categories}
+) -> dict[str, list[_Object]]:
+    """Ids are compared as text, since some tools write 7 in one place and "7" in another."""
+    labels = {str(category.id): category.name for category in coco.categories}
     wanted = {normal_label(name).casefold() for name in options.categories.split(",")} - {""}
     if unknown := sorted(wanted - {label.casefold() for label in labels.values()}):
         nearest = get_close_matches(unknown[0], set(labels.values()), _MAX_NAMED, cutoff=0)
@@ -163,30 +194,52 @@ def _objects_by_image(
             f"It has no category {unknown[0]!r}, so none of its pictures "
             f"({pictures}) is read. The nearest: {', '.join(nearest) or 'none'}."
         )
-    by_image: dict[object, _Objects] = defaultdict(list)
+    by_image = defaultdict(list)
     for annotation in coco.annotations:
-        number = annotation.category_id or ""
-        label = labels.get(number, normal_label(str(number)))
-        if not wanted or label.casefold() in wanted:
-            by_image[annotation.image_id].append((label, annotation))
+        number = "" if annotation.category_id is None else str(annotation.category_id)
+        label = labels.get(number, normal_label(number))
+        is_wanted = not wanted or label.casefold() in wanted
+        by_image[str(annotation.image_id)].append(_Object(label, annotation, is_wanted))
     return by_image
 
 
 def _outlines(
-    image: _CocoImage, picture: FileEntry, objects: _Objects, options: ImportOptions
-) -> tuple[list[Outline], list[str]]:
+    image: _CocoImage, picture: FileEntry, objects: list[_Object], options: ImportOptions
+) -> tuple[list[Outline], list[str], Extras]:
     size = (image.width, image.height) if image.width and image.height else size_of(picture.read())
     check_picture_size(*size)
-    check_target_count(len(objects), size[0] * size[1])
-    outlines, notes = [], []
-    for label, annotation in objects:
-        if annotation.is_crowd and not options.crowds:
+    check_target_count(sum(each.is_wanted for each in objects), size[0] * size[1])
+    outlines, notes = list[Outline](), []
+    extras = Extras(image=CocoImage(id=image.id, file_name=image.file_name))
+    for each in objects:
+        label, annotation, is_wanted = each
+        if not is_wanted:
+            pass
+        elif annotation.is_crowd and not options.crowds:
             notes.append(f"A crowd of {label or 'objects'} is left out. --crowds keeps it.")
         elif (shape := _shape(annotation.segmentation, size)) is None:
             notes.append(f"A {label or 'target'} with no outline is left out.")
-        elif not options.min_area or sum(shape.runs()[1::2]) >= options.min_area:
+        elif not options.min_area or shape.area >= options.min_area:
+            extras.ids[len(outlines)] = each.ids
             outlines.append(Outline(label=label, shape=shape))
-    return outlines, notes
+            continue
+        if region := _region_of(annotation, size):
+            extras.ignored.append(IgnoredObject(label=label, shape=region, coco=each.ids))
+    return outlines, notes, extras
+
+
+def _region_of(annotation: _CocoAnnotation, size: Size) -> Rle | None:
+    """An ignored object never costs its picture. If its outline is bad, its box serves."""
+    with suppress(InputError):
+        if (shape := _shape(annotation.segmentation, size)) and shape.area:
+            return shape
+    if annotation.bbox:
+        left, top, width, height = annotation.bbox
+        right, bottom = left + width, top + height
+        with suppress(InputError):
+            box = fill_polygons([[left, top, right, top, right, bottom, left, bottom]], size)
+            return box if box.area else None
+    return None
 
 
 def _shape(segmentation: Any, size: Size) -> Rle | None:
@@ -227,9 +280,12 @@ def _parts(segmentation: Any, depth: int) -> Iterator[Rle | list[float]]:
         yield from _parts(part, depth - 1)
 
 
-def _load(picture: FileEntry, outlines: list[Outline], options: ImportOptions) -> SampleFiles:
+def _load(
+    picture: FileEntry, outlines: list[Outline], extras: SampleFiles, options: ImportOptions
+) -> SampleFiles:
     files = {
         "picture": picture.read(),
         "outlines": Outlines(targets=outlines).model_dump_json().encode(),
+        **extras,
     }
     return with_orientation(files, options)  # COCO's tools differ in how they show a photograph

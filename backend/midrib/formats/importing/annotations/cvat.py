@@ -20,7 +20,7 @@ from midrib.formats.importing.annotations.rasterize_annotations import (
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import split_in
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, encode_outlines
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
 from midrib.limits import check_picture_size
 
 _KIND = "as CVAT's XML"
@@ -105,7 +105,7 @@ def _load(picture: FileEntry, image: _CvatImage, given: list[dict[str, Any]]) ->
         )
         for shape in shapes
     ]
-    return {"picture": data, "outlines": encode_outlines(rasterize_regions(regions, size))}
+    return {"picture": data} | rasterize_regions(regions, size)
 
 
 def _draw(shape: _CvatShape, canvas: Image.Image) -> None:

@@ -21,9 +21,10 @@ from midrib.formats.importing.annotations.rasterize_annotations import (
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import role_of
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, encode_outlines
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
 
-_VOID = ("__ignore__", "_background_")
+VOID_LABEL = "__ignore__"
+_ERASERS = (VOID_LABEL, "_background_")
 # Each kind that has an area, and the fewest points that give it one.
 _AREAS = {"polygon": 3, "oriented_rectangle": 3, "rotation": 3, "quadrilateral": 3}
 _AREAS |= {"rectangle": 2, "circle": 2, "mask": 2}
@@ -115,14 +116,15 @@ def _load(file: FileEntry, picture: FileEntry | None) -> SampleFiles:
     size = (labelme.width, labelme.height) if labelme.width and labelme.height else size_of(data)
     regions = [
         DrawnRegion(
-            None if shape.label.casefold() in _VOID else shape.label,
+            None if shape.label.casefold() in _ERASERS else shape.label,
             shape.group_id,
             partial(_draw, shape),
+            is_void=shape.label.casefold() == VOID_LABEL,
         )
         for shape in labelme.shapes
         if _has_area(shape)
     ]
-    return {"picture": data, "outlines": encode_outlines(rasterize_regions(regions, size))}
+    return {"picture": data} | rasterize_regions(regions, size)
 
 
 def _has_area(shape: LabelMeShape) -> bool:

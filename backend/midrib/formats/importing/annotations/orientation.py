@@ -14,6 +14,7 @@ from midrib.errors import AmbiguityError
 from midrib.formats.files.pictures import open_header, orientation_of, translate_decoder_errors
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.samples import RawTarget, SampleFiles, masks_in, tracing_roles
+from midrib.formats.stored.extras import EXTRAS, read_extras
 from midrib.formats.stored.outlines import read_outlines
 from midrib.skeleton.arrays import Floats, Mask, Size
 
@@ -48,7 +49,8 @@ def with_orientation(
         return files  # it has a tag of its own
     size = None
     if "outlines" in files:
-        if not (outlines := read_outlines(files["outlines"]).targets):
+        targets = read_outlines(files["outlines"]).targets
+        if not (outlines := targets or read_extras(files.get(EXTRAS)).ignored):
             return files
         size = outlines[0].shape.size[::-1]
     elif pictures:

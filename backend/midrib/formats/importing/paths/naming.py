@@ -22,6 +22,7 @@ from midrib.formats.importing.paths.copies import Originals
 from midrib.formats.importing.paths.layout import Layout, PathClues
 from midrib.formats.importing.paths.path_words import split_ending, split_in, split_of
 from midrib.formats.importing.samples import Sample, SampleFiles
+from midrib.formats.stored.extras import EXTRA_ROLES
 
 
 class ContentDigests(NamedTuple):
@@ -30,7 +31,7 @@ class ContentDigests(NamedTuple):
 
     @classmethod
     def of_digests(cls, digests: Mapping[str, str]) -> "ContentDigests":
-        others = (digests[role] for role in digests.keys() - LEGEND_ROLES - {"picture"})
+        others = (digests[r] for r in digests.keys() - LEGEND_ROLES - EXTRA_ROLES - {"picture"})
         return cls(digests["picture"], " ".join(sorted(others)))
 
     @classmethod

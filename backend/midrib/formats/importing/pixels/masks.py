@@ -45,11 +45,14 @@ class MaskRules:
     values: Sequence[int] = ()
     # `masks` is only a default, so a picture that looks like a photograph is refused.
     is_masks_implied: bool = False
+    min_area: int = 0  # a smaller target is ignored
 
     @classmethod
     def of(cls, options: ImportOptions) -> "MaskRules":
         values = parse_values(options.values)
-        return cls(options.foreground, options.masks, values, options.is_masks_implied)
+        return cls(
+            options.foreground, options.masks, values, options.is_masks_implied, options.min_area
+        )
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Region:
 class Regions:
     found: list[Region] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    void: Mask | None = None  # the pixels that are neither a region nor background
 
     def union(self, size: tuple[int, int]) -> Mask:
         union = np.zeros(size[::-1], np.bool_)
@@ -79,7 +83,7 @@ def regions_in(
     reader = _Reader(pixels if purpose == "cut-out" else without_margin(pixels), purpose, rules)
     if reader.pixels is not pixels:
         reader.notes.append("Its transparent margin is read as background.")
-    regions = Regions(reader.read(), reader.notes)
+    regions = Regions(reader.read(), reader.notes, reader.void)
     if not regions.found and purpose in ("shape", "cut-out"):
         raise InputError(reader.notes[-1] if reader.notes else "It shows no shape.")
     return regions
@@ -97,6 +101,7 @@ class _Reader:
     purpose: PicturePurpose
     rules: MaskRules
     notes: list[str] = field(default_factory=list)
+    void: Mask | None = None
 
     def read(self) -> list[Region]:
         pixels, rules = self.pixels, self.rules
@@ -127,11 +132,27 @@ class _Reader:
         if len(pixels.distinct) > 2 and pixels.is_lossy:
             raise InputError("Its compression is lossy, and keeps no exact values for --values.")
         kept = [value for value in pixels.distinct if value in self.rules.values]
+        if others := self._values_of_other_objects(kept):
+            self.notes.append(f"Its ignore region has {self._format_values(others)}.")
+            self.void = np.isin(pixels.values, others)
         if not kept:
             self.notes.append(
                 f"It has none of --values. It has {self._format_values(pixels.distinct)}."
             )
         return self._regions(kept)
+
+    def _values_of_other_objects(self, kept: list[Any]) -> list[Any]:
+        """Returns the values that `values` leaves out, and that are surely not background.
+
+        A binary mask's values tell parts apart, and a map without 0 all round it labels the
+        background too, as sky or road.
+        """
+        pixels = self.pixels
+        is_of_objects = self.rules.masks != "binary" and commonest(border_of(pixels.values)) == 0
+        if is_of_objects and 0 not in kept and is_label_map(pixels):
+            return [value for value in pixels.distinct if value != 0 and value not in kept]
+        voids = self._voids(pixels.distinct) if len(pixels.distinct) > 2 else []
+        return [value for value in voids if value not in kept]
 
     def _from_alpha(self, opaque: Mask) -> list[Region]:
         """Reads the opaque pixels as one shape, unless colour or opacity is a label map."""
@@ -168,7 +189,7 @@ class _Reader:
         if self.purpose == "shape" and masks == "auto" and is_one_object:
             self.notes.append("All that is opaque is one shape. --masks labels parts its colours.")
             return [Region(opaque)]
-        return self._regions(kept if 0 in kept else self._without_void(kept), opaque)
+        return self._regions(kept if 0 in kept else self._without_void(kept, opaque), opaque)
 
     def _has_only_shades(self) -> bool:
         """Recognises black and white with patches of nearly either, unlike a label map."""
@@ -298,8 +319,9 @@ class _Reader:
         is_void = top and (is_coloured or all(value < CLASS_NUMBER_LIMIT for value in values[:-1]))
         return [value for value in values if value < 0 or (is_void and value == top)]
 
-    def _without_void(self, values: list[Any]) -> list[Any]:
+    def _without_void(self, values: list[Any], within: Mask | None = None) -> list[Any]:
         if voids := self._voids(values):
+            self.void = np.isin(self.pixels.values, voids) & (True if within is None else within)
             self.notes.append(
                 f"Its {self._format_values(voids)} is read as void. --values can keep it."
             )

@@ -55,6 +55,24 @@ def radii_of(views: Sequence[TrainingExample], like: Tensor) -> Tensor:
     return functional.max_pool2d(radii, radii.shape[-1] // like.shape[-1])
 
 
+def pixel_weights(views: Sequence[TrainingExample], like: Tensor) -> Tensor:
+    """Returns weights whose mean is 1, with 0 on each cell of `like` that has an ignored pixel."""
+    if all(view.ignored is None for view in views):
+        return like.new_ones(1, 1, 1, 1)
+    maps = [np.zeros_like(view.shape) if view.ignored is None else view.ignored for view in views]
+    ignored = stacked(maps, like)
+    counted = (functional.max_pool2d(ignored, ignored.shape[-1] // like.shape[-1]) == 0).float()
+    return counted / counted.mean().clamp(min=1e-4)
+
+
+def balanced_weights(is_true: Tensor, views: Sequence[TrainingExample]) -> Tensor:
+    """Returns weights with which the true pixels weigh as much as all the others that count."""
+    truth = is_true.float()
+    counted = pixel_weights(views, truth)
+    share = (truth * counted).mean().clamp(1e-4, 1 - 1e-4)
+    return counted * torch.where(is_true, 0.5 / share, 0.5 / (1 - share))
+
+
 def balanced_bce(sides: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
     """Returns the mean cross-entropy of the side outputs.
 
@@ -62,8 +80,7 @@ def balanced_bce(sides: Sequence[Tensor], views: Sequence[TrainingExample]) -> T
     """
     logits = torch.cat([resized(side, sides[0]) for side in sides], dim=1)
     truth = (radii_of(views, logits) > 0).float()
-    share = truth.mean().clamp(min=1e-4)
-    weights = torch.where(truth > 0, 0.5 / share, 0.5 / (1 - share))
+    weights = balanced_weights(truth > 0, views)
     return functional.binary_cross_entropy_with_logits(logits, truth.expand_as(logits), weights)
 
 

@@ -95,7 +95,8 @@ class BlumNet(Architecture):
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         truths = [_true_pieces(view) for view in views], [_true_nodes(view) for view in views]
         losses = [
-            _set_loss(output, truths[index > _LAYERS]) for index, output in enumerate(outputs)
+            _set_loss(output, truths[index > _LAYERS], views)
+            for index, output in enumerate(outputs)
         ]
         return torch.stack(losses).view(2, -1).mean(dim=1) @ losses[0].new_tensor([1, 0.3])
 
@@ -128,7 +129,11 @@ def _true_pieces(view: TrainingExample) -> Floats:
         starts = np.linspace(0, last, -(-last // max(span - 1, 1)) + 1).round().astype(int)
         rows.append(np.hstack([points[starts], points[starts + span]]))
     pieces = np.vstack(rows)
-    return np.pad(pieces[view.contains((pieces[:, :2] + pieces[:, 2:]) / 2)], ((0, 0), (0, 1)))
+    return np.pad(pieces[view.contains(_middles(pieces))], ((0, 0), (0, 1)))
+
+
+def _middles(pieces: Floats) -> Floats:
+    return (pieces[:, :2] + pieces[:, 2:4]) / 2
 
 
 def _true_nodes(view: TrainingExample) -> Floats:
@@ -138,15 +143,17 @@ def _true_nodes(view: TrainingExample) -> Floats:
     )
 
 
-def _set_loss(predicted: Tensor, truths: Sequence[Floats]) -> Tensor:
+def _set_loss(
+    predicted: Tensor, truths: Sequence[Floats], views: Sequence[TrainingExample]
+) -> Tensor:
     """Matches each truth to one prediction.
 
-    All other predictions are trained towards a score of 0.
+    All other predictions are trained towards a score of 0, unless they lie in an ignore region.
     """
     logits, errors = predicted[..., 4:], []
-    wanted = torch.zeros_like(logits)
-    for index, (rows, truth) in enumerate(zip(predicted, truths, strict=True)):
-        true = rows.new_tensor(truth)
+    wanted, counted = torch.zeros_like(logits), torch.ones_like(logits)
+    for index, (rows, truth, view) in enumerate(zip(predicted, truths, views, strict=True)):
+        true = rows.new_tensor(truth[~view.ignores(_middles(truth))])
         classes, both_directions = (
             true[:, 4].long(),
             torch.stack([true[:, :4], true[:, [2, 3, 0, 1]]]),
@@ -156,11 +163,15 @@ def _set_loss(predicted: Tensor, truths: Sequence[Floats]) -> Tensor:
             costs = distances / _CELL - 2 * rows[:, 4:].sigmoid()[:, classes]
         ours, theirs = linear_sum_assignment(costs.nan_to_num().cpu().numpy())
         wanted[index, ours, classes[theirs]] = 1
+        if view.ignored is not None:
+            is_ignored = view.ignores(_middles(rows.detach().nan_to_num().double().cpu().numpy()))
+            is_ignored[ours] = False
+            counted[index, np.flatnonzero(is_ignored)] = 0
         errors.append(
             (rows[ours, :4] - both_directions[directions[ours, theirs], theirs]).abs().sum() / _CELL
         )
     cross_entropy = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
-    focal = cross_entropy * (logits.sigmoid() - wanted) ** 2
+    focal = counted * cross_entropy * (logits.sigmoid() - wanted) ** 2
     return (2 * focal.sum() + torch.stack(errors).sum() / 2) / wanted.sum().clamp(min=1)
 
 

@@ -12,6 +12,7 @@ from midrib.models.detectors.architectures.backbone import Backbone
 from midrib.models.detectors.architectures.base import (
     Architecture,
     OutputMaps,
+    balanced_weights,
     convolution,
     resized,
     score_layer,
@@ -49,9 +50,7 @@ class DeepFlux(Architecture):
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         truth = stacked([_flux(view) for view in views], outputs[0])
         in_band = truth.abs().sum(dim=1, keepdim=True) > 0
-        share = in_band.float().mean().clamp(min=1e-4)
-        weights = torch.where(in_band, 0.5 / share, 0.5 / (1 - share))
-        return (weights * (outputs[0] - truth) ** 2).mean()
+        return (balanced_weights(in_band, views) * (outputs[0] - truth) ** 2).mean()
 
     def predict(self, picture: Tensor) -> OutputMaps:
         """Maps how much flux flows into each pixel's neighbourhood.

@@ -14,6 +14,7 @@ from midrib.models.detectors.architectures.backbone import Backbone
 from midrib.models.detectors.architectures.base import (
     Architecture,
     OutputMaps,
+    pixel_weights,
     radii_of,
     resized,
     score_layer,
@@ -56,18 +57,20 @@ class HiFi(Architecture):
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         radii = radii_of(views, outputs[0])[:, 0]
         bins = torch.bucketize(radii, radii.new_tensor([0, *_BINS]))
-        return torch.stack([_balanced_softmax(output, bins) for output in outputs]).mean()
+        counted = pixel_weights(views, outputs[0])[:, 0]
+        return torch.stack([_balanced_softmax(output, bins, counted) for output in outputs]).mean()
 
     def predict(self, picture: Tensor) -> OutputMaps:
         return OutputMaps(1 - resized(self(picture)[0], picture).softmax(dim=1)[0, 0])
 
 
-def _balanced_softmax(logits: Tensor, bins: Tensor) -> Tensor:
+def _balanced_softmax(logits: Tensor, bins: Tensor, counted: Tensor) -> Tensor:
     """A skeleton that is too wide for an output's receptive field counts as background there."""
     classes = bins * (bins < logits.shape[1])
-    share = (classes > 0).float().mean().clamp(min=1e-4)
-    weights = torch.cat([share[None], (1 - share).expand(logits.shape[1] - 1)])
-    return functional.cross_entropy(logits, classes, weights)
+    share = (counted * (classes > 0)).mean().clamp(min=1e-4)
+    weights = counted * torch.where(classes > 0, 1 - share, share)
+    errors = functional.cross_entropy(logits, classes, reduction="none")
+    return (weights * errors).sum() / weights.sum().clamp(min=1e-6)
 
 
 ARCHITECTURE = HiFi

@@ -16,6 +16,7 @@ from midrib.models.detectors.architectures.base import (
     Architecture,
     OutputMaps,
     convolution,
+    pixel_weights,
     resized,
     score_layer,
     stacked,
@@ -64,8 +65,11 @@ class Midrib(Architecture):
         truths = functional.avg_pool2d(truths, truths.shape[-1] // shape.shape[-1])
         ridge, inside, weights, log_radius = truths.split(1, dim=1)
         bce = functional.binary_cross_entropy_with_logits
-        radius_error = (ridge * (radius - log_radius).abs()).sum() / (ridge.sum() + 1)
-        return bce(shape, inside, weights) + 2 * bce(skeleton, ridge) + 0.2 * radius_error
+        counted = pixel_weights(views, shape)
+        near = counted * ridge
+        radius_error = (near * (radius - log_radius).abs()).sum() / (near.sum() + 1)
+        shape_error = bce(shape, inside, counted * weights)
+        return shape_error + 2 * bce(skeleton, ridge, counted) + 0.2 * radius_error
 
     def predict(self, picture: Tensor) -> OutputMaps:
         """Averages the predictions for the picture and its mirror image, each at two sizes."""

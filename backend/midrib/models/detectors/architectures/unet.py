@@ -12,6 +12,7 @@ from midrib.models.detectors.architectures.base import (
     Architecture,
     OutputMaps,
     convolution,
+    pixel_weights,
     radii_of,
     resized,
     score_layer,
@@ -58,7 +59,8 @@ class UNet(Architecture):
         truth = (radii_of(views, outputs[0]) > 0).float()
         errors = functional.binary_cross_entropy_with_logits(outputs[0], truth, reduction="none")
         focus = (outputs[0].sigmoid() - truth).abs() ** _FOCUS
-        return 10 * ((1 + (_SKELETON_WEIGHT - 1) * truth) * focus * errors).mean()
+        weights = pixel_weights(views, truth) * (1 + (_SKELETON_WEIGHT - 1) * truth)
+        return 10 * (weights * focus * errors).mean()
 
     def predict(self, picture: Tensor) -> OutputMaps:
         """Removes the loss's bias. Otherwise a threshold of 0.5 would keep unlikely branches."""
