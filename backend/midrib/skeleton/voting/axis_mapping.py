@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import Choice, Ids
 from midrib.skeleton.pruned_skeleton import kept_segments
 
 
@@ -36,6 +36,8 @@ class AxisMapping:
         kept, tree = self._mapped(vote), self._tree
         old_tips, old_segments = set(self._tips.values()), set(self._segments.values())
         tips = tree.top_up({*kept.tips} | ({*suggestion.tips} - old_tips), suggestion.tips)
+        removed = set(self._mapped(departures).tips) - set(kept.tips)
+        tips = self._with_new_branches(tips, set(suggestion.tips) - removed)
         cuts = {*kept.cuts} | ({*suggestion.cuts} - old_segments)
         new_crossings = (pair for pair in suggestion.crossings if not old_segments.issuperset(pair))
         rooted = {
@@ -53,6 +55,18 @@ class AxisMapping:
         # A voter's cut is also lost if it no longer cuts a loop.
         is_cut = set(self._mapped(departures).cuts).intersection(kept.cuts) <= set(choice.cuts)
         return TransferredVote(choice, is_whole and is_cut)
+
+    def _with_new_branches(self, tips: Ids, suggested: set[int]) -> Ids:
+        """Adds each suggested tip that has a new way to it, such as the foot of a parted leg."""
+        axis, old_segments = self._tree.axis, list(self._segments.values())
+        is_known = kept_segments(axis, tips)
+        is_known[old_segments] = True
+        added = (
+            tip
+            for tip in suggested.difference(tips)
+            if (kept_segments(axis, (*tips, tip)) & ~is_known).any()
+        )
+        return tuple(sorted({*tips, *added}))
 
     def _mapped(self, choice: Choice) -> Choice:
         tips, segments = self._tips, self._segments

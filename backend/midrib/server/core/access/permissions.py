@@ -50,6 +50,7 @@ class Membership(NamedTuple):
     unit: str
     is_paused: bool
     is_study: bool
+    allows_fixes: bool
     gold_share: float
     training_items: int
     pass_agreement: float
@@ -115,6 +116,7 @@ _DATASET_FIELDS = (
     "unit",
     "is_paused",
     "is_study",
+    "allows_fixes",
     "gold_share",
     "training_items",
     "pass_agreement",

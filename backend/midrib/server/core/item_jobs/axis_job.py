@@ -45,7 +45,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         make_target(storage, dataset.structure, target) for target in shapes
     ]
     mapping, old = None, revisions.get(before.revision, [])
-    is_mended = bool(before.repairs and before.repairs[-1]["kind"] == "brush")
+    is_mended = bool(before.repairs and before.repairs[-1]["kind"] in ("brush", "fix"))
     if (
         is_mended
         and isinstance(revision_or_targets, list)

@@ -13,6 +13,7 @@ from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
     Decision,
     Fingerprint,
+    FixProposal,
     Item,
     Job,
     ManagerOverrides,
@@ -77,7 +78,7 @@ def delete_items(db: Session, item_ids: Collection[int]) -> None:
     execute_core(db, delete(Pick).where(Pick.target_id.in_(targets)))
     execute_core(db, delete(Decision).where(Decision.target_id.in_(targets)))
     delete_tasks(db, Task.item_id.in_(item_ids))
-    for table in (ManagerOverrides, Review, RenderedItem, Fingerprint, Target):
+    for table in (FixProposal, ManagerOverrides, Review, RenderedItem, Fingerprint, Target):
         execute_core(db, delete(table).where(table.item_id.in_(item_ids)))
     execute_core(db, delete(Item).where(Item.id.in_(item_ids)))
 

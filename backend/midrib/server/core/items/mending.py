@@ -1,16 +1,18 @@
-"""The brush strokes by which a manager mends a shape, their limits, and their preview."""
+"""The strokes of a manager's mend and of anyone's fix, their limits, and a mend's preview."""
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictInt, model_validator
 
+from midrib.choices import FixTool
 from midrib.server.core.errors import InvalidError
 from midrib.server.core.fields import Schema
 from midrib.server.store.tables import Item
 
 MAX_STROKES, MAX_STROKE_POINTS, MAX_RADIUS = 100, 1000, 200
+MAX_FIX_STROKES = 30  # by one person on one target
 # The rows and columns that all of an item's strokes may cross. Painting that takes about a second.
 _MOST_BRUSH_WORK = 20_000_000
 
@@ -23,6 +25,33 @@ class Stroke(Schema):
     points: list[tuple[_Coordinate, _Coordinate]] = Field(
         min_length=1, max_length=MAX_STROKE_POINTS
     )
+
+
+class FixStroke(Schema):
+    tool: FixTool
+    points: list[tuple[_Coordinate, _Coordinate]] = Field(
+        min_length=1,
+        max_length=MAX_STROKE_POINTS,
+        description="A knife's path, a bridge's two ends, or where to fill or drop.",
+    )
+    # With less than half a pixel's diagonal, pixels could still touch across a cut.
+    radius: float = Field(
+        default=1,
+        ge=0.75,
+        le=MAX_RADIUS,
+        description="Half the width of a cut or a bridge, or how far a fill or a drop may miss.",
+    )
+
+    @model_validator(mode="after")
+    def _has_the_points_of_its_tool(self) -> Self:
+        wanted = {"bridge": 2, "fill": 1, "drop": 1}.get(self.tool, len(self.points))
+        if len(self.points) != wanted:
+            raise ValueError(f"a {self.tool} has {'two points' if wanted > 1 else 'one point'}")
+        return self
+
+
+def read_fix_strokes(stored: Iterable[dict[str, Any]]) -> list[FixStroke]:
+    return [FixStroke.model_validate(fields) for fields in stored]
 
 
 class NewMending(Schema):
@@ -43,7 +72,7 @@ class MendOutlook(Schema):
     votes: list[VoteOutlook]
 
 
-def check_brush_work(item: Item, strokes: Iterable[Stroke]) -> None:
+def check_brush_work(item: Item, strokes: Iterable[Stroke | FixStroke]) -> None:
     """Refuses strokes that would take too long to paint.
 
     Earlier mends count too, since a worker paints them again before the new one.
@@ -52,7 +81,7 @@ def check_brush_work(item: Item, strokes: Iterable[Stroke]) -> None:
     if work > _MOST_BRUSH_WORK:
         raise InvalidError("These strokes are too much for one mend. Use fewer or shorter ones.")
     for repair in item.repairs or []:
-        for stroke in repair["strokes"] if repair["kind"] == "brush" else []:
+        for stroke in repair["strokes"] if repair["kind"] in ("brush", "fix") else []:
             work += _brush_work(item, stroke["points"], stroke["radius"])
     if work > _MOST_BRUSH_WORK:
         raise InvalidError(

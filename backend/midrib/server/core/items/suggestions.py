@@ -75,15 +75,8 @@ def guided_suggestion(db: Session, target: TargetRow, *, persist: bool) -> Guide
     if target.suggestion is not None and target.guidance is not None:
         return GuidedSuggestion(target.suggestion, target.guidance)
     inputs = _SUGGESTION_INPUTS.first(db, id=target.id)
-    profile, given = TargetProfile.model_validate(inputs.profile), inputs.given_standard
-    fitted = fitted_standard(inputs.fit) if inputs.learns else None
-    by: SuggestedBy
-    standard: Standard | None
-    if fitted and not is_control(inputs.item_id):
-        by, standard, tips = "learned", fitted, fitted.choose(profile)
-    else:
-        by, standard = "control" if fitted else "default", read_standard(given) if given else None
-        tips = default_suggestion(profile, inputs.source, inputs.extra_tips, given)
+    profile = TargetProfile.model_validate(inputs.profile)
+    by, standard, tips = _choose(inputs, profile)
     if target.suggestion is not None:
         tips = target.suggestion
     guidance = guide(profile, tips, standard)
@@ -92,6 +85,22 @@ def guided_suggestion(db: Session, target: TargetRow, *, persist: bool) -> Guide
             db, target_id=target.id, tips=tips, shown=guidance, by=by
         )
     return GuidedSuggestion(tips, guidance)
+
+
+def suggested_in_place_of(db: Session, old: TargetRow, new: Target) -> Choice:
+    """What a target that is not stored yet will suggest, once it has replaced `old`."""
+    if (tips := new.suggestion) is None:
+        inputs = _SUGGESTION_INPUTS.first(db, id=old.id)
+        _, _, tips = _choose(inputs, TargetProfile.model_validate(new.profile))
+    return Choice.read({"tips": sorted(tips), **(new.network["markup"] if new.network else {})})
+
+
+def _choose(inputs: Any, profile: TargetProfile) -> tuple[SuggestedBy, Standard | None, list[int]]:
+    fitted, given = fitted_standard(inputs.fit) if inputs.learns else None, inputs.given_standard
+    if fitted and not is_control(inputs.item_id):
+        return "learned", fitted, fitted.choose(profile)
+    tips = default_suggestion(profile, inputs.source, inputs.extra_tips, given)
+    return "control" if fitted else "default", read_standard(given) if given else None, tips
 
 
 def is_control(item_id: int) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, inspect, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
@@ -42,6 +42,12 @@ _TARGETS = Prepared(
 
 def targets_of(db: Session, item_id: int, revision: int) -> list[TargetRow]:
     return [TARGET_ROWS.read(row) for row in _TARGETS.run(db, item_id=item_id, revision=revision)]
+
+
+def copy_target(target: Target) -> Target:
+    """A new row for another revision, with the same shape, axis and suggestion."""
+    names = set(inspect(Target).columns.keys()) - {"id", "created_at"}
+    return Target(**{name: getattr(target, name) for name in names})
 
 
 def latest_decisions(db: Session, target_ids: Collection[int]) -> dict[int, Decision]:

@@ -6,13 +6,12 @@ axes, so every vote and review can be transferred to them.
 
 from collections.abc import Sequence
 
-from sqlalchemy import inspect
 from sqlalchemy.orm import Session, undefer
 
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import kept_positions, source_position
-from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.targets import copy_target, targets_of
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.features.items.actions import position_of
 from midrib.server.features.items.schemas import NewLabel
@@ -64,10 +63,5 @@ def restore(db: Session, item: Item, target_id: int) -> None:
 
 def _revise(db: Session, item: Item, target_ids: Sequence[int]) -> None:
     originals = [db.get_one(Target, target_id, options=[undefer("*")]) for target_id in target_ids]
-    lifecycle.shape_ready(db, item, [_copy(original) for original in originals])
+    lifecycle.shape_ready(db, item, [copy_target(original) for original in originals])
     transfer_to_same_axes(db, item.id)
-
-
-def _copy(target: Target) -> Target:
-    names = set(inspect(Target).columns.keys()) - {"id", "created_at"}
-    return Target(**{name: getattr(target, name) for name in names})

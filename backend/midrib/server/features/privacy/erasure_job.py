@@ -12,6 +12,8 @@ from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
     Decision,
     DeletedWork,
+    FixProposal,
+    Item,
     Member,
     Pick,
     RenderedItem,
@@ -31,6 +33,7 @@ def erase_work(job: JobRun[ErasureOrder]) -> None:
         job.report(start, len(item_ids))
         with job.writing() as db:
             lifecycle.lock_items(db, chunk := item_ids[start : start + lifecycle.SMALL_CHUNK])
+            _forget_fixes(db, user_id, chunk)
             step(db, user_id, chunk)
     with job.site.write() as db:
         db.execute(delete(DeletedWork).filter_by(user_id=user_id))
@@ -39,6 +42,20 @@ def erase_work(job: JobRun[ErasureOrder]) -> None:
             db.execute(delete(Pick).where(Pick.sitting_id.in_(sessions)))
             db.execute(delete(StudySession).where(StudySession.id.in_(sessions)))
         sweep_soon(db)
+
+
+def _forget_fixes(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
+    """Fix proposals go, as flags do. A fix stays without its author, since others build on it."""
+    theirs = delete(FixProposal).filter_by(user_id=user_id)
+    db.execute(theirs.where(FixProposal.item_id.in_(item_ids)))
+    for item in db.scalars(select(Item).where(Item.id.in_(item_ids), Item.repairs.is_not(None))):
+        item.repairs = [
+            {**repair, "user_id": None}
+            if repair["kind"] == "fix" and repair["user_id"] == user_id
+            else repair
+            for repair in item.repairs or []
+        ]
+    db.flush()
 
 
 def _anonymize_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:

@@ -11,6 +11,7 @@ from midrib.server.store.tables import (
     Dataset,
     DeletedWork,
     Evaluation,
+    FixProposal,
     Invite,
     Item,
     Member,
@@ -45,6 +46,10 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         "tasks": (Task, _rows(Task, item).join(Item).where(Task.user_id == user_id)),
         "submissions": (Submission, _rows(Submission).join(Task).where(Task.user_id == user_id)),
         "reviews": (Review, _rows(Review, item).join(Item).where(Review.user_id == user_id)),
+        "fix_proposals": (
+            FixProposal,
+            _rows(FixProposal, item).join(Item).where(FixProposal.user_id == user_id),
+        ),
         "sittings": (
             StudySession,
             _rows(StudySession).join(Member).where(Member.user_id == user_id),
@@ -60,7 +65,21 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         yield b',\n"%b":[' % name.encode()
         yield from _pages(database, table, rows)
         yield b"]"
+    yield b',\n"fixes":%b' % to_json(_fixes(database, user_id))
     yield b',\n"deleted_work":%b}\n' % to_json(_deleted_work(database, user_id))
+
+
+def _fixes(database: Database, user_id: int) -> list[dict[str, Any]]:
+    """The fixes that have changed a shape. They are kept among their items' repairs."""
+    worked = select(Task.item_id).filter_by(user_id=user_id)
+    found = select(Item.name, Item.repairs).where(Item.id.in_(worked), Item.repairs.is_not(None))
+    with database.read() as db:
+        return [
+            {"item": name, "strokes": repair["strokes"], "created_at": repair["at"]}
+            for name, repairs in db.execute(found.order_by(Item.id))
+            for repair in repairs or []
+            if repair["kind"] == "fix" and repair["user_id"] == user_id
+        ]
 
 
 def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
@@ -78,7 +97,7 @@ def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
 
 
 def _rows(table: type[BaseTable], *further: Any) -> Select[*tuple[Any, ...]]:
-    hidden = (*_SECRETS, *(_OF_GOLD if table is Task else ()))
+    hidden = (*_SECRETS, FixProposal.is_hidden.key, *(_OF_GOLD if table is Task else ()))
     columns = (column for column in table.__table__.columns if column.name not in hidden)
     return select(*columns, *further).select_from(table)
 

@@ -26,6 +26,7 @@ from midrib.server.store.tables.datasets import (
     TrainingState,
 )
 from midrib.server.store.tables.decisions import Decision, ManagerOverrides, RenderedItem, Review
+from midrib.server.store.tables.fixes import FixProposal, FixRepair
 from midrib.server.store.tables.items import (
     OUTLINE,
     PRUNE,
@@ -78,6 +79,8 @@ __all__ = [
     "EvaluationState",
     "FailedAttempt",
     "Fingerprint",
+    "FixProposal",
+    "FixRepair",
     "FlawRepair",
     "Guidance",
     "Illustration",

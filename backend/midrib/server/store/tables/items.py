@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Flaw, Foreground, Holes, MaskMode, Split
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
+from midrib.server.store.tables.fixes import FixRepair
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
 ShapeStage = Literal["preparing", "outlining", "shaped"]
@@ -55,7 +56,7 @@ class BrushRepair(TypedDict):
     strokes: list[dict[str, Any]]
 
 
-Repair = FlawRepair | BrushRepair
+Repair = FlawRepair | BrushRepair | FixRepair
 
 
 class Item(BaseTable):

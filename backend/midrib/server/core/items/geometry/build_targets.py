@@ -1,10 +1,13 @@
 """Reads an item's shapes with their repairs, and makes a `Target` row from each."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from midrib.choices import Structure
+import numpy as np
+
+from midrib.choices import FixTool, Structure
 from midrib.errors import InputError
 from midrib.formats.files.pictures import encode_mask
 from midrib.formats.importing.options import parse_values
@@ -14,14 +17,28 @@ from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import profile_of, to_stored
 from midrib.server.core.items.geometry.sketches import sketch_flaws, sketch_target
-from midrib.server.core.items.mending import Stroke
+from midrib.server.core.items.mending import FixStroke, Stroke, read_fix_strokes
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, NetworkSummary, Repair, Target
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.shapes import fixes
 from midrib.skeleton.shapes.brush import apply_brush, with_centre_line
 from midrib.skeleton.shapes.cleaning import without_flaw
 from midrib.skeleton.shapes.outline import trace_outline
+
+_FIX_TOOLS = {
+    "knife": fixes.cut,
+    "bridge": fixes.bridged,
+    "fill": fixes.with_hole_filled,
+    "drop": fixes.without_part,
+}
+_NOTHING_TO_FIX: dict[FixTool, str] = {
+    "knife": "That cut misses the shape.",
+    "bridge": "That bridge adds nothing to the shape.",
+    "fill": "There is no hole there.",
+    "drop": "There is no part of the shape there.",
+}
 
 
 class ItemShapes(NamedTuple):
@@ -31,25 +48,40 @@ class ItemShapes(NamedTuple):
 
 
 def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> ItemShapes:
+    picture, decoded = _decode(storage, dataset, item)
+    kept = [
+        _repaired(decoded, position, dataset, item, item.repairs or [])
+        for position in range(len(decoded.targets))
+        if str(position) not in (item.dropped_targets or ())
+    ]
+    return ItemShapes(picture, decoded, kept)
+
+
+def read_shape(
+    storage: Storage, dataset: Dataset, item: Item, source: int, repairs: Sequence[Repair]
+) -> TargetShape:
+    """Reads the target at position `source` in the item's files, with these repairs."""
+    return _repaired(_decode(storage, dataset, item)[1], source, dataset, item, repairs)
+
+
+def _decode(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, DecodedSample]:
     files = {role: storage.read(digest) for role, digest in item.files.items()}
     if item.outlines:
         files = {"picture": files["picture"], "outlines": storage.read(item.outlines)}
     source = "image_and_shape" if item.outlines else dataset.source
     rules = MaskRules(item.foreground, item.masks, parse_values(item.kept_values))
-    decoded = read_targets(files, source, rules)
-    targets = [
-        TargetShape.clean(raw, item.holes, dataset.structure, by_width=item.is_cleaned_by_width)
-        for raw in decoded.targets
-    ]
-    for repair in item.repairs or []:
-        if (position := repair["target"]) < len(targets):
-            targets[position] = _apply_repair(targets[position], repair)
-    kept = [
-        target
-        for position, target in enumerate(targets)
-        if str(position) not in (item.dropped_targets or ())
-    ]
-    return ItemShapes(files["picture"], decoded, kept)
+    return files["picture"], read_targets(files, source, rules)
+
+
+def _repaired(
+    decoded: DecodedSample, source: int, dataset: Dataset, item: Item, repairs: Sequence[Repair]
+) -> TargetShape:
+    raw, by_width = decoded.targets[source], item.is_cleaned_by_width
+    target = TargetShape.clean(raw, item.holes, dataset.structure, by_width=by_width)
+    for repair in repairs:
+        if repair["target"] == source:
+            target = _apply_repair(target, repair)
+    return target
 
 
 def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape:
@@ -66,7 +98,32 @@ def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape
     return replace(target, cleaned=replace(target.cleaned, shape=shape), given_skeleton=skeleton)
 
 
+def apply_fix_stroke(target: TargetShape, stroke: FixStroke) -> TargetShape:
+    """Raises `InputError` if the stroke would change nothing, or leave nothing."""
+    before, skeleton = target.cleaned.shape, target.given_skeleton
+    shape = _FIX_TOOLS[stroke.tool](before, stroke.points, stroke.radius)
+    if np.array_equal(shape, before):
+        raise InputError(_NOTHING_TO_FIX[stroke.tool])
+    if skeleton is not None:
+        skeleton = skeleton & (shape | ~before)
+        if stroke.tool == "bridge":
+            skeleton = fixes.with_bridge_line(skeleton, before, stroke.points)
+    if not (shape.any() and (skeleton is None or skeleton.any())):
+        raise InputError("That would leave nothing of the shape. Mark it as unusable instead.")
+    return replace(target, cleaned=replace(target.cleaned, shape=shape), given_skeleton=skeleton)
+
+
+def apply_stored_fix(target: TargetShape, strokes: Sequence[FixStroke]) -> TargetShape:
+    """With other cleaning a stroke may have lost its point, and is then passed over."""
+    for stroke in strokes:
+        with suppress(InputError):
+            target = apply_fix_stroke(target, stroke)
+    return target
+
+
 def _apply_repair(target: TargetShape, repair: Repair) -> TargetShape:
+    if repair["kind"] == "fix":
+        return apply_stored_fix(target, read_fix_strokes(repair["strokes"]))
     if repair["kind"] == "brush":
         return apply_strokes(target, [Stroke(**fields) for fields in repair["strokes"]])
     return replace(target, cleaned=without_flaw(target.cleaned, repair["kind"], *repair["point"]))

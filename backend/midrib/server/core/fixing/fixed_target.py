@@ -1,0 +1,48 @@
+"""Computes one target with a fix. This is the slow part, and it holds no lock."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import undefer
+
+from midrib.formats.files.pictures import encode_mask
+from midrib.formats.items.target_shape import TargetShape
+from midrib.formats.stored.axis import read_axis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.server.core.items.geometry.build_targets import make_target
+from midrib.server.core.items.geometry.strand_labels import register_strand_labels
+from midrib.server.core.items.targets import copy_target
+from midrib.server.site import Site
+from midrib.server.store.tables import Dataset, Item, Target
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.voting.axis_mapping import AxisMapping
+
+
+class FixedTarget(NamedTuple):
+    target: Target  # a new row, in no revision yet
+    axis: Axis
+    mapping: AxisMapping  # from the axis that it replaces
+    earlier: Target | None  # the latest row with that shape, if the item has had it before
+
+
+def fixed_target(site: Site, dataset: Dataset, old: Target, shape: TargetShape) -> FixedTarget:
+    """A shape that returns gets its stored axis, so that its earlier answers fit it."""
+    digest = hashlib.sha256(encode_mask(shape.cleaned.shape)).hexdigest()
+    with site.read() as db:
+        same = select(Target).filter_by(item_id=old.item_id, shape=digest).options(undefer("*"))
+        earlier = db.scalar(same.order_by(Target.revision.desc()).limit(1))
+    if earlier:
+        target = copy_target(earlier)
+    else:
+        (shape,) = register_strand_labels(site, dataset.id, [shape])
+        target = make_target(site.storage, dataset.structure, shape)
+    target.own_label = old.own_label
+    old_axis, axis = (from_stored(read_axis(site.storage.read(t.axis))) for t in (old, target))
+    return FixedTarget(target, axis, AxisMapping(old_axis, axis), earlier)
+
+
+def shape_inputs(item: Item) -> Sequence[object]:
+    """If these are the same under the lock, what was computed before it still holds."""
+    return item.stage, item.revision, item.repairs
