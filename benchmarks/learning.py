@@ -17,7 +17,7 @@ from midrib.skeleton.voting.integration import integrate
 from tests.support.geometry.simulation import answer_by_length
 
 _DECISIONS, _DRAWS, _VOTES = 50, 10, 3
-_THRESHOLDS = {"simple": 0.25, "rich": 0.03}  # of the diagonal
+THRESHOLDS = {"simple": 0.25, "rich": 0.03}  # of the diagonal
 
 
 def mean_edits(standard: Standard | None, examples: Sequence[FitExample]) -> float:
@@ -52,7 +52,7 @@ def main(mpeg7: Path) -> None:
     print(f"AutoSke's best rung has {fmean(len(p.rung(p.best)) for *_, p in targets):.1f} tips.")
     print("Annotators                Tips Default  Weight Learned  Ratio  Worst")
     for shortest_first in (False, True):
-        for taste, threshold in _THRESHOLDS.items():
+        for taste, threshold in THRESHOLDS.items():
             rng, decisions, answers = random.Random(0), [], []
             for index, (tree, pool, profile) in enumerate(targets):
                 votes = [

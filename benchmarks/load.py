@@ -24,6 +24,7 @@ from sqlalchemy import NullPool, create_engine, make_url
 
 from benchmarks.support.browsers import SECONDS_AN_ITEM
 from benchmarks.support.busy_manager import importing_and_exporting
+from benchmarks.support.checkouts import checked_out
 from benchmarks.support.cpu_time import measure_cpu
 from benchmarks.support.crowds import GROWING_SECONDS, Crowd, Timings
 from benchmarks.support.large_site import Stock
@@ -213,15 +214,6 @@ def _stocked(
         yield LoadedSite(name, server, stock, postgres, url.database or "")
 
 
-@contextmanager
-def _checked_out(commit: str) -> Iterator[Path]:
-    command = ["git", "archive", commit, "backend", "workers", "migrations"]
-    archive = subprocess.check_output(command, cwd=Path(__file__).parents[1])
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(folder, filter="data")
-        yield Path(folder)
-
-
 def main(
     shapes: Annotated[Path, typer.Argument(help="A folder of PNG shapes, such as MPEG-7.")],
     postgres: Annotated[str, typer.Option(help="A local server to use in place of SQLite.")] = "",
@@ -248,7 +240,7 @@ def main(
     earlier = {}
     if baseline and parts & {"cpu", "rush"}:
         with (
-            _checked_out(baseline) as source,
+            checked_out(baseline) as source,
             _settings_of_new_site(postgres, api_processes) as settings,
             _stocked(baseline, settings | {"source": source}, postgres, archive) as site,
         ):

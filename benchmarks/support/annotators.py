@@ -1,0 +1,178 @@
+"""Simulated annotators who prune with a mouse and a keyboard, in the grid or in the editor."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from playwright.sync_api import Browser, Page
+
+from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.skeleton.axis.tree import AxisTree
+from tests.support.browsing import DESKTOP, ON_SCREEN
+from tests.support.geometry.simulation import answer_by_length
+from tests.support.people import PASSWORD
+
+Target = dict[str, Any]  # as a task has it
+Taste = Callable[[Target], set[int]]
+
+# It counts the input that the page gets, and keeps the tasks, since a script cannot see a shape.
+_OBSERVER = """
+window.inputs = 0;
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => window.inputs++, true);
+window.tasks = new Map();
+const send = window.fetch;
+window.fetch = async (...request) => {
+    const response = await send(...request);
+    if (/\\/(next|advance|batch|fixes)(\\?|$)/.test(response.url) && response.status === 200) {
+        const reply = await response.clone().json();
+        for (const task of reply.tasks ?? [reply.next ?? reply])
+            if (task.targets) window.tasks.set(task.id, task);
+    }
+    return response;
+};"""
+_SCREEN = """() => {
+    const find = selector => document.querySelector(selector);
+    if ("inputGuard" in document.documentElement.dataset || find(".waiting")) return false;
+    if (find(".canvas")) return "editor";
+    if (!find(".grid-tile")) return find("main.centred") && "nothing";
+    return !find(".grid-tile:is([data-state=loading], [data-state=shown])") && "grid";
+}"""
+_TILES = """() => [...document.querySelectorAll(".grid-tile:not([data-state=gone])")].map(
+    ({dataset}) => tasks.get(+dataset.task).targets.find(({id}) => id === +dataset.target))"""
+_IN_TILE = """([target, [x, y]]) => {
+    const picture = document.querySelector(`.grid-tile[data-target="${target}"] svg`);
+    const place = new DOMPoint(x, y).matrixTransform(picture.getScreenCTM());
+    return [place.x, place.y];
+}"""
+_TARGET_IN_EDITOR = """() => {
+    const buttons = [...document.querySelectorAll(".targets > button")];
+    const name = document.querySelector("h1").textContent;
+    const {targets} = [...tasks.values()].findLast(
+        task => task.item.name === name && task.targets.length === (buttons.length || 1));
+    return targets[Math.max(buttons.findIndex(button => button.ariaPressed === "true"), 0)];
+}"""
+_NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def by_length(threshold: float, seed: str, *, shortest_first: bool = False) -> Taste:
+    """One of the tastes of `benchmarks.learning`. It gives a shape the same tips on any server."""
+
+    def taste(target: Target) -> set[int]:
+        stored = StoredAxis.model_validate(target["axis"])
+        rng = random.Random(f"{seed} {stored.area} {stored.tip_points()}")
+        tree, pool = AxisTree(from_stored(stored)), stored.ladders["autoske"].pool
+        return set(answer_by_length(tree, pool, threshold, rng, shortest_first=shortest_first))
+
+    return taste
+
+
+def careless(target: Target) -> set[int]:
+    return set(target["suggested"])
+
+
+@dataclass
+class Annotator:
+    page: Page
+    taste: Taste
+    screens: int = 0
+    # What they meant to answer, by the target's id. Attention checks are among them.
+    answers: dict[int, set[int]] = field(default_factory=dict)
+
+    @classmethod
+    def at_work(
+        cls, browser: Browser, url: str, dataset: int, username: str, taste: Taste
+    ) -> "Annotator":
+        context = browser.new_context(base_url=url, **DESKTOP)  # type: ignore[arg-type]
+        context.add_init_script(_OBSERVER)
+        context.request.post("/api/v1/session", data={"username": username, "password": PASSWORD})
+        page = context.new_page()
+        page.goto(f"/datasets/{dataset}/prune")
+        return cls(page, taste)
+
+    @property
+    def inputs(self) -> int:
+        """Their clicks and keys so far."""
+        return int(self.page.evaluate("window.inputs"))
+
+    def screen(self) -> str:
+        """Waits until the page takes input, and says whether it is `grid`, `editor` or `nothing`."""
+        self.page.evaluate(_NEXT_FRAME)
+        return str(self.page.wait_for_function(_SCREEN, timeout=120_000).json_value())
+
+    def tiles(self) -> list[Target]:
+        return list(self.page.evaluate(_TILES))
+
+    def finish_screen(self) -> int:
+        """Prunes and confirms what is on screen. Returns the number of targets, which may be 0."""
+        screen = self.screen()
+        if screen == "nothing":
+            return 0
+        if screen == "editor":
+            self._finish_in_editor(self.page.evaluate(_TARGET_IN_EDITOR))
+            return 1
+        for target in (tiles := self.tiles()):
+            self._prune_tile(target)
+        self._confirm()
+        return len(tiles)
+
+    def in_tile(self, target: Target, tip: int) -> tuple[float, float]:
+        x, y = self.page.evaluate(_IN_TILE, [target["id"], target["tips"][tip]["point"]])
+        return x, y
+
+    def _prune_tile(self, target: Target) -> None:
+        """A click that does not do what they meant is undone, and they open the editor."""
+        wanted = self.answers[target["id"]] = self.taste(target)
+        kept = set(target["suggested"])
+        for tip in [*sorted(wanted - kept), *sorted(kept - wanted)]:
+            self.page.mouse.click(*self.in_tile(target, tip))
+            if (now := self._tips_in_tile(target)) == kept ^ {tip}:
+                kept = now
+                continue
+            if now != kept:
+                self.page.keyboard.press("z")
+            self.page.keyboard.press("o")
+            self.page.wait_for_selector(".canvas")
+            self.screen()
+            self._finish_in_editor(target | {"suggested": kept})
+            self.page.wait_for_selector(".grid-tile")
+            self.screen()
+            return
+
+    def _tips_in_tile(self, target: Target) -> set[int]:
+        dots = self.page.locator(f'.grid-tile[data-target="{target["id"]}"] [data-kept=true]')
+        return set(dots.evaluate_all("dots => dots.map(dot => +dot.dataset.tip)"))
+
+    def _finish_in_editor(self, target: Target) -> None:
+        """They step along the ladder where that saves input, and then edit single branches."""
+        wanted = self.answers[target["id"]] = self.taste(target)
+        keys, kept = min(
+            _ladder_moves(target), key=lambda move: len(move[0]) + _edit_cost(move[1], wanted)
+        )
+        for key in keys:
+            self.page.keyboard.press(key)
+        for tip in [*sorted(wanted - kept), *sorted(kept - wanted)]:
+            self.page.mouse.click(*self.page.evaluate(ON_SCREEN, target["tips"][tip]["point"]))
+            if tip in kept:
+                self.page.keyboard.press("Delete")
+        self._confirm()
+
+    def _confirm(self) -> None:
+        self.page.keyboard.press("Enter")
+        self.screens += 1
+
+
+def _ladder_moves(target: Target) -> list[tuple[str, set[int]]]:
+    """The keys that lead to each rung, with its tips. A suggestion that is no rung stays."""
+    ladder, start = target["axis"]["ladders"]["autoske"], set(target["suggested"])
+    rungs = [set(ladder["pool"][first:stop]) for _, first, stop in ladder["rungs"]]
+    if start not in rungs:
+        return [("", start)]
+    at = rungs.index(start)
+    return [("-" * (to - at) + "+" * (at - to), tips) for to, tips in enumerate(rungs)]
+
+
+def _edit_cost(kept: set[int], wanted: set[int]) -> int:
+    """In the editor a click adds a branch, and a click and a key remove one."""
+    return len(wanted - kept) + 2 * len(kept - wanted)
