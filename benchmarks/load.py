@@ -5,10 +5,7 @@ The clients run on the same machine. Each part has a dataset of its own that nee
 
 import asyncio
 import gc
-import io
 import resource
-import subprocess
-import tarfile
 import tempfile
 import time
 from collections import Counter

@@ -84,7 +84,7 @@ class Annotator:
     def at_work(
         cls, browser: Browser, url: str, dataset: int, username: str, taste: Taste
     ) -> "Annotator":
-        context = browser.new_context(base_url=url, **DESKTOP)  # type: ignore[arg-type]
+        context = browser.new_context(base_url=url, **DESKTOP)
         context.add_init_script(_OBSERVER)
         context.request.post("/api/v1/session", data={"username": username, "password": PASSWORD})
         page = context.new_page()
@@ -97,7 +97,7 @@ class Annotator:
         return int(self.page.evaluate("window.inputs"))
 
     def screen(self) -> str:
-        """Waits until the page takes input, and says whether it is `grid`, `editor` or `nothing`."""
+        """Waits until the page takes input. It is then `grid`, `editor` or `nothing`."""
         self.page.evaluate(_NEXT_FRAME)
         return str(self.page.wait_for_function(_SCREEN, timeout=120_000).json_value())
 

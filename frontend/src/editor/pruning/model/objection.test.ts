@@ -5,9 +5,8 @@ import { pickAt } from "./picking";
 import { SkeletonEditor } from "./skeletonEditor";
 import { targetOf, VECTORS } from "./vectors";
 
-const richest = Object.values(VECTORS).reduce((a, b) => (b.axis.tip_count > a.axis.tip_count ? b : a));
 const target = (id: number, fields: Partial<TaskTarget> = {}) => ({
-  ...targetOf(richest.axis, id),
+  ...targetOf(VECTORS.rough.axis, id),
   ...fields,
 });
 const reloaded = (editor: SkeletonEditor) =>
@@ -38,7 +37,9 @@ test("an objection is a step to undo, also after a reload, and the next edit end
 });
 
 test("a script's unusable vote with no tips opens on the suggestion, and can be taken back", () => {
-  const editor = new SkeletonEditor([target(1)], { targets: [{ id: 1, tips: [], unusable: true }] });
+  const editor = new SkeletonEditor([target(1)], {
+    targets: [{ id: 1, tips: [], unusable: true }],
+  });
   expect(said(editor)).toEqual([{ unusable: true }]);
   editor.undo();
   expect(said(editor)).toEqual([{}]);
@@ -58,7 +59,7 @@ test("a target that is not asked for is passed over, and gets a vote only if it 
 
 test("a click anywhere on a ghost picks its tip, and the ghost goes once it is grown", () => {
   const { suggested } = target(1);
-  const [tip] = without(richest.axis.ladders.autoske.pool, suggested);
+  const [tip] = without(VECTORS.rough.axis.ladders.autoske.pool, suggested);
   const editor = new SkeletonEditor([target(1, { ghosts: [tip] })]);
   const { geometry, skeleton, ghosts } = editor.target;
   expect(ghosts[0].segments.length).toBeGreaterThan(0);
