@@ -79,6 +79,13 @@ def test_few_identical_or_contradictory_decisions_do_no_harm(analyses, decider, 
     assert learned <= default
 
 
+def test_a_standard_that_people_only_accepted_fails_on_the_decisions_that_it_did_not_sway(analyses):
+    swayed = examples(analyses, lambda _, p: p.rung(0))[:80]
+    unswayed = examples(analyses, lambda _, p: p.rung(p.best))[80:]
+    assert learn_standard(swayed + unswayed).beats_default
+    assert not learn_standard(swayed + unswayed, unswayed).beats_default
+
+
 def test_shapes_with_nothing_to_choose_teach_nothing():
     result = learn_standard(examples([analyse(np.ones((1, 9)))] * 30, lambda _, p: p.rung(0)))
     assert (result.edits, result.beats_default) == (0, False)

@@ -55,24 +55,30 @@ class FitResult:
     beats_default: bool
 
 
-def learn_standard(examples: Sequence[FitExample]) -> FitResult:
-    """Cross-validates a standard with and without its tip model, and returns the better one."""
-    _, groups = np.unique([example.group for example in examples], return_inverse=True)
-    default = np.array([example.edits(example.default) for example in examples])
-    by_weight, by_tips = np.zeros((2, len(examples)))
+def learn_standard(
+    examples: Sequence[FitExample], tests: Sequence[FitExample] | None = None
+) -> FitResult:
+    """Cross-validates a standard with and without its tip model, and returns the better one.
+
+    It is learned from `examples` and judged on `tests`, which by default are the same. No test is
+    predicted by a fit that has seen its group.
+    """
+    tests = examples if tests is None else tests
+    in_order = sorted({example.group for example in (*examples, *tests)})
+    fold_of = {group: index % _FOLDS for index, group in enumerate(in_order)}
+    default = np.array([test.edits(test.default) for test in tests])
+    by_weight, by_tips = np.zeros((2, len(tests)))
     for fold in range(_FOLDS):
-        is_held_out = groups % _FOLDS == fold
-        with_tips = fit(
-            [example for example, out in zip(examples, is_held_out, strict=True) if not out]
-        )
+        with_tips = fit([example for example in examples if fold_of[example.group] != fold])
         without = with_tips.model_copy(update={"tip_model": None})
-        for index in np.flatnonzero(is_held_out).tolist():
-            example = examples[index]
-            by_weight[index] = example.edits(without.choose(example.profile))
-            by_tips[index] = example.edits(with_tips.choose(example.profile))
+        for index, test in enumerate(tests):
+            if fold_of[test.group] == fold:
+                by_weight[index] = test.edits(without.choose(test.profile))
+                by_tips[index] = test.edits(with_tips.choose(test.profile))
     standard, edits = fit(examples), by_tips
     if by_tips.sum() >= by_weight.sum():
         standard.tip_model, edits = None, by_weight
+    _, groups = np.unique([test.group for test in tests], return_inverse=True)
     savings = np.bincount(groups, default - edits).astype(float)
     is_sure = len(savings) >= _FOLDS and savings.mean() > _MARGIN * _standard_error(savings)
     return FitResult(standard, float(default.mean()), float(edits.mean()), bool(is_sure))
