@@ -10,6 +10,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
+from midrib.formats.files.file_listing import FileListing
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pipeline import ImportPipeline
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.shapes.cleaning import clean_shape
@@ -19,6 +22,16 @@ def read_folder(folder: Path) -> list[Mask]:
     """With holes filled."""
     paths = sorted(folder.rglob("*.png"))
     return [clean_shape(read_shape(path.read_bytes()), "fill").shape for path in paths]
+
+
+def read_objects(folder: Path) -> list[Mask]:
+    """The targets of annotated photographs, as an import would clean them."""
+    files = FileListing().add_path(folder)
+    return [
+        clean_shape(target.shape, item.loaded.default_holes).shape
+        for item in ImportPipeline(files, ImportOptions(source="image_and_shape")).read()
+        for target in item.decoded.targets
+    ]
 
 
 def read_networks(folder: Path) -> dict[str, list[Mask]]:

@@ -1133,6 +1133,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/cover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read cover
+         * @description Returns drawings of up to four items, from different parts of the dataset.
+         */
+        get: operations["read_cover"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/labels": {
         parameters: {
             query?: never;
@@ -2961,6 +2981,21 @@ export interface components {
             code: string | null;
             /** Url */
             url: string | null;
+        };
+        /** CoverPicture */
+        CoverPicture: {
+            /** Id */
+            id: number;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Has Preview */
+            has_preview: boolean;
+            /** Is Final */
+            is_final: boolean;
+            /** Sketches */
+            sketches: components["schemas"]["Sketch"][];
         };
         /** Credentials */
         Credentials: {
@@ -7222,6 +7257,7 @@ export type ChangeableSettings = components['schemas']['ChangeableSettings'];
 export type Changes = components['schemas']['Changes'];
 export type ClosedDataset = components['schemas']['ClosedDataset'];
 export type Completion = components['schemas']['Completion'];
+export type CoverPicture = components['schemas']['CoverPicture'];
 export type Credentials = components['schemas']['Credentials'];
 export type Credits = components['schemas']['Credits'];
 export type CurationView = components['schemas']['CurationView'];
@@ -9784,6 +9820,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ItemCount"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_cover: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CoverPicture"][];
                 };
             };
             /** @description An error */

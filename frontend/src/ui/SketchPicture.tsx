@@ -9,6 +9,8 @@ interface Props {
   isFinal?: boolean;
   /** Whether to crop the picture to the sketches. A photograph then has all its pixels. */
   isClose?: boolean;
+  /** Whether a photograph covers the frame, losing its sides, instead of fitting into it. */
+  fills?: boolean;
   /** Drawn on top, in the item's pixels. */
   children?: ReactNode;
   /** Needed if the children are controls. */
@@ -18,7 +20,7 @@ interface Props {
 export const itemPictureUrl = (id: number) => `${SITE}/api/v1/items/${id}/picture`;
 
 /** A photograph is shown whole, and a shape alone fills the frame. */
-export function SketchPicture({ item, sketches, isFinal, isClose, children, label }: Props) {
+export function SketchPicture({ item, sketches, isFinal, isClose, fills, children, label }: Props) {
   const box = rectangleAround(sketches.map((sketch) => sketch.box));
   const whole: Rectangle = item.has_preview ? [0, 0, item.width, item.height] : box;
   const [left, top, width, height] = isClose ? cropAround(box) : whole;
@@ -28,6 +30,7 @@ export function SketchPicture({ item, sketches, isFinal, isClose, children, labe
       data-final={isFinal}
       data-close={isClose}
       viewBox={`${left - 0.5} ${top - 0.5} ${width} ${height}`}
+      preserveAspectRatio={fills && item.has_preview ? "xMidYMid slice" : undefined}
       aria-hidden={!label}
       aria-label={label}
     >

@@ -209,6 +209,7 @@ def use_datasets(manager):
         manager,
         f"GET ~/{picture}",
         ("PUT ~/standard", {"format_version": 1, "weight": 0.2}),
+        "GET ~/cover",
         "GET ~/learning",
         "GET ~/standard",
         "DELETE ~/standard",

@@ -65,7 +65,7 @@ WORKERS = routes("""
     PUT ~/study/targets/{target_id}/pick
 """)
 VIEWERS = routes("""
-    GET ~/members|members.csv|items|export|releases|dashboard|review|labels
+    GET ~/members|members.csv|items|export|releases|dashboard|review|labels|cover
     GET ~/items/count
     GET /items/{item_id}/|preview|picture|sketches
     GET /releases/{release_id}/|download|gallery

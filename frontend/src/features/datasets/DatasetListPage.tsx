@@ -9,6 +9,7 @@ import { ClosedDatasets } from "../people/ClosedDatasets";
 import { useClosedDatasets } from "../people/requests";
 import { TakePart } from "../studies/StudyOverview";
 import { Bin } from "./Bin";
+import { Cover } from "./Cover";
 import { getsHiddenGold, MyWork } from "./overview/MyWork";
 import { ProgressBar } from "./overview/ProgressCard";
 import { useDatasets } from "./requests";
@@ -71,6 +72,7 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
   );
   return (
     <section className="card">
+      {role !== "annotator" && <Cover dataset={dataset} />}
       <h2>
         <Link href={`/datasets/${id}`}>{name}</Link> <span className="badge">{role}</span>{" "}
         {dataset.is_paused && <span className="badge">paused</span>}

@@ -32,6 +32,16 @@ export function useDashboard({ id, progress }: DatasetView) {
   });
 }
 
+/** It is not polled, but fetched again when the dataset reaches its next stage. */
+export function useCover({ id, progress }: DatasetView, enabled: boolean) {
+  return useQuery({
+    queryKey: ["cover", id, progress.targets > 0, progress.preparing > 0, progress.final > 0],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/cover", inDataset(id))),
+    placeholderData: keepPreviousData,
+    enabled,
+  });
+}
+
 export function useLearning(id: number) {
   return useQuery({
     queryKey: ["learning", id],

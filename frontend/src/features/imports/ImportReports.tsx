@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { queryClient } from "../../api/queryClient";
 import type { UploadView } from "../../api/schema";
 import { formatCount, plural } from "../../ui/format";
+import { scrollToSection } from "../../ui/input/scrolling";
 import { withOptionLabels } from "./optionLabels";
 import { useUploads } from "./requests";
 
@@ -24,18 +25,46 @@ export function UnconfirmedUploads({ datasetId }: { datasetId: number }) {
     ));
 }
 
-/** The report of the latest import, with the earlier ones folded away. */
-export function ImportReports({ datasetId }: { datasetId: number }) {
-  const [latest, ...earlier] =
-    useUploads(datasetId).data?.filter((upload) => !isUnconfirmed(upload)) ?? [];
+const useImports = (datasetId: number) =>
+  useUploads(datasetId).data?.filter((upload) => !isUnconfirmed(upload)) ?? [];
+
+/** What a manager must not miss of the latest import: that it runs, or that it lost files. */
+export function ImportStatus({ datasetId }: { datasetId: number }) {
+  const [latest] = useImports(datasetId);
   const imported = latest?.imported;
   useEffect(() => {
     if (!imported) return;
     for (const key of ["dataset", "workload"]) queryClient.invalidateQueries({ queryKey: [key] });
   }, [imported]);
+  if (latest?.state === "running")
+    return (
+      <section className="card">
+        <ImportReport upload={latest} title="Import" />
+      </section>
+    );
+  if (!latest || !(latest.failure || latest.rejected.length)) return null;
+  return (
+    <div className="warning row wrap">
+      <p className="spacer">
+        The last import{" "}
+        {latest.failure ? "stopped early" : `refused ${plural(latest.rejected.length, "file")}`}.
+      </p>
+      <button type="button" className="button small" onClick={() => scrollToSection("imports")}>
+        See why
+      </button>
+    </div>
+  );
+}
+
+/** The report of the latest import that has ended, with the earlier ones folded away. */
+export function ImportReports({ datasetId }: { datasetId: number }) {
+  // `ImportStatus` shows the newest import while it runs.
+  const [latest, ...earlier] = useImports(datasetId).filter(
+    ({ state }, index) => index > 0 || state !== "running",
+  );
   if (!latest) return null;
   return (
-    <section className="card" aria-label="Imports">
+    <section className="card" id="imports" aria-label="Imports">
       <ImportReport upload={latest} title="Last import" />
       {earlier.length > 0 && (
         <details>

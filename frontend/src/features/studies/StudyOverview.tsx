@@ -10,7 +10,7 @@ import { plural } from "../../ui/format";
 import { Guidelines } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
 import { Gallery } from "../gallery/Gallery";
-import { ImportReports, UnconfirmedUploads } from "../imports/ImportReports";
+import { ImportReports, ImportStatus, UnconfirmedUploads } from "../imports/ImportReports";
 import { useMembers } from "../people/requests";
 import { moveToGroup, startRound, useStudyReport } from "./requests";
 import { StudyCode } from "./StudyCode";
@@ -58,8 +58,9 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
         )}
       </Loaded>
       {dataset.role === "manager" && <UnconfirmedUploads datasetId={dataset.id} />}
-      {dataset.role === "manager" && <ImportReports datasetId={dataset.id} />}
+      {dataset.role === "manager" && <ImportStatus datasetId={dataset.id} />}
       <Gallery dataset={dataset} />
+      {dataset.role === "manager" && <ImportReports datasetId={dataset.id} />}
     </>
   );
 }

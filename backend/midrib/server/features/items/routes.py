@@ -15,6 +15,7 @@ from midrib.server.core.items.mending import MendOutlook, NewMending, check_brus
 from midrib.server.core.sketch import Sketch
 from midrib.server.core.worker_calls import MendRequest, call_worker
 from midrib.server.features.items import actions, targets, views
+from midrib.server.features.items.cover import CoverPicture, cover_of
 from midrib.server.features.items.schemas import (
     ItemCount,
     ItemQuery,
@@ -51,6 +52,13 @@ def count_items(
     with caller.reading() as (db, user):
         is_match = filter_condition(db, viewable_dataset(db, user, dataset_id).id, wanted)
         return ItemCount(count=db.scalar(select(func.count(Item.id)).where(is_match)) or 0)
+
+
+@router.get("/datasets/{dataset_id}/cover")
+def read_cover(dataset_id: PathId, caller: Caller) -> list[CoverPicture]:
+    """Returns drawings of up to four items, from different parts of the dataset."""
+    with caller.reading() as (db, user):
+        return cover_of(db, viewable_dataset(db, user, dataset_id).id)
 
 
 @router.get("/datasets/{dataset_id}/labels")

@@ -1,9 +1,10 @@
 import { ChartColumn } from "lucide-react";
 import type { DatasetView } from "../../../api/schema";
 import { Guidelines } from "../../../ui/Guidelines";
+import { scrollToSection } from "../../../ui/input/scrolling";
 import { Gallery } from "../../gallery/Gallery";
 import { EVERYTHING, useGalleryView } from "../../gallery/galleryView";
-import { ImportReports, UnconfirmedUploads } from "../../imports/ImportReports";
+import { ImportReports, ImportStatus, UnconfirmedUploads } from "../../imports/ImportReports";
 import { StudyOverview } from "../../studies/StudyOverview";
 import { useDashboard } from "../requests";
 import { Alerts } from "./Alerts";
@@ -41,7 +42,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
 
   function show(filter: string) {
     changeView({ ...EVERYTHING, filter });
-    scrollTo("items");
+    scrollToSection("items");
   }
 
   return (
@@ -52,7 +53,11 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
           <StateBar dataset={dataset} />
           {Boolean(dashboard?.timeline.length) && (
             <div className="row">
-              <button type="button" className="button small" onClick={() => scrollTo("charts")}>
+              <button
+                type="button"
+                className="button small"
+                onClick={() => scrollToSection("charts")}
+              >
                 <ChartColumn aria-hidden /> See the charts
               </button>
             </div>
@@ -62,15 +67,12 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
       </div>
       {dashboard && <Alerts dataset={dataset} dashboard={dashboard} onShow={show} />}
       {isManager && dataset.progress.outlining > 0 && <ProposalStatus datasetId={dataset.id} />}
-      {isManager && <ImportReports datasetId={dataset.id} />}
+      {isManager && <ImportStatus datasetId={dataset.id} />}
       <Gallery dataset={dataset} />
+      {isManager && <ImportReports datasetId={dataset.id} />}
       {dashboard && <DashboardCharts dataset={dataset} dashboard={dashboard} />}
     </>
   );
-}
-
-function scrollTo(id: string): void {
-  document.getElementById(id)?.scrollIntoView({ behavior: "smooth" });
 }
 
 function MyWorkCard({ dataset }: { dataset: DatasetView }) {

@@ -1,0 +1,3 @@
+export function scrollToSection(id: string): void {
+  document.getElementById(id)?.scrollIntoView({ behavior: "smooth" });
+}
