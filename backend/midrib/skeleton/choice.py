@@ -46,3 +46,13 @@ class Choice(NamedTuple):
     @property
     def fields(self) -> dict[str, Any]:
         return {"tips": list(self.tips), **self.markup}
+
+
+def choice_in(fields: Mapping[str, Any]) -> Choice | None:
+    """Reads one target of an answer. None says that the target is unusable."""
+    return None if fields.get("unusable") else Choice.read(fields)
+
+
+def fields_of(choice: Choice | None) -> dict[str, Any]:
+    """The inverse of `choice_in`."""
+    return {"tips": [], "unusable": True} if choice is None else choice.fields

@@ -253,7 +253,9 @@ export interface paths {
         get?: never;
         /**
          * Flag task
-         * @description Says that the shape is wrong, in place of a vote. A photograph goes back to outlining.
+         * @description Says that the shape is wrong, in place of a vote.
+         *
+         *     Without a `target_id`, a photograph that was outlined here goes back to outlining.
          */
         put: operations["flag_task"];
         post?: never;
@@ -3502,6 +3504,12 @@ export interface components {
             /** Tips */
             tips: number[];
             /**
+             * Unusable
+             * @description If so, the target has no skeleton.
+             * @default false
+             */
+            unusable: boolean;
+            /**
              * Merged
              * @description The union of the votes, if there were any.
              */
@@ -3509,6 +3517,11 @@ export interface components {
             merged_markup: components["schemas"]["Markup"] | null;
             /** Votes */
             votes: number;
+            /**
+             * Agreement
+             * @description Between those votes, if it is known.
+             */
+            agreement: number | null;
             /** Reviewer */
             reviewer: string | null;
         };
@@ -3676,6 +3689,11 @@ export interface components {
              */
             markups: components["schemas"]["Markup"][];
             /**
+             * Unusable
+             * @description Whether each target in turn is unusable.
+             */
+            unusable: boolean[];
+            /**
              * Agreement
              * @description Null until a job has scored the answer.
              */
@@ -3728,10 +3746,26 @@ export interface components {
              */
             default_endpoints: number | null;
         };
-        /** Flag */
+        /**
+         * Flag
+         * @description Says that an item, or one of its targets, has a wrong shape.
+         */
         Flag: {
             /** Reason */
             reason: string;
+            /**
+             * Point
+             * @description Where, as `[x, y]`.
+             */
+            point?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Target Id
+             * @description If null, it is the whole item.
+             */
+            target_id?: number | null;
         };
         /** FlagView */
         FlagView: {
@@ -3739,6 +3773,16 @@ export interface components {
             username: string;
             /** Reason */
             reason: string;
+            /**
+             * Target Id
+             * @description Null if the flag is on the whole item.
+             */
+            target_id: number | null;
+            /** Point */
+            point: [
+                number,
+                number
+            ] | null;
         };
         /**
          * FlawView
@@ -6486,7 +6530,10 @@ export interface components {
              * @description The target's id.
              */
             id: number;
-            /** Tips */
+            /**
+             * Tips
+             * @description They may be left out where there is no skeleton.
+             */
             tips: number[];
             /**
              * Unusable
@@ -6544,7 +6591,10 @@ export interface components {
              * @description The target's id.
              */
             id: number;
-            /** Tips */
+            /**
+             * Tips
+             * @description They may be left out where there is no skeleton.
+             */
             tips: number[];
             /**
              * Unusable
@@ -6634,7 +6684,10 @@ export interface components {
              * @description The target's id.
              */
             id: number;
-            /** Tips */
+            /**
+             * Tips
+             * @description They may be left out where there is no skeleton.
+             */
             tips: number[];
             /**
              * Unusable
@@ -6681,7 +6734,10 @@ export interface components {
              * @description The target's id.
              */
             id: number;
-            /** Tips */
+            /**
+             * Tips
+             * @description They may be left out where there is no skeleton.
+             */
             tips: number[];
             /**
              * Unusable
@@ -7153,6 +7209,11 @@ export interface components {
             voter: components["schemas"]["Voter"];
             /** Tips */
             tips: number[];
+            /**
+             * Unusable
+             * @default false
+             */
+            unusable: boolean;
         };
         /** VoteOutlook */
         VoteOutlook: {

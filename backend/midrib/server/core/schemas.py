@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictInt, StringConstraints
+from pydantic import Field, StrictInt, StringConstraints, model_validator
 
 from midrib.choices import Method
 from midrib.formats.files.rle import Rle
@@ -12,6 +12,7 @@ from midrib.server.core.fields import Count, Name, OneLine, Schema
 from midrib.server.store.tables import ParticipantOutcome, TrainingState
 
 MAX_HISTORY = 1000
+_IN_PLACE_OF_SKELETON = ("unusable", "flag", "abstains")
 
 Obstacle = Literal["paused", "excluded", "capped", "untrained"]
 FlagReason = Annotated[
@@ -71,8 +72,25 @@ class Step(Markup):
 
 class TargetTips(Markup):
     id: StrictInt = Field(description="The target's id.")
-    tips: TipIds
+    tips: TipIds = Field(description="They may be left out where there is no skeleton.")
     unusable: bool = _unless_false("No skeleton of this target is worth having.")
+
+    @property
+    def in_place_of_skeleton(self) -> list[str]:
+        """The names of the fields by which it gives something else."""
+        return [name for name in _IN_PLACE_OF_SKELETON if getattr(self, name, None)]
+
+    @property
+    def has_skeleton(self) -> bool:
+        return not self.in_place_of_skeleton
+
+    @model_validator(mode="before")
+    @classmethod
+    def _allow_no_tips(cls, given: Any) -> Any:
+        names = cls.model_fields.keys() & _IN_PLACE_OF_SKELETON
+        if isinstance(given, dict) and "tips" not in given and any(map(given.get, names)):
+            return given | {"tips": []}
+        return given
 
 
 class TargetFlag(Schema):
@@ -95,6 +113,10 @@ class TargetAnswer(TargetTips):
     step: Count | None = Field(
         default=None, description="The index in `history` of the answer's state."
     )
+
+    @property
+    def is_vote(self) -> bool:
+        return not (self.flag or self.abstains)
 
 
 class Training(Schema):

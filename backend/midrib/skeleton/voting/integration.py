@@ -49,10 +49,13 @@ def merge(tree: AxisTree, votes: Sequence[Choice], preferred: Tips, suggestion: 
     return _with_markup(tree, _merge(tree, votes, preferred), votes, suggestion)
 
 
-def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
-    """Returns the share of two skeletons' ids that match. A tip also matches its twin."""
-    if first == second:
-        return 1.0
+def agreement(tree: AxisTree, first: Choice | None, second: Choice | None) -> float:
+    """Returns the share of two skeletons' ids that match. A tip also matches its twin.
+
+    None is a vote that the target is unusable, which agrees with no skeleton.
+    """
+    if first == second or first is None or second is None:
+        return float(first == second)
     twins = tree.twins({*first.tips, *second.tips})
     theirs = set(second.tips)
     alike = [(tip, twin) for tip in first.tips for twin in {tip, *twins[tip]} & theirs]

@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.decision_rules import (
     DecisionInputs,
+    comparison_key,
     quorum_of,
-    votes_key,
     votes_to_compare,
 )
 from midrib.server.core.items.geometry.decide_targets import (
@@ -84,15 +84,17 @@ def decide_items(job: JobRun[Subject]) -> None:
 def _integrate(
     inputs: DecisionInputs, votes: ItemVotes, task_by_submission: dict[int, int]
 ) -> _ItemResult:
-    result, agreement = _ItemResult(), votes.first_agreement()
+    result, agreements = _ItemResult(), votes.first_agreements()
     if compared := votes_to_compare(inputs):
-        result.item_columns |= {"compared": votes_key(compared), "first_agreement": agreement}
-    key = quorum_of(inputs, agreement).decision_key
+        result.item_columns["compared"] = comparison_key(inputs, compared)
+        result.item_columns["first_agreements"] = agreements
+    key = quorum_of(inputs, agreements).decision_key
     if key is None:
         return result
     decisions = votes.decide(key)
-    errors = [round(decision.skeleton.reconstruction_error, 6) for decision in decisions]
-    simplicities = [round(decision.skeleton.simplicity, 6) for decision in decisions]
+    skeletons = [decision.skeleton for decision in decisions if decision.skeleton is not None]
+    errors = [round(skeleton.reconstruction_error, 6) for skeleton in skeletons]
+    simplicities = [round(skeleton.simplicity, 6) for skeleton in skeletons]
     measures = {
         "reconstruction_error": fmean(errors) if errors else None,
         "simplicity": fmean(simplicities) if simplicities else None,
@@ -101,25 +103,27 @@ def _integrate(
     result.item_columns |= {"decision_key": key.text, **measures, **bins_of(measures)}
     by_target = list(zip(votes.targets, decisions, strict=True))
     for target_votes, decision in by_target:
-        choice = decision.verdict.choice
-        merged = target_votes.merge(key.votes) if key.votes else None
+        choice, merged = decision.choice, target_votes.merge(decision.votes)
         result.decisions.append(
             {
                 "target_id": target_votes.target.id,
-                "rule": decision.verdict.rule,
-                "tips": list(choice.tips),
-                "markup": choice.markup or None,
+                "rule": decision.rule,
+                "is_unusable": choice is None,
+                "tips": list(choice.tips) if choice else [],
+                "markup": (choice and choice.markup) or None,
                 "merged": merged and list(merged.tips),
                 "merged_markup": (merged and merged.markup) or None,
-                "submissions": list(key.votes),
+                "submissions": list(decision.votes),
+                "agreement": decision.agreement,
                 "review_id": key.review_id,
-                "sketch": sketch_skeleton(decision.skeleton),
+                "sketch": "" if decision.skeleton is None else sketch_skeleton(decision.skeleton),
             }
         )
     for submission_id, task_id in task_by_submission.items():
         score = fmean(
-            target_votes.agreement_of(target_votes.choices[submission_id], decision.verdict.choice)
+            target_votes.agreement_of(target_votes.choices[submission_id], decision.choice)
             for target_votes, decision in by_target
+            if submission_id in target_votes.choices
         )
         result.scores.append({"task_id": task_id, "agreement": score})
     return result
@@ -128,7 +132,7 @@ def _integrate(
 def _append_new(db: Session, decisions: list[dict[str, Any]]) -> None:
     """Stores the decisions, except those that only repeat their target's latest one."""
     latest = latest_decisions(db, [row["target_id"] for row in decisions])
-    compared = "rule", "tips", "markup", "submissions", "review_id"
+    compared = "rule", "is_unusable", "tips", "markup", "submissions", "review_id"
     new = [
         row
         for row in decisions

@@ -1,10 +1,18 @@
-"""Whether an item is decided, and from which votes or review. These are pure functions."""
+"""Whether an item is decided, and from which votes or review. These are pure functions.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+Votes are counted for each target. An item is decided once all its targets are.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from midrib.choices import Integration
+from midrib.server.core.items.ballots import INCOMPLETE, NO_VOTES, UNUSABLE
+from midrib.server.core.items.stopping_early import fewest_votes_to_settle, is_majority
+
+# For each target, the agreement of its `votes_to_compare`, or None if it has none.
+FirstAgreements = Sequence[float | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +37,28 @@ class DecisionInputs:
     is_decided_early: bool
     votes_asked: int
     votes_accepted: int = 1  # enough for an early decision; older snapshots lack it
+    stop_early: bool = False
+    # For each of `votes`, its ballot on each target. Older snapshots lack them.
+    ballots: tuple[tuple[str, ...], ...] = ()
+
+    def ballots_on(self, position: int) -> dict[int, str]:
+        """The votes on one target in their order, each with its ballot."""
+        if not self.ballots:  # all were skeletons then
+            return dict.fromkeys(self.votes, INCOMPLETE)
+        return {
+            vote: ballots[position]
+            for vote, ballots in zip(self.votes, self.ballots, strict=True)
+            if ballots[position] not in NO_VOTES
+        }
+
+    def with_only(self, kept: Collection[int]) -> "DecisionInputs":
+        """The inputs that remain when all other submissions are deleted."""
+        pairs = zip(self.votes, self.ballots, strict=False)
+        return replace(
+            self,
+            votes=tuple(vote for vote in self.votes if vote in kept),
+            ballots=tuple(ballots for vote, ballots in pairs if vote in kept),
+        )
 
 
 class DecisionKey(NamedTuple):
@@ -49,9 +79,9 @@ class DecisionKey(NamedTuple):
 
 
 class Quorum(NamedTuple):
-    """How many votes an item wants in all, and what decides it so far."""
+    """What an item still wants, and what decides it so far."""
 
-    votes_wanted: int
+    missing: tuple[int, ...]  # the votes that each target lacks; negative if it has a surplus
     decision_key: DecisionKey | None  # None while there is no decision
 
 
@@ -59,43 +89,107 @@ def votes_key(votes: Iterable[int]) -> str:
     return ",".join(map(str, sorted(votes)))
 
 
-def votes_to_compare(inputs: DecisionInputs) -> tuple[int, ...] | None:
-    """The first votes, if their agreement decides whether extra votes are wanted.
+def votes_on(inputs: DecisionInputs, position: int) -> tuple[int, ...]:
+    return tuple(inputs.ballots_on(position))
+
+
+def fewest_votes(inputs: DecisionInputs) -> int:
+    """The votes of the target that has the fewest."""
+    return min((len(inputs.ballots_on(at)) for at in range(inputs.target_count)), default=0)
+
+
+def is_voted_unusable(inputs: DecisionInputs, position: int) -> bool:
+    ballots = list(inputs.ballots_on(position).values())
+    return is_majority(ballots.count(UNUSABLE), len(ballots))
+
+
+def votes_always_asked(inputs: DecisionInputs, position: int) -> tuple[int, ...]:
+    """A target's votes, less those that were only asked for because the earlier ones differed.
+
+    Under `stop_early`, only these are a fair sample of how far people agree.
+    """
+    votes = votes_on(inputs, position)
+    if not inputs.stop_early:
+        return votes
+    return votes[: max(_missing(inputs, (), inputs.votes_needed), 2)]
+
+
+def votes_to_compare(inputs: DecisionInputs) -> dict[int, tuple[int, ...]]:
+    """By a target's position, its first votes, if their agreement decides about extra votes.
 
     The extra votes are left out, or the request for them could be withdrawn as they come in.
     """
-    votes, needed = inputs.votes, inputs.votes_needed
-    has_accepted_votes = inputs.is_decided_early and len(votes) >= inputs.votes_accepted
-    if has_accepted_votes or inputs.votes_asked or review_decides(inputs) or needed < 2:
-        return None
-    return votes[:needed] if needed <= len(votes) < needed + inputs.extra_votes else None
+    needed, most = inputs.votes_needed, _most_votes(inputs)
+    if most == needed or review_decides(inputs):
+        return {}
+    to_compare = {}
+    for position in range(inputs.target_count):
+        ballots = inputs.ballots_on(position)
+        is_accepted = inputs.is_decided_early and len(ballots) >= inputs.votes_accepted
+        can_have_more = _missing(inputs, tuple(ballots.values()), most) > 0
+        if len(ballots) >= needed and can_have_more and not is_accepted:
+            to_compare[position] = tuple(ballots)[:needed]
+    return to_compare
 
 
-def quorum_of(inputs: DecisionInputs, first_agreement: float | None) -> Quorum:
-    """`first_agreement` is the agreement of `votes_to_compare`, or None if there are none."""
+def comparison_key(inputs: DecisionInputs, to_compare: Mapping[int, tuple[int, ...]]) -> str:
+    """The form in which `votes_to_compare` is stored."""
+    keys = [votes_key(to_compare.get(position, ())) for position in range(inputs.target_count)]
+    return keys[0] if len(set(keys)) == 1 else ";".join(keys)
+
+
+def quorum_of(inputs: DecisionInputs, first_agreements: FirstAgreements | None) -> Quorum:
+    """`first_agreements` is None if there are no `votes_to_compare`, or if it is not known yet."""
     by_votes = DecisionKey(inputs.revision, inputs.rule, tuple(sorted(inputs.votes)))
-    if not inputs.target_count:
-        return Quorum(0, by_votes)
+    asked = _votes_asked_for(inputs)
     if inputs.review_id is not None and review_decides(inputs):
-        wanted = _votes_wanted(inputs) if inputs.review_yields else inputs.votes_asked
-        return Quorum(wanted, by_votes._replace(decider=inputs.review_id))
-    if first_agreement is not None and first_agreement < inputs.extra_votes_below:
-        return Quorum(inputs.votes_needed + inputs.extra_votes, None)
+        to_decide = (
+            _missing_to_decide(inputs) if inputs.review_yields else [asked] * inputs.target_count
+        )
+        missing = tuple(max(count, asked) for count in to_decide)
+        return Quorum(missing, by_votes._replace(decider=inputs.review_id))
+    to_decide = _missing_to_decide(inputs, first_agreements)
     # If the only missing votes are those that a manager asked for, the votes so far decide.
-    has_enough = len(inputs.votes) >= _votes_to_decide(inputs)
-    return Quorum(_votes_wanted(inputs), by_votes if has_enough else None)
+    has_enough = all(count <= 0 for count in to_decide)
+    return Quorum(tuple(max(count, asked) for count in to_decide), by_votes if has_enough else None)
 
 
 def review_decides(inputs: DecisionInputs) -> bool:
     """Whether the item has a review that votes have not replaced."""
-    has_yielded = inputs.review_yields and len(inputs.votes) >= _votes_wanted(inputs)
-    return inputs.review_id is not None and not has_yielded
+    if inputs.review_id is None:
+        return False
+    return (
+        not inputs.review_yields or max([_votes_asked_for(inputs), *_missing_to_decide(inputs)]) > 0
+    )
 
 
-def _votes_to_decide(inputs: DecisionInputs) -> int:
-    needed = inputs.votes_needed
-    return min(inputs.votes_accepted, needed) if inputs.is_decided_early else needed
+def _votes_asked_for(inputs: DecisionInputs) -> int:
+    """The people whom a manager has asked for, and who have yet to vote. They get all targets."""
+    return inputs.votes_asked - len(inputs.votes)
 
 
-def _votes_wanted(inputs: DecisionInputs) -> int:
-    return max(_votes_to_decide(inputs), inputs.votes_asked)
+def _missing_to_decide(
+    inputs: DecisionInputs, first_agreements: FirstAgreements | None = None
+) -> list[int]:
+    needed, most, missing = inputs.votes_needed, _most_votes(inputs), []
+    enough = min(inputs.votes_accepted, needed) if inputs.is_decided_early else needed
+    for position in range(inputs.target_count):
+        agreement = first_agreements[position] if first_agreements else None
+        is_disputed = agreement is not None and agreement < inputs.extra_votes_below
+        ballots = tuple(inputs.ballots_on(position).values())
+        missing.append(_missing(inputs, ballots, most if is_disputed else enough))
+    return missing
+
+
+def _missing(inputs: DecisionInputs, ballots: Sequence[str], wanted: int) -> int:
+    """Of `wanted` votes. To stop early, the decision must be the same even after extra votes."""
+    missing, most = wanted - len(ballots), _most_votes(inputs)
+    if missing <= 0 or not inputs.stop_early:
+        return missing
+    return min(missing, fewest_votes_to_settle(ballots, most, inputs.rule))
+
+
+def _most_votes(inputs: DecisionInputs) -> int:
+    """The votes that a target gets if its first ones disagree."""
+    can_get_extra = inputs.votes_needed > 1 and inputs.extra_votes_below and not inputs.votes_asked
+    return inputs.votes_needed + (inputs.extra_votes if can_get_extra else 0)

@@ -31,6 +31,7 @@ SMALL_CHUNK = 200  # for transactions that change many rows of each item
 _MOST_URGENT_DECISIONS = 20  # more than this at once are queued as a backlog
 
 _STORE_STATUS = Prepared(update(Item).where(Item.id == bindparam("item_id")))
+_STORE_REQUEST = Prepared(update(Task).where(Task.id == bindparam("task_id")))
 
 
 def lock_items(db: Session, item_ids: Collection[int]) -> None:
@@ -52,10 +53,16 @@ def refresh_status(
     """
     items = read_status_inputs(db, item_ids)
     _end_expired_leases(db, items)
-    rows, due = [], []
+    rows, changed_requests, due = [], [], []
     changes = defaultdict[tuple[int, int], Counter[str]](lambda: Counter(work))
     for item in items:
-        old, new, change = item.stored, status_of(item), changes[item.dataset_id, item.team]
+        old, change = item.stored, changes[item.dataset_id, item.team]
+        new, requests = status_of(item)
+        changed_requests += [
+            {"task_id": turn.task_id, **requests[turn.task_id]._asdict()}
+            for turn in item.turns
+            if requests[turn.task_id] != turn.stored
+        ]
         if new != old:
             rows.append({"item_id": item.item_id, **new._asdict()})
             change.update(counters.contribution_of(new))
@@ -64,6 +71,7 @@ def refresh_status(
                 due.append(item.item_id)
             item.stored = new
     _STORE_STATUS.run_each(db, rows)
+    _STORE_REQUEST.run_each(db, changed_requests)
     for (dataset_id, team), change in changes.items():
         counters.record_change(db, dataset_id, change, team)
     if due:
@@ -209,7 +217,7 @@ def _reopen_answered_flags(db: Session, item_id: int, revision: int) -> None:
     flags = update(Task).filter_by(item_id=item_id, revision=revision, state="flagged")
     # Flagging ends the lease, so `leased_until` is the time of the flag.
     flags = flags.where(Task.kind == PRUNE, Task.leased_until <= outlined_at.scalar_subquery())
-    execute_core(db, flags.values(state="open", flag_reason=None))
+    execute_core(db, flags.values(state="open", flag_reason=None, target_flags=None, ballots=None))
 
 
 def _fail_in(stage: ShapeStage, db: Session, item: Subject, reason: str) -> None:

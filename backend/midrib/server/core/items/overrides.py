@@ -8,13 +8,14 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.decision_rules import review_decides
+from midrib.server.core.items.decision_rules import fewest_votes, review_decides
 from midrib.server.core.items.gold import score_again
 from midrib.server.core.items.lifecycle import refresh_status
 from midrib.server.core.items.status import IS_CURRENT_OVERRIDES, read_status_inputs
-from midrib.server.core.schemas import Markup, TargetTips
+from midrib.server.core.schemas import TargetTips
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Item, ManagerOverrides, Review, Task
+from midrib.skeleton.choice import choice_in
 
 
 def reviewed(
@@ -27,8 +28,7 @@ def reviewed(
     """The manager's skeletons decide the item. If `is_gold` is None, that stays as it is."""
     revision = db.scalars(select(Item.revision).filter_by(id=item_id)).one()
     review = Review(item_id=item_id, revision=revision, user_id=reviewer_id)
-    review.tips = [target.tips for target in targets]
-    review.markups = [target.model_dump(include=set(Markup.model_fields)) for target in targets]
+    review.choices = [choice_in(target.model_dump()) for target in targets]
     db.add(review)
     db.flush()
     _dismiss_flags(db, item_id)
@@ -61,16 +61,20 @@ def more_votes_asked(db: Session, item: Item, count: int) -> None:
 
 
 def decided_early(db: Session, item_ids: Collection[int]) -> None:
-    """The items stop waiting for votes. A review that decides stays, or else the votes decide."""
+    """The items stop waiting for votes. A review that decides stays, or else the votes decide.
+
+    An item with a target that has neither stays as it is.
+    """
     changes = {}
     for item in read_status_inputs(db, item_ids):
         inputs, change = item.decision_inputs, dict[str, object](votes_asked=0)
+        fewest = fewest_votes(inputs)
         if review_decides(inputs):
             change["review_yields"] = False
         elif inputs.review_id:
             continue  # the votes that were asked for in the review's place are all in
-        elif 0 < len(inputs.votes) < inputs.votes_needed + inputs.extra_votes:
-            change["votes_accepted"] = len(inputs.votes)
+        elif 0 < fewest < inputs.votes_needed + inputs.extra_votes:
+            change["votes_accepted"] = fewest
             change["votes_needed_then"] = inputs.votes_needed
         changes[item.item_id] = change
     _override_each(db, changes)
@@ -102,5 +106,6 @@ def _override_each(db: Session, changes: Mapping[int, Mapping[str, object]]) -> 
 
 def _dismiss_flags(db: Session, item_id: int) -> None:
     revision = select(Item.revision).filter_by(id=item_id).scalar_subquery()
-    flags = update(Task).filter_by(item_id=item_id, revision=revision, state="flagged")
+    flags = update(Task).filter_by(item_id=item_id, revision=revision)
+    flags = flags.where((Task.state == "flagged") | Task.target_flags.is_not(None))
     execute_core(db, flags.values(is_flag_dismissed=True))

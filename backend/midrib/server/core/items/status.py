@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, bindparam, func, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.items import ballots
+from midrib.server.core.items.asking import Request, Turn, allot
 from midrib.server.core.items.decision_rules import (
     DecisionInputs,
+    comparison_key,
     quorum_of,
-    votes_key,
     votes_to_compare,
 )
 from midrib.server.store.database import NOW, execute_core
@@ -41,7 +43,12 @@ IS_BY_MEMBER = (Member.dataset_id == Task.dataset_id) & (Member.user_id == Task.
 
 # Conditions on a current task that is joined to its member.
 IS_VOTE = (Task.kind == PRUNE) & (Task.state == "submitted") & ~Member.is_excluded
-IS_FLAG = (Task.state == "flagged") & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
+_FLAGS_ITEM = (Task.state == "flagged") & Task.target_flags.is_(None)
+_FLAGS_TARGETS = Task.target_flags.is_not(None) & ((Task.kind == PRUNE) | (Task.kind == "gold"))
+IS_FLAG = (_FLAGS_ITEM | _FLAGS_TARGETS) & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
+
+# A target with this many open flags is given to nobody else until a manager has seen to it.
+_FLAGS_THAT_HOLD = 3
 
 # A condition on an item.
 LACKS_VOTES = (Item.stage == "shaped") & Item.failure.is_(None) & (Item.votes < Item.votes_wanted)
@@ -74,45 +81,56 @@ class StatusInputs:
     decision_inputs: DecisionInputs
     is_gold: bool
     is_flagged: bool
+    flagged_targets: list[int]  # a target's position for each open flag on it
+    turns: list[Turn]  # the prune tasks
     holders: dict[int, bool]  # the tasks that hold a slot, and whether each one's lease has expired
     stored: ItemStatus
     # What the last integration job found:
-    compared: str | None  # the key of the votes that `first_agreement` is for
-    first_agreement: float | None
+    compared: str | None  # the key of the votes that `first_agreements` are for
+    first_agreements: list[float | None] | None
     decision_key: str | None
 
     @property
-    def known_agreement(self) -> float | None:
-        """The agreement of `votes_to_compare`, if there are any and a job has compared them."""
+    def known_agreements(self) -> list[float | None] | None:
+        """The agreements of `votes_to_compare`, if there are any and a job has compared them."""
         votes = votes_to_compare(self.decision_inputs)
-        return self.first_agreement if votes and votes_key(votes) == self.compared else None
+        is_known = votes and comparison_key(self.decision_inputs, votes) == self.compared
+        return self.first_agreements if is_known else None
 
 
-def status_of(inputs: StatusInputs) -> ItemStatus:
+def status_of(inputs: StatusInputs) -> tuple[ItemStatus, dict[int, Request]]:
+    """The item's status, and by each prune task's id, what that task asks for."""
     decision, failure = inputs.decision_inputs, inputs.stored.failure
-    agreement, target_count = inputs.known_agreement, decision.target_count
-    wanted, decision_key = quorum_of(decision, agreement)
-    votes, slots_held, awaited = len(decision.votes), len(inputs.holders), None
+    agreements, target_count = inputs.known_agreements, decision.target_count
+    lacking, decision_key = quorum_of(decision, agreements)
+    missing = [
+        min(count, 0) if inputs.flagged_targets.count(position) >= _FLAGS_THAT_HOLD else count
+        for position, count in enumerate(lacking)
+    ]
+    votes, awaited = len(decision.votes), None
+    wanted = votes + max(missing, default=-votes)
+    has_free_slot, requests = allot(missing, inputs.turns, inputs.holders)
     state: ItemState
     offer: OfferedKind | None
     if inputs.stage == "shaped":
-        if agreement is None and (to_compare := votes_to_compare(decision)):
-            awaited = votes_key(to_compare)
+        if agreements is None and (to_compare := votes_to_compare(decision)):
+            awaited = comparison_key(decision, to_compare)
         elif decision_key and decision_key.text != inputs.decision_key:
             awaited = decision_key.text
         if awaited != inputs.stored.awaited:
             failure = None  # the integration job that failed had other inputs
         state = "deciding" if awaited else "final" if decision_key else "open"
-        offer = PRUNE if votes + slots_held < wanted else None
+        offer = PRUNE if has_free_slot else None
     else:
         state, wanted = inputs.stage, wanted if target_count else decision.votes_needed
-        offer = OUTLINE if state == "outlining" and not slots_held else None
+        offer = OUTLINE if state == "outlining" and not inputs.holders else None
     is_reviewed = decision_key is not None and decision_key.review_id is not None
     state = "failed" if failure else state
     is_complete = state == "final" and target_count > 0 and votes >= wanted
     if inputs.is_set_aside:
-        return ItemStatus("aside", failure, target_count, votes, wanted, is_reviewed=is_reviewed)
-    return ItemStatus(
+        aside = ItemStatus("aside", failure, target_count, votes, wanted, is_reviewed=is_reviewed)
+        return aside, requests
+    status = ItemStatus(
         state=state,
         failure=failure,
         target_count=target_count,
@@ -125,17 +143,20 @@ def status_of(inputs: StatusInputs) -> ItemStatus:
         awaits_review=inputs.is_flagged or (is_complete and not is_reviewed),
         awaited=awaited,
     )
+    return status, requests
 
 
 def rests_on_early_decision(inputs: StatusInputs) -> bool:
     """Whether the item has a decision that it might not have without "Decide now"."""
     decision = inputs.decision_inputs
-    if not (decision.is_decided_early and quorum_of(decision, inputs.known_agreement).decision_key):
+    if not (
+        decision.is_decided_early and quorum_of(decision, inputs.known_agreements).decision_key
+    ):
         return False
     usual = replace(inputs, decision_inputs=replace(decision, is_decided_early=False))
-    if usual.known_agreement is None and votes_to_compare(usual.decision_inputs):
+    if usual.known_agreements is None and votes_to_compare(usual.decision_inputs):
         return True
-    return quorum_of(usual.decision_inputs, usual.known_agreement).decision_key is None
+    return quorum_of(usual.decision_inputs, usual.known_agreements).decision_key is None
 
 
 def read_status_inputs(db: Session, item_ids: Collection[int]) -> list[StatusInputs]:
@@ -148,10 +169,17 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
     for item_id, group in groupby(rows, attrgetter("item_id")):
         tasks = list(group)
         item = tasks[0]  # each task's row repeats the columns of its item
+        votes, unknown = (
+            [task for task in tasks if task.is_vote],
+            (ballots.INCOMPLETE,) * item.targets,
+        )
+        flags = [task for task in tasks if task.is_flag]
         decision_inputs = DecisionInputs(
             revision=item.revision,
             target_count=item.targets,
-            votes=tuple(task.submission_id for task in tasks if task.is_vote),
+            votes=tuple(task.submission_id for task in votes),
+            ballots=tuple(ballots.split(task.ballots) or unknown for task in votes),
+            stop_early=item.stop_early,
             rule=item.rule,
             votes_needed=item.votes_needed,
             extra_votes=item.extra_votes,
@@ -170,20 +198,38 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             is_set_aside=item.is_set_aside,
             decision_inputs=decision_inputs,
             is_gold=bool(item.is_gold),
-            is_flagged=any(task.is_flag for task in tasks),
+            is_flagged=bool(flags),
+            flagged_targets=[
+                position
+                for task in flags
+                for position, ballot in enumerate(ballots.split(task.ballots))
+                if ballot == ballots.FLAGGED
+            ],
+            turns=[_turn_in(task) for task in tasks if task.kind == PRUNE],
             holders={task.task_id: task.has_expired for task in tasks if task.holds_slot},
             stored=_STORED_STATUS.read(item),
             compared=item.compared,
-            first_agreement=item.first_agreement,
+            first_agreements=item.first_agreements,
             decision_key=item.decision_key,
         )
+
+
+def _turn_in(task: Row[*tuple[Any, ...]]) -> Turn:
+    is_answered = task.task_state in ("submitted", "flagged")
+    return Turn(
+        task_id=task.task_id,
+        ballots=ballots.split(task.ballots) if is_answered else (),
+        # A participant who has come back for a follow-up may not see their earlier answers.
+        can_be_corrected=not (task.has_seen_outcome or task.is_excluded or task.done_before),
+        stored=Request(task.unasked, task.is_asked_again),
+    )
 
 
 _STORED_STATUS = RowReader(ItemStatus, Item)
 _TARGETS = select(func.count()).where(Target.item_id == Item.id, Target.revision == Item.revision)
 _INPUTS = (
     select(Item.id.label("item_id"), Item.dataset_id, Item.stage, Item.revision, Item.team)
-    .add_columns(Item.is_set_aside, Item.compared, Item.first_agreement)
+    .add_columns(Item.is_set_aside, Item.compared, Item.first_agreements)
     .add_columns(Item.decision_key.label("decision_key"), *_STORED_STATUS.columns)
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)
@@ -191,6 +237,9 @@ _INPUTS = (
     .add_columns(ManagerOverrides.votes_asked, ManagerOverrides.votes_accepted)
     .add_columns(ManagerOverrides.votes_needed_then, ManagerOverrides.is_gold)
     .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_slot.label("holds_slot"))
+    .add_columns(Dataset.stop_early, Task.kind, Task.state.label("task_state"), Task.ballots)
+    .add_columns(Task.unasked, Task.is_asked_again, Task.has_seen_outcome)
+    .add_columns(Member.is_excluded, Member.done_before)
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))
     .add_columns((Task.leased_until <= NOW).label("has_expired"))
     .join_from(Item, Dataset)

@@ -30,9 +30,15 @@ def version_of(db: Session, item: Item) -> str:
     current = {"item_id": item.id, "revision": item.revision}
     row = db.execute(_OVERRIDES.filter_by(**current)).first()
     overrides = list(row) if row and any(row) else None  # an empty row is as good as none
-    flags = select(Task.id).filter_by(**current).outerjoin(Member, IS_BY_MEMBER).where(IS_FLAG)
+    flagged = (
+        select(Task.id, Task.target_flags).filter_by(**current).outerjoin(Member, IS_BY_MEMBER)
+    )
+    flags = [
+        [task_id, target_flags] if target_flags else task_id
+        for task_id, target_flags in db.execute(flagged.where(IS_FLAG).order_by(Task.id))
+    ]
     shape = item.revision, item.holes, item.foreground, item.masks, item.outlines, item.repairs
-    parts = shape, overrides, item.is_reviewed, sorted(db.scalars(flags))
+    parts = shape, overrides, item.is_reviewed, flags
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 

@@ -93,7 +93,7 @@ def _outcome_by_work(
 def _all_have_had(dataset_id: int, user_ids: list[int]) -> ColumnElement[bool]:
     if not user_ids:
         return true()
-    is_past_turn = USES_TURN & ((Task.state != "open") | ~TAKES_SLOT)
+    is_past_turn = USES_TURN & ((Task.state != "open") | ~TAKES_SLOT) & ~Task.is_asked_again
     turns = select(func.count()).where(IS_CURRENT_TASK, is_past_turn, Task.user_id.in_(user_ids))
     # The first person's tasks narrow the items down cheaply. A manager's, being few, do so best.
     of_first = select(Task.item_id).filter_by(dataset_id=dataset_id, user_id=user_ids[0])

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import CancelledError
-from dataclasses import replace
 from types import TracebackType
 
 from sqlalchemy import select
@@ -128,8 +127,8 @@ def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
 
 
 def _with_only(item: SnapshotItem, kept: Collection[int]) -> SnapshotItem:
-    case = replace(item.case, votes=tuple(vote for vote in item.case.votes if vote in kept))
+    case = item.case.with_only(kept)
     submissions = [submission for submission in item.submissions if submission in kept]
     return item.model_copy(
-        update={"case": case, "submissions": submissions, "first_agreement": None}
+        update={"case": case, "submissions": submissions, "first_agreements": None}
     )

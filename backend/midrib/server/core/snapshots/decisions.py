@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
-from midrib.server.core.items.decision_rules import DecisionKey, quorum_of, votes_to_compare
+from midrib.server.core.items.decision_rules import (
+    DecisionKey,
+    is_voted_unusable,
+    quorum_of,
+    votes_to_compare,
+)
 from midrib.server.core.items.geometry.decide_targets import read_item_votes
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
 from midrib.server.site import Site
@@ -12,16 +17,30 @@ class DecidedItem(NamedTuple):
     item: SnapshotItem
     decision_key: DecisionKey
 
+    @property
+    def unusable(self) -> set[int]:
+        """The positions of the targets that have no GT."""
+        if self.decision_key.review_id:
+            return set(self.item.unusable_in_review)
+        case = self.item.case
+        return {at for at in range(case.target_count) if is_voted_unusable(case, at)}
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels of the other targets."""
+        unusable = self.unusable
+        return [label for at, label in enumerate(self.item.labels) if at not in unusable]
+
 
 def decided_items(site: Site, snapshot: Snapshot) -> list[DecidedItem]:
     """Return the snapshot's items, less those whose votes disagree so much that they need more."""
     decided = []
     for item in snapshot.items:
-        agreement = item.first_agreement
-        if agreement is None and votes_to_compare(item.case):
+        agreements = item.first_agreements
+        if agreements is None and votes_to_compare(item.case):
             with site.read() as db:
                 votes = read_item_votes(db, site.storage, {item.id: item.case})[item.id]
-            agreement = votes.first_agreement()
-        if decision_key := quorum_of(item.case, agreement).decision_key:
+            agreements = votes.first_agreements()
+        if decision_key := quorum_of(item.case, agreements).decision_key:
             decided.append(DecidedItem(item, decision_key))
     return decided

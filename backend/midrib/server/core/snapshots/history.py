@@ -50,7 +50,7 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
                 "counts": submission.id in item.case.votes,
                 "revision": revision,
                 "active_ms": None if user.is_erased else submission.answer["active_ms"],
-                "made_in": submission.answer.get("made_in", "editor"),  # once the only place
+                **{key: submission.answer[key] for key in ["made_in"] if key in submission.answer},
                 "targets": [
                     _target(position, answer, axes[answer["id"]], submission.suggestion)
                     for position, answer in enumerate(submission.answer["targets"])
@@ -75,4 +75,6 @@ def _target(
     fields |= {
         key: answer[key] for key in sorted(answer.keys() - {"id", "history", *Choice._fields})
     }
+    if "flag" in fields:  # its reason is free text, which could identify a person
+        fields["flag"] = {"point": fields["flag"]["point"]}
     return {"target": position, "opening": suggestion[position], **fields, "history": history}

@@ -61,7 +61,7 @@ def render_items(
 
 def cached_renderings(db: Session, page: Sequence[DecidedItem]) -> dict[int, RenderedItem]:
     """Return, by item, the cached rendering that shows its decision with its present labels."""
-    wanted = {item.id: (decision_key.text, item.labels) for item, decision_key in page}
+    wanted = {each.item.id: (each.decision_key.text, each.labels) for each in page}
     return {
         row.item_id: row
         for row in db.scalars(select(RenderedItem).where(RenderedItem.item_id.in_(wanted)))
@@ -76,10 +76,12 @@ def _decide(
     targets, voting = [], []
     decisions = votes.decide(decision_key)
     for label, voted, decision in zip(item.labels, votes.targets, decisions, strict=True):
-        verdict, shape = decision.verdict, decode_mask(votes.storage.read(voted.target.shape))
-        drawn_from, is_network = (voted.axis, verdict.choice), bool(voted.target.network)
+        if decision.choice is None or decision.skeleton is None:  # it is unusable
+            continue
+        shape = decode_mask(votes.storage.read(voted.target.shape))
+        drawn_from, is_network = (voted.axis, decision.choice), bool(voted.target.network)
         targets.append(FinalTarget(label, shape, decision.skeleton, drawn_from, is_network))
-        cells = verdict.rule, verdict.hints, len(decision_key.votes), decision.agreement
+        cells = decision.rule, decision.hints, len(decision.votes), decision.agreement
         voting.append(dict(zip(VOTING_COLUMNS, cells, strict=True)))
     return targets, voting
 

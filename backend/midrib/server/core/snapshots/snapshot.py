@@ -6,6 +6,7 @@ are behind.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -17,11 +18,21 @@ from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.scale import Scale, scale_of
 from midrib.formats.release.inventory import REASONS, Reason
 from midrib.server.core.dataset_settings import NewDataset
+from midrib.server.core.items import ballots
 from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of
 from midrib.server.core.items.status import read_status_inputs
 from midrib.server.site import Site
 from midrib.server.store.database import Database, execute_core
-from midrib.server.store.tables import PRUNE, Dataset, Illustration, Item, Submission, Target, Task
+from midrib.server.store.tables import (
+    PRUNE,
+    Dataset,
+    Illustration,
+    Item,
+    Review,
+    Submission,
+    Target,
+    Task,
+)
 
 _PAGE = 2000
 
@@ -34,7 +45,9 @@ class SnapshotItem(BaseModel):
     picture: str
     size: tuple[int, int]
     case: DecisionInputs
-    first_agreement: float | None  # the agreement of `votes_to_compare`, if it was known
+    # The agreements of `votes_to_compare`, if they were known. Version 1 lacks them.
+    first_agreements: list[float | None] | None = None
+    unusable_in_review: list[int] = []  # the positions of those targets in `case.review_id`
     submissions: list[int]  # for its history: all submissions of its prune tasks
     last_revision: int
     scale: Scale = Scale()
@@ -42,7 +55,7 @@ class SnapshotItem(BaseModel):
 
 
 class Snapshot(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     dataset_id: int
     settings: dict[str, Any]
     illustrations: dict[str, str]  # the digests of the guidelines' pictures, by path
@@ -124,18 +137,35 @@ def _items(
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
         labels = _labels_of(db, rows.keys())
-        for inputs in read_status_inputs(db, rows.keys()):
-            if quorum_of(inputs.decision_inputs, inputs.known_agreement).decision_key:
+        items = read_status_inputs(db, rows.keys())
+        unusable = _unusable_in(db, {inputs.decision_inputs.review_id for inputs in items})
+        for inputs in items:
+            if quorum_of(inputs.decision_inputs, inputs.known_agreements).decision_key:
                 row = rows[inputs.item_id]
                 yield SnapshotItem(
                     **row._asdict(),
                     size=(row.width, row.height),
                     scale=scale_of(row, dataset),
-                    case=inputs.decision_inputs,
+                    case=_without_hashes(inputs.decision_inputs),
                     labels=labels[row.id, inputs.decision_inputs.revision],
-                    first_agreement=inputs.known_agreement,
+                    first_agreements=inputs.known_agreements,
+                    unusable_in_review=unusable.get(inputs.decision_inputs.review_id, []),
                     submissions=submissions.get(row.id, []),
                 )
+
+
+def _without_hashes(inputs: DecisionInputs) -> DecisionInputs:
+    """A release keeps its snapshot, which must not give away a vote that is erased later."""
+    return replace(inputs, ballots=ballots.numbered(inputs.ballots))
+
+
+def _unusable_in(db: Session, review_ids: set[int | None]) -> dict[int | None, list[int]]:
+    """Return, by review, the positions of the targets that it calls unusable."""
+    reviews = db.scalars(select(Review).where(Review.id.in_(review_ids - {None})))
+    return {
+        review.id: [position for position, choice in enumerate(review.choices) if choice is None]
+        for review in reviews
+    }
 
 
 def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]:

@@ -31,13 +31,21 @@ def checked_tips(
 
 
 def count_edits(targets: Sequence[TargetRow], choices: Sequence[TargetTips]) -> int | None:
-    """The tips in which checked choices differ from the suggestions, if there are both."""
-    if not choices or any(target.suggestion is None for target in targets):
+    """The tips in which checked skeletons differ from the suggestions, if there are both."""
+    pairs = [pair for pair in zip(targets, choices, strict=False) if pair[1].has_skeleton]
+    if not pairs or any(target.suggestion is None for target, _ in pairs):
         return None
     return sum(
         len(set(choice.tips).symmetric_difference(target.suggestion or ()))
-        for target, choice in zip(targets, choices, strict=True)
+        for target, choice in pairs
     )
+
+
+def check_point(point: tuple[int, int] | None, width: int, height: int) -> None:
+    if point and not (point[0] < width and point[1] < height):
+        raise InvalidError(
+            f"The point {list(point)} is outside the picture, which has {width} by {height} pixels."
+        )
 
 
 def _check_choice(
@@ -48,7 +56,9 @@ def _check_choice(
     named = kept.union(*(step.added + step.removed + step.roots for step in history))
     if unknown := named.difference(*(group["tips"] for group in target.tip_groups)):
         raise InvalidError(f"Unknown tip {min(unknown)}: target {target.id} has no such tip.")
-    for group in target.tip_groups:
+    if is_final and len(given := choice.in_place_of_skeleton) > 1:
+        raise InvalidError(f"Target {target.id} has both `{given[0]}` and `{given[1]}`. Give one.")
+    for group in target.tip_groups if kept or choice.has_skeleton else ():
         if (count := len(kept.intersection(group["tips"]))) < group["fewest"]:
             raise InvalidError(
                 f"Too few tips for target {target.id}: a part with no loop keeps at least "
@@ -63,7 +73,8 @@ def _check_choice(
         raise InvalidError(f"{min(unlisted)!r} is not one of the dataset's labels.")
     if stray := set(choice.roots) - kept:
         raise InvalidError(f"The root {min(stray)} is not among the tips that are kept.")
-    if not kept and target.network and set(target.network["loops"]) == set(choice.cuts) != set():
+    is_all_cut = target.network and set(target.network["loops"]) == set(choice.cuts) != set()
+    if is_all_cut and choice.has_skeleton and not kept:
         raise InvalidError(f"The cuts leave nothing of target {target.id}.")
 
 

@@ -1,6 +1,6 @@
 """What a person does with a task: renew its lease, save a draft, submit, skip or flag."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import MadeIn
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.errors import ActionError, BusyError, ConflictError
-from midrib.server.core.items import lifecycle
+from midrib.server.core.errors import ActionError, BusyError, ConflictError, InvalidError
+from midrib.server.core.items import ballots, lifecycle
+from midrib.server.core.schemas import TargetAnswer, TargetFlag
 from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import count_edits
 from midrib.server.core.tasks.answer_schemas import (
@@ -26,7 +27,7 @@ from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.database import execute_core, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Item, Submission, Task
+from midrib.server.store.tables import Item, Submission, Task, TaskState
 
 _INSERT_SUBMISSION = Prepared(
     insert(Submission).values(suggestion=bindparam("suggestions")).returning(Submission.id)
@@ -49,6 +50,8 @@ def renew_lease(
     """Renews the lease, or returns the reason why an answer could no longer count."""
     if error := _why_it_cannot_count(db, membership, task):
         return error
+    if task.is_leased_again:
+        execute_core(db, _UPDATE, task_id=task.id, leased_until=now() + lease)
     return None if task.state != "open" or leases.renew(db, task, lease) else _no_slot_error()
 
 
@@ -98,7 +101,8 @@ def why_lost(
 
 
 def submitted_answer(db: Session, task: TaskRow) -> Answer | None:
-    if task.state != "submitted":
+    """The answer in force. That of a flagged task has flags on targets, and no vote."""
+    if task.state != "submitted" and not (task.state == "flagged" and task.target_flags):
         return None
     stored = execute_core(db, _SUBMITTED_ANSWER, id=task.submission_id).scalar_one()
     return read_saved(stored)
@@ -162,10 +166,13 @@ def submit(
     stored = answer.model_dump(mode="json")
     error = _why_it_cannot_count(db, membership, task)
     earlier = submitted_answer(db, task)
-    if earlier and earlier.model_dump(mode="json") | {"made_in": answer.made_in} == stored:
+    is_same = earlier and earlier.model_dump(mode="json") | {"made_in": answer.made_in} == stored
+    if is_same and not task.is_leased_again:
         is_refused = kind.refuses_late_repeat and not task.has_seen_outcome
         return Receipt(task.version, error if is_refused else None)
-    if error is None and task.state != "submitted" and not leases.has_room(db, task):
+    state = _state_after(task, answer)
+    needs_room = state == "submitted" and task.state != "submitted"
+    if error is None and needs_room and not leases.has_room(db, task):
         error = _no_slot_error()
     if error:
         return _keep_uncounted(db, task, stored, error)
@@ -173,20 +180,26 @@ def submit(
     if kind.hold_back and (error := kind.hold_back(db, task, stored)):
         return _keep_uncounted(db, task, stored, error)
 
+    if state == "skipped":
+        skip_or_flag(db, membership, task)
+        return Receipt(task.version)
+    # Someone who is asked again for a target, and abstains again, is not asked a third time.
+    asked = set(range(len(task.targets))).difference(task.unasked or ())
     _UPDATE_AND_FREE_SLOT.run(
         db,
         task_id=task.id,
         submission_id=_add_submission(db, task, stored),
-        state="submitted",
+        state=state,
         version=version,
         made_in=answer.made_in,
         active_ms=answer.active_ms,
         edits=count_edits(task.targets, answer.targets),
         draft=None,
-        flag_reason=None,
+        **_ballot_columns(membership, task, stored, asked if task.is_leased_again else ()),
     )
-    kind.apply(db, storage, task, answer)
-    if task.state == "flagged":  # the answer has replaced a flag
+    if state == "submitted":
+        kind.apply(db, storage, task, answer)
+    if "flagged" in (state, task.state) or task.target_flags or _has_flag(answer):
         lifecycle.refresh_status(db, [task.item_id])
     return Receipt(version)
 
@@ -199,24 +212,24 @@ def skip_or_flag(
     *,
     version_seen: int | None = None,
 ) -> None:
-    """Skips a locked task, or flags it with a reason. Either frees its slot for someone else.
+    """Skips a locked task, or flags its whole item. Either frees its slot for someone else.
 
     Skipping does not take back an answer or a flag. On an answered task, it only discards the draft
-    of a correction.
+    of a correction, and declines any targets for which the person was asked again.
     """
-    if reason := KINDS[task.kind].cannot_skip:
-        raise ConflictError(reason, task.kind)
+    _require_skippable(task, is_flag=bool(flag_reason))
+    if task.is_leased_again and not flag_reason:
+        declined = ballots.declined(task.ballots)
+        _UPDATE_AND_FREE_SLOT.run(db, task_id=task.id, ballots=declined, leased_until=now())
+        lifecycle.refresh_status(db, [task.item_id])
     if task.state == "submitted":
-        if flag_reason:
-            raise ConflictError("You have answered this task already.", "answered")
         if version_seen in (None, task.version):  # or else the correction is another tab's
             execute_core(db, _UPDATE, task_id=task.id, draft=None)
         return
     change: dict[str, object] = {"leased_until": now()}
     if flag_reason:
-        change |= {"state": "flagged", "flag_reason": flag_reason, "is_flag_dismissed": False}
-        # A new version keeps another tab that still shows the task from answering over the flag.
-        change["version"] = task.version if task.state == "flagged" else task.version + 1
+        change |= {"flag_reason": flag_reason, "is_flag_dismissed": False, **_as_flagged(task)}
+        change |= dict.fromkeys(["submission_id", "ballots", "target_flags"])
     elif task.state != "flagged":
         change |= {"state": "skipped"}
     _UPDATE_AND_FREE_SLOT.run(db, task_id=task.id, **change)
@@ -225,6 +238,65 @@ def skip_or_flag(
         lifecycle.sent_to_outlining(db, lifecycle.lock_item(db, task.item_id))
     else:
         lifecycle.refresh_status(db, [task.item_id])
+
+
+def flag_target(
+    db: Session, membership: Membership, task: TaskRow, target_id: int, flag: TargetFlag
+) -> None:
+    """Ends a locked task with a flag on one target, and no vote on any other. Its draft stays."""
+    _require_skippable(task, is_flag=True)
+    if target_id not in (target.id for target in task.targets):
+        raise InvalidError(f"The task has no target {target_id}.")
+    targets = [
+        TargetAnswer(id=target.id, tips=[], flag=flag)
+        if target.id == target_id
+        else TargetAnswer(id=target.id, tips=[], abstains=True)
+        for target in task.targets
+    ]
+    answer = checked_answer(membership, task, Answer(targets=targets), is_final=True)
+    stored = answer.model_dump(mode="json")
+    columns = _ballot_columns(membership, task, stored, declined=range(len(targets)))
+    if columns["target_flags"] != task.target_flags:
+        columns |= {"submission_id": _add_submission(db, task, stored), **_as_flagged(task)}
+        _UPDATE_AND_FREE_SLOT.run(db, task_id=task.id, **columns)
+        lifecycle.refresh_status(db, [task.item_id])
+
+
+def _require_skippable(task: TaskRow, *, is_flag: bool) -> None:
+    if reason := KINDS[task.kind].cannot_skip:
+        raise ConflictError(reason, task.kind)
+    if is_flag and task.state == "submitted":
+        raise ConflictError("You have answered this task already.", "answered")
+
+
+def _as_flagged(task: TaskRow) -> dict[str, Any]:
+    """A new version keeps another tab that still shows the task from answering over the flag."""
+    version = task.version if task.state == "flagged" else task.version + 1
+    return {"state": "flagged", "version": version}
+
+
+def _has_flag(answer: Answer) -> bool:
+    return any(target.flag for target in answer.targets)
+
+
+def _state_after(task: TaskRow, answer: Answer) -> TaskState:
+    """An answer that has no vote is no work done. It is a flag, or else a skip."""
+    if not answer.targets or any(target.is_vote for target in answer.targets):
+        return "submitted"
+    if _has_flag(answer):
+        return "flagged"
+    if task.state in ("submitted", "flagged"):
+        raise InvalidError("A correction must vote on a target, or flag one.")
+    return "skipped"
+
+
+def _ballot_columns(
+    membership: Membership, task: TaskRow, answer: dict[str, Any], declined: Collection[int]
+) -> dict[str, Any]:
+    columns = ballots.columns_for(membership.structure, task.targets, answer["targets"], declined)
+    if any(flag not in (task.target_flags or ()) for flag in columns["target_flags"] or ()):
+        columns |= {"is_flag_dismissed": False, "leased_until": now()}  # which dates a flag
+    return columns | {"flag_reason": None}
 
 
 def _add_submission(db: Session, task: TaskRow, answer: dict[str, Any]) -> int:

@@ -11,6 +11,7 @@ from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
 from midrib.server.core.schemas import Obstacle
 from midrib.server.core.tasks import leases, qualifying
+from midrib.server.core.tasks.asking_again import lease_again
 from midrib.server.core.tasks.kind_spec import KindSpec
 from midrib.server.core.tasks.kinds import IS_WORK, KINDS, Answer, gold, kind_where, training
 from midrib.server.core.tasks.lookup import task_of
@@ -76,7 +77,10 @@ def next_task(
 
     def find_work() -> TaskRow | None:
         task = _resume_open_task(db, membership, lease, without)
-        return task if task or obstacle == "capped" else _lease_new_task(db, membership, lease)
+        if task or obstacle == "capped":
+            return task
+        task = _lease_new_task(db, membership, lease)
+        return task or next(lease_again(db, membership, lease, without), None)
 
     return find_work() or (find_work() if leases.free_expired_slots(db) else None)
 

@@ -100,6 +100,7 @@ def _groups_with_totals(team_parameters: tuple[str, ...]) -> Prepared:
     )
     tasks = (
         select(Task.kind, Task.state, Task.is_carried, Task.holds_slot.label("holds_slot"))
+        .add_columns(Task.is_asked_again)
         # With a join in place of this subquery, PostgreSQL may read all of the dataset's items.
         .add_columns(select(need).where(IS_CURRENT_TASK).scalar_subquery().label("need"))
         .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
@@ -117,6 +118,7 @@ def _count_slots(totals: list[Any], groups: list[Any]) -> _Slots:
     for group in groups:
         kind = KINDS[group.kind]
         has_had_turn = kind.uses_turn and (group.state != "open" or kind.slot is None)
+        has_had_turn = has_had_turn and not group.is_asked_again
         match group.need:
             case _Need.OFFERED if has_had_turn:
                 available -= group.size

@@ -8,6 +8,7 @@ from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, read_membership
 from midrib.server.core.items import lifecycle
+from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.gold import gold_review
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.tasks.qualifying import pass_or_fail
@@ -17,7 +18,7 @@ from midrib.server.site import Site
 from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.tables import Dataset, Member, Submission, Task
 from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import choice_in
 from midrib.skeleton.voting.integration import agreement
 
 
@@ -35,10 +36,14 @@ def _score(site: Site, task_id: int) -> bool:
         targets = targets_of(db, task.item_id, task.revision)
     scores, unedited_scores = [], []
     for target, answer, gold_choice in zip(targets, answers, gold.choices, strict=True):
+        if not is_vote(answer):
+            continue
         tree = AxisTree(from_stored(read_axis(site.storage.read(target.axis))))
         suggestion = target.with_suggested_markup(target.suggestion or ())
-        scores.append(agreement(tree, Choice.read(answer), gold_choice))
+        scores.append(agreement(tree, choice_in(answer), gold_choice))
         unedited_scores.append(agreement(tree, suggestion, gold_choice))
+    if not scores:  # a correction has replaced the votes by flags
+        return True
 
     with site.write() as db:
         holder = ALL_MEMBERSHIPS.where(

@@ -21,6 +21,9 @@ class TaskRow(NamedTuple):
     leased_until: datetime
     holds_slot: bool
     submission_id: int | None
+    ballots: str | None
+    target_flags: list[dict[str, Any]] | None
+    unasked: list[int] | None  # positions of targets
     draft: dict[str, Any] | None
     version: int
     voted_at: datetime | None
@@ -39,6 +42,11 @@ class TaskRow(NamedTuple):
     @property
     def is_current(self) -> bool:
         return self.revision == self.item_revision
+
+    @property
+    def is_leased_again(self) -> bool:
+        """Whether it is answered, and its holder is being asked for a target that they left out."""
+        return self.holds_slot and self.state != "open"
 
     @property
     def is_current_vote(self) -> bool:

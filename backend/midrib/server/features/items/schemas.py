@@ -22,6 +22,7 @@ class Voter(Schema):
 class Vote(Markup):
     voter: Voter
     tips: list[int]
+    unusable: bool = False
 
 
 class DecisionView(Markup):
@@ -29,9 +30,11 @@ class DecisionView(Markup):
     created_at: datetime
     rule: Rule
     tips: list[int]
+    unusable: bool = Field(default=False, description="If so, the target has no skeleton.")
     merged: list[int] | None = Field(description="The union of the votes, if there were any.")
     merged_markup: Markup | None
     votes: int
+    agreement: float | None = Field(description="Between those votes, if it is known.")
     reviewer: str | None
 
 
@@ -136,6 +139,8 @@ class ReviewView(Schema):
 class FlagView(Schema):
     username: str
     reason: str
+    target_id: int | None = Field(description="Null if the flag is on the whole item.")
+    point: tuple[int, int] | None
 
 
 class ItemView(ItemFacts):

@@ -11,10 +11,11 @@ from midrib.formats.stored.axis import read_axis_for_editor
 from midrib.server.core.access.teams import usernames_by_team
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, filter_condition
 from midrib.server.core.items import counters
+from midrib.server.core.items.ballots import is_vote
+from midrib.server.core.items.flags import open_flags
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import (
     IS_BY_MEMBER,
-    IS_FLAG,
     IS_VOTE,
     read_status_inputs,
     rests_on_early_decision,
@@ -52,7 +53,7 @@ from midrib.server.store.tables import (
     Task,
     User,
 )
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import choice_in, fields_of
 
 _MOST_LABELS = 1000
 
@@ -116,7 +117,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
             _dropped(db, db.get_one(Target, target_id))
             for target_id in (item.dropped_targets or {}).values()
         ],
-        flags=_flags(db, item) if item.is_flagged else [],
+        flags=[FlagView(**flag._asdict()) for flag in open_flags(db, [item.id])[item.id]],
         targets=[
             TargetView(
                 id=target.id,
@@ -145,7 +146,7 @@ def _review(db: Session, review_id: int | None) -> ReviewView | None:
     return ReviewView(
         id=review.id,
         reviewer=db.get_one(User, review.user_id).username,
-        targets=[TargetTips(id=target.id, **choice.fields) for target, choice in pairs],
+        targets=[TargetTips(id=target.id, **fields_of(choice)) for target, choice in pairs],
     )
 
 
@@ -253,13 +254,8 @@ def _votes(db: Session, item: Item) -> dict[int, list[Vote]]:
     counted = _people_with(item, IS_VOTE).join(Submission, Submission.id == Task.submission_id)
     votes = defaultdict(list)
     for user, answer in db.execute(counted.add_columns(Submission.answer).order_by(Submission.id)):
-        for target in answer["targets"]:
+        for target in filter(is_vote, answer["targets"]):
             votes[target["id"]].append(
-                Vote(voter=Voter.model_validate(user), **Choice.read(target).fields)
+                Vote(voter=Voter.model_validate(user), **fields_of(choice_in(target)))
             )
     return votes
-
-
-def _flags(db: Session, item: Item) -> list[FlagView]:
-    flags = _people_with(item, IS_FLAG).add_columns(Task.flag_reason).order_by(Task.id)
-    return [FlagView(username=user.username, reason=reason) for user, reason in db.execute(flags)]

@@ -15,6 +15,7 @@ from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.store.tables import Task
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
+from midrib.skeleton.choice import fields_of
 
 router = APIRouter(tags=["qualifying"])
 
@@ -22,6 +23,7 @@ router = APIRouter(tags=["qualifying"])
 class Feedback(Schema):
     gold: list[list[int]] = Field(description="The tips of each target in turn.")
     markups: list[Markup] = Field(description="The markup of each target in turn.")
+    unusable: list[bool] = Field(description="Whether each target in turn is unusable.")
     agreement: float | None = Field(description="Null until a job has scored the answer.")
     training: Training | None
 
@@ -36,7 +38,8 @@ def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
         gold = gold_review(db, task.item_id, task.revision)
         return Feedback(
             gold=gold.tips,
-            markups=[Markup(**choice.markup) for choice in gold.choices],
+            markups=[Markup(**fields_of(choice)) for choice in gold.choices],
+            unusable=[choice is None for choice in gold.choices],
             agreement=db.get_one(Task, task.id).agreement,
             # Read after the score, which is stored together with its outcome.
             training=qualifying.view_round(db, get_membership(db, user, membership.dataset_id)),

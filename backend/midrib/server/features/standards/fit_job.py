@@ -29,7 +29,7 @@ def fit_standard(job: JobRun[Subject]) -> None:
     )
     latest = select(Decision.id, Decision.tips, Target.item_id, Target.axis, Target.profile)
     latest = latest.join_from(Decision, Target).where(
-        Decision.id.in_(current_decisions.correlate(None))
+        Decision.id.in_(current_decisions.correlate(None)), ~Decision.is_unusable
     )
     with site.read() as db:
         as_read = db.get_one(Dataset, dataset_id, options=[undefer(Dataset.given_standard)])

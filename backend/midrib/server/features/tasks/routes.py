@@ -10,7 +10,7 @@ from midrib.server.core.access.permissions import lock_working_membership, worki
 from midrib.server.core.errors import ActionError, ConflictError
 from midrib.server.core.fields import Count
 from midrib.server.core.members.workload import record_outcome
-from midrib.server.core.schemas import Workload
+from midrib.server.core.schemas import TargetFlag, Workload
 from midrib.server.core.tasks import answers, queue
 from midrib.server.core.tasks.answer_schemas import VersionedAnswer
 from midrib.server.core.tasks.answers import Receipt
@@ -187,6 +187,14 @@ def skip_task(task_id: PathId, caller: Caller, version: Count | None = None) -> 
 
 @router.put("/tasks/{task_id}/flag", status_code=204)
 def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
-    """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
+    """Says that the shape is wrong, in place of a vote.
+
+    Without a `target_id`, a photograph that was outlined here goes back to outlining.
+    """
     with caller.writing() as (db, user):
-        answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), body.reason)
+        membership, task = callers_task(db, user, task_id, locks=True)
+        if body.target_id is None:
+            answers.skip_or_flag(db, membership, task, body.reason)
+        else:
+            flag = TargetFlag(reason=body.reason, point=body.point)
+            answers.flag_target(db, membership, task, body.target_id, flag)

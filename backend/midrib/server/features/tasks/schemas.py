@@ -1,13 +1,14 @@
 """The bodies and replies of a volunteer's requests."""
 
 from datetime import datetime
+from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StrictInt, model_validator
 
 from midrib.choices import Rule, Structure
 from midrib.formats.stored.axis import AnyAxis
 from midrib.server.core.fields import Count, Schema
-from midrib.server.core.schemas import FlagReason, Markup, TargetTips, Workload
+from midrib.server.core.schemas import Markup, TargetFlag, TargetTips, Workload
 from midrib.server.core.tasks.answer_schemas import Draft, VersionedAnswer
 from midrib.server.core.tasks.kinds import Answer, KindViewFields, ShownKind
 from midrib.server.store.tables import TaskState
@@ -17,8 +18,16 @@ class Saved(Schema):
     version: int
 
 
-class Flag(Schema):
-    reason: FlagReason
+class Flag(TargetFlag):
+    """Says that an item, or one of its targets, has a wrong shape."""
+
+    target_id: StrictInt | None = Field(default=None, description="If null, it is the whole item.")
+
+    @model_validator(mode="after")
+    def _require_target(self) -> Self:
+        if self.point and self.target_id is None:
+            raise ValueError("must have a `target_id` if it has a `point`")
+        return self
 
 
 class Tip(Schema):

@@ -13,7 +13,7 @@ from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.guidance import ghosts_beside
 from midrib.server.core.items.suggestions import guided_suggestion
 from midrib.server.core.items.targets import TargetRow
-from midrib.server.core.schemas import Markup
+from midrib.server.core.schemas import Markup, TargetAnswer
 from midrib.server.core.tasks.answer_schemas import read_saved
 from midrib.server.core.tasks.answers import submitted_answer, why_lost
 from midrib.server.core.tasks.kinds import KINDS, Answer
@@ -34,18 +34,24 @@ def prepare_view(
     kind_view = KINDS[task.kind].view(db, task)
     starts = [
         _start_of(db, target, kind_view.starts_from.get(target.id), is_lease=is_lease)
-        for target in task.targets
+        | {"is_asked": position not in (task.unasked or ())}
+        for position, target in enumerate(task.targets)
     ]
     submitted, in_force = submitted_answer(db, task), kind_view.answer_in_force
+    saved = read_saved(task.draft) if task.draft else submitted
     fields = summary_of(membership, task) | {
         "structure": membership.structure,
         "labels": membership.labels,
         **scale_of(task, membership)._asdict(),
         "leased_until": task.leased_until,
         "version": task.version,
-        "saved": read_saved(task.draft) if task.draft else submitted,
+        "saved": saved,
         "standing": Answer.model_validate(in_force) if in_force else submitted,
     }
+    if task.is_leased_again and saved:
+        fields |= {"state": "open", "saved": _without_abstentions(saved, starts)}
+    if fields["state"] in ("open", "flagged") and not in_force:
+        fields["standing"] = None
     if not is_lease:
         item = db.get_one(Item, task.item_id)
         error = why_lost(db, membership, task, item)
@@ -83,6 +89,15 @@ def _start_of(
     return {**given, **guidance, "ghosts": ghosts}
 
 
+def _without_abstentions(saved: Answer, starts: list[dict[str, Any]]) -> Answer:
+    """For a task that is asked again: its earlier answer, with a skeleton on each asked target."""
+    for position, (target, start) in enumerate(zip(saved.targets, starts, strict=True)):
+        if target.abstains and start["is_asked"]:
+            skeleton = target.model_dump(exclude={"abstains"}) if target.tips else start
+            saved.targets[position] = TargetAnswer.model_validate(skeleton | {"id": target.id})
+    return saved
+
+
 def _target_json(storage: Storage, target: TargetRow, start: dict[str, Any]) -> bytes:
     """The editor reads every version of a stored axis, so the axis is sent as it is stored."""
     fields = {
@@ -91,6 +106,7 @@ def _target_json(storage: Storage, target: TargetRow, start: dict[str, Any]) -> 
         "suggested": start["tips"],
         "ghosts": start["ghosts"],
         "needs_editor": start["needs_editor"],
+        "is_asked": start["is_asked"],
         "markup": Markup.model_validate(start),
         "doubts": target.network["doubts"] if target.network else [],
     }

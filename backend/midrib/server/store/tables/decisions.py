@@ -1,13 +1,14 @@
 """The tables of decisions, and of the managers' say in them."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Rule
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import Choice, choice_in, fields_of
 
 
 class Review(BaseTable):
@@ -23,9 +24,16 @@ class Review(BaseTable):
     markups: Mapped[list[dict[str, Any]] | None] = mapped_column(NullableJson)  # likewise
 
     @property
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[Choice | None]:
+        """None stands for a target that is unusable."""
         pairs = zip(self.tips, self.markups or [{}] * len(self.tips), strict=True)
-        return [Choice.read({"tips": tips, **markup}) for tips, markup in pairs]
+        return [choice_in({"tips": tips, **markup}) for tips, markup in pairs]
+
+    @choices.setter
+    def choices(self, choices: Sequence[Choice | None]) -> None:
+        targets = [fields_of(choice) for choice in choices]
+        self.tips = [fields.pop("tips") for fields in targets]
+        self.markups = targets
 
 
 class ManagerOverrides(BaseTable):
@@ -55,17 +63,19 @@ class Decision(BaseTable):
     target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"), index=True)
     rule: Mapped[Rule] = mapped_column(Keyword)
     tips: Mapped[list[int]] = mapped_column(NullableJson)
+    is_unusable: Mapped[bool] = mapped_column(server_default=false())  # then it has no skeleton
     merged: Mapped[list[int] | None] = mapped_column(NullableJson)  # the union of the votes
     markup: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     merged_markup: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
-    submissions: Mapped[list[int]] = mapped_column(NullableJson)
+    submissions: Mapped[list[int]] = mapped_column(NullableJson)  # the votes on this target
+    agreement: Mapped[float | None]  # between those; not known for a decision of an earlier version
     review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     sketch: Mapped[str]  # SVG path data
 
     @property
     def fields(self) -> dict[str, Any]:
         """The skeleton in the form in which an answer has it."""
-        return {"tips": self.tips, **(self.markup or {})}
+        return fields_of(None) if self.is_unusable else {"tips": self.tips, **(self.markup or {})}
 
 
 class RenderedItem(BaseTable):

@@ -154,7 +154,7 @@ class Item(BaseTable):
     awaited: Mapped[str | None]  # the key of what an integration job has been asked to find
     # What that job found. `compared` and `decision_key` are the keys of the inputs that it had.
     compared: Mapped[str | None]
-    first_agreement: Mapped[float | None]
+    first_agreements: Mapped[list[float | None] | None] = mapped_column(NullableJson)
     decision_key: Mapped[str | None] = mapped_column("basis")
     reconstruction_error: Mapped[float | None]  # the mean over its targets
     simplicity: Mapped[float | None]

@@ -10,17 +10,19 @@ from statistics import fmean
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from midrib.choices import Integration
+from midrib.choices import Integration, Rule
 from midrib.errors import InputError
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
+from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.decision_rules import DecisionInputs, DecisionKey, votes_to_compare
+from midrib.server.core.items.stopping_early import is_majority
 from midrib.server.core.items.targets import TARGET_ROWS, TargetRow
 from midrib.server.store.database import execute_core
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target
 from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import Choice, choice_in
 from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.voting import integration
 
@@ -29,45 +31,60 @@ from midrib.skeleton.voting import integration
 class TargetDecision:
     """The decision for one target."""
 
-    verdict: integration.Consensus
-    skeleton: Skeleton
+    choice: Choice | None  # None if the target is unusable, and then so is `skeleton`
+    skeleton: Skeleton | None
+    rule: Rule
+    hints: int  # the votes for exactly this
+    votes: tuple[int, ...]
     agreement: float | None  # between the votes
 
 
 class TargetVotes:
-    def __init__(self, storage: Storage, target: TargetRow, choices: dict[int, Choice]) -> None:
+    def __init__(
+        self, storage: Storage, target: TargetRow, choices: dict[int, Choice | None]
+    ) -> None:
+        """`choices` has the votes on this target by submission. None is a vote for unusable."""
         stored = read_axis(storage.read(target.axis))
-        self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
+        self.target, self.axis, self.choices = target, from_stored(stored), choices
         self._tree, self.preferred = AxisTree(self.axis), tuple(stored.ladders["autoske"].pool)
         self._suggestion = target.with_suggested_markup(())
         self._agreement = cache(partial(integration.agreement, self._tree))
 
-    def agreement_of(self, first: Choice, second: Choice) -> float:
-        return self._agreement(*sorted((first, second)))
+    def agreement_of(self, first: Choice | None, second: Choice | None) -> float:
+        return self._agreement(*sorted((first, second), key=lambda choice: choice or ()))
 
     def agreement_among(self, votes: Sequence[int]) -> float | None:
-        pairs = [self.agreement_of(*pair) for pair in combinations(self._choices_of(votes), 2)]
+        choices = [self.choices[vote] for vote in votes]
+        pairs = [self.agreement_of(*pair) for pair in combinations(choices, 2)]
         return round(fmean(pairs), 6) if pairs else None
 
-    def merge(self, votes: Sequence[int]) -> Choice:
-        return integration.merge(
-            self._tree, self._choices_of(votes), self.preferred, self._suggestion
-        )
+    def skeletons_among(self, votes: Sequence[int]) -> list[Choice]:
+        return [choice for vote in votes if (choice := self.choices.get(vote)) is not None]
 
-    def decide(self, votes: Sequence[int], decider: Integration | Choice) -> TargetDecision:
+    def merge(self, votes: Sequence[int]) -> Choice | None:
+        if not (choices := self.skeletons_among(votes)):
+            return None
+        return integration.merge(self._tree, choices, self.preferred, self._suggestion)
+
+    def decide(self, votes: Sequence[int], decider: Integration | Choice | None) -> TargetDecision:
         """Decide by a rule, or by a reviewer's choice."""
-        choices = self._choices_of(votes)
-        if isinstance(decider, str):
+        votes = tuple(vote for vote in votes if vote in self.choices)
+        choices, agreement = self.skeletons_among(votes), self.agreement_among(votes)
+        unusable = len(votes) - len(choices)
+        if decider is None:
+            return TargetDecision(None, None, "review", unusable, votes, agreement)
+        if not isinstance(decider, str):
+            verdict = integration.reviewed(decider, choices)
+        elif is_majority(unusable, len(votes)):
+            return TargetDecision(None, None, "majority", unusable, votes, agreement)
+        else:
             verdict = integration.integrate(
                 self._tree, choices, self.preferred, decider, self._suggestion
             )
-        else:
-            verdict = integration.reviewed(decider, choices)
         skeleton = Skeleton(self.axis, verdict.choice.tips, verdict.choice.cuts)
-        return TargetDecision(verdict, skeleton, self.agreement_among(votes))
-
-    def _choices_of(self, votes: Sequence[int]) -> list[Choice]:
-        return [self.choices[vote] for vote in votes]
+        return TargetDecision(
+            verdict.choice, skeleton, verdict.rule, verdict.hints, votes, agreement
+        )
 
 
 @dataclass(frozen=True)
@@ -77,26 +94,26 @@ class ItemVotes:
     storage: Storage
     case: DecisionInputs
     stored_targets: list[TargetRow]
-    answers: dict[int, list[Choice]]  # by submission, for each target in turn
-    review: list[Choice]
+    # By submission, and then by the position of each target that it has a vote on.
+    answers: dict[int, dict[int, Choice | None]]
+    review: list[Choice | None]
 
     @cached_property
     def targets(self) -> list[TargetVotes]:
         return [
             TargetVotes(
-                self.storage, target, {s: choices[position] for s, choices in self.answers.items()}
+                self.storage,
+                target,
+                {vote: on[position] for vote, on in self.answers.items() if position in on},
             )
             for position, target in enumerate(self.stored_targets)
         ]
 
-    def first_agreement(self) -> float | None:
-        """Return the agreement of `votes_to_compare`, on the target where it is lowest."""
-        votes = votes_to_compare(self.case)
-        return (
-            lowest_agreement(target.agreement_among(votes) for target in self.targets)
-            if votes
-            else None
-        )
+    def first_agreements(self) -> list[float | None] | None:
+        """Return the agreement of each target's `votes_to_compare`, if any target has some."""
+        if not (votes := votes_to_compare(self.case)):
+            return None
+        return [target.agreement_among(votes.get(at, ())) for at, target in enumerate(self.targets)]
 
     def decide(self, decision_key: DecisionKey) -> list[TargetDecision]:
         return [
@@ -128,7 +145,9 @@ def read_item_votes(
     for row in execute_core(db, _TARGETS, ids=list(inputs_by_item)):
         targets[row.item_id, row.revision].append(TARGET_ROWS.read(row))
     answers = {
-        submission: [Choice.read(target) for target in answer["targets"]]
+        submission: {
+            at: choice_in(fields) for at, fields in enumerate(answer["targets"]) if is_vote(fields)
+        }
         for submission, answer in execute_core(
             db, _ANSWERS, ids=[s for ids in submissions.values() for s in ids]
         )

@@ -7,7 +7,9 @@ from sqlalchemy import select
 
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
+from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.geometry.build_targets import apply_strokes, read_shapes
+from midrib.server.core.items.geometry.mended_votes import map_target
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.mending import MendOutlook, Stroke, VoteOutlook
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, IS_VOTE
@@ -15,7 +17,6 @@ from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import targets_of
 from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item, Member, Submission, Task, User
-from midrib.skeleton.choice import Choice
 from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.voting.axis_mapping import AxisMapping
 
@@ -44,9 +45,10 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
         skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts)),
         votes=[
             VoteOutlook(
-                username=name, is_carried=mapping.transfer_vote(vote, suggestion, choice).is_whole
+                username=name, is_carried=map_target(mapping, vote, suggestion, choice).is_whole
             )
             for name, answer in votes
-            for vote in [Choice.read(answer["targets"][position])]
+            for vote in [answer["targets"][position]]
+            if is_vote(vote)
         ],
     )

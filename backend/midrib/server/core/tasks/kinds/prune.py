@@ -7,11 +7,12 @@ from sqlalchemy import bindparam, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
+from midrib.server.core.errors import InvalidError
 from midrib.server.core.fields import Schema
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.status import LACKS_VOTES, StatusInputs
 from midrib.server.core.schemas import TargetAnswer
-from midrib.server.core.tasks.answer_checks import checked_tips, count_edits
+from midrib.server.core.tasks.answer_checks import check_point, checked_tips, count_edits
 from midrib.server.core.tasks.kind_spec import KindSpec, Slot, plain_view
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.database import now
@@ -29,7 +30,21 @@ class TipsAnswer(Schema):
 def check_tips(
     membership: Membership, task: TaskRow, answer: TipsAnswer, is_final: bool
 ) -> dict[str, Any]:
+    for target in answer.targets:
+        check_point(target.flag.point if target.flag else None, task.width, task.height)
     return {"targets": checked_tips(membership, task.targets, answer.targets, is_final=is_final)}
+
+
+def check_whole(
+    membership: Membership, task: TaskRow, answer: TipsAnswer, is_final: bool
+) -> dict[str, Any]:
+    """For the kinds in which no target may be left to others."""
+    if is_final and not all(target.is_vote for target in answer.targets):
+        raise InvalidError(
+            f"A {task.kind} task takes no flag or abstention. "
+            "Give each target a skeleton, or say that it is unusable."
+        )
+    return check_tips(membership, task, answer, is_final)
 
 
 def _count_vote(db: Session, storage: Storage, task: TaskRow, answer: TipsAnswer) -> None:
@@ -43,7 +58,7 @@ def _count_vote(db: Session, storage: Storage, task: TaskRow, answer: TipsAnswer
 def _has_free_slot(item: StatusInputs) -> bool:
     """An item has a slot for each vote that it wants, and no fewer than its dataset needs."""
     slots = max(item.stored.votes_wanted, item.decision_inputs.votes_needed)
-    return item.stored.votes + len(item.holders) < slots
+    return item.stored.offer == PRUNE or item.stored.votes + len(item.holders) < slots
 
 
 KIND = KindSpec(

@@ -40,10 +40,12 @@ def _view(db: Session, task: TaskRow) -> KindView:
     """The editor opens with the latest decision, which is in force while the item is final."""
     decisions = latest_decisions(db, [target.id for target in task.targets])
     decided = {target_id: decision.fields for target_id, decision in decisions.items()}
+    # An unusable target has no skeleton, so it starts from the suggestion if it is brought back.
+    skeletons = {key: fields for key, fields in decided.items() if not decisions[key].is_unusable}
     if not (decided and task.is_current and task.item_state == "final"):
-        return KindView(starts_from=decided)
+        return KindView(starts_from=skeletons)
     targets = [{"id": target.id, **decided[target.id]} for target in task.targets]
-    return KindView(starts_from=decided, answer_in_force={"targets": targets})
+    return KindView(starts_from=skeletons, answer_in_force={"targets": targets})
 
 
 KIND = KindSpec(
@@ -52,7 +54,7 @@ KIND = KindSpec(
     counts_as_work=False,
     handout=None,
     answer=prune.TipsAnswer,
-    check=prune.check_tips,
+    check=prune.check_whole,
     apply=_decide,
     view=_view,
     is_for_managers=True,

@@ -35,10 +35,10 @@ def take_inventory(
     reasons: dict[str, Reason] = {item.name: "votes" for item in snapshot.items}
     reasons |= {name: why for why, names in snapshot.left_out.items() for name in names}
     labels = defaultdict[str, Counter[str]](Counter)
-    for item, _ in decided:
-        del reasons[item.name]
-        for label in item.labels:
-            labels[label][item.split or ""] += 1
+    for each in decided:
+        del reasons[each.item.name]
+        for label in each.labels:
+            labels[label][each.item.split or ""] += 1
     return Inventory(
         items=len(decided),
         targets=sum(counts.total() for counts in labels.values()),

@@ -1,9 +1,11 @@
 """Measures how far the people who voted on a release agree."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import combinations, count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,14 +14,21 @@ from midrib.evaluation.detection.pixel_matching import match_pixels
 from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.release.card import Reliability
+from midrib.server.core.items.decision_rules import votes_always_asked
 from midrib.server.core.items.geometry.decide_targets import TargetVotes, read_item_votes
 from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.pruned_skeleton import Skeleton
 
 _PAGE = 100
 _MAX_MATCHED = 2000  # items, evenly spread; matching is slow, and more would change little
+
+
+class _Drawn(NamedTuple):
+    voted: TargetVotes
+    skeletons: dict[int, Choice]  # by submission
 
 
 def measure_reliability(
@@ -30,15 +39,21 @@ def measure_reliability(
     ballots: list[TipVotes] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
     has_moved_tips, compared = False, count()
-    for done, (votes, targets) in enumerate(_votes_of(site, voted)):
+    for done, targets in enumerate(_votes_of(site, voted)):
         report(done, len(voted))
-        votes_in_all += len(votes)
-        unchanged += sum(all(_is_unchanged(target, vote) for target in targets) for vote in votes)
-        if len(votes) > 1:
+        answers = {vote for _, votes in targets for vote in votes}
+        votes_in_all += len(answers)
+        changed = {vote for each, votes in targets for vote in votes if _is_changed(each, vote)}
+        unchanged += len(answers - changed)
+        drawn = [
+            _Drawn(target, {vote: choice for vote in votes if (choice := target.choices[vote])})
+            for target, votes in targets
+        ]
+        if rated := [each for each in drawn if len(each.skeletons) > 1]:
             if next(compared) % stride == 0:
-                pixels += _matching_pixels(targets, votes)
-            has_moved_tips |= any(_moves_tips(target, votes[0]) for target in targets)
-            ballots += (_ballots(done, target, votes) for target in targets)
+                pixels += _matching_pixels(rated)
+            has_moved_tips |= any(map(_moves_tips, rated))
+            ballots += (_ballots(done, each) for each in rated)
     reliability = Reliability(
         unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
         human_f1=round(pixels[0] / pixels[1], 4) if pixels[1] else None,
@@ -54,49 +69,60 @@ def measure_reliability(
 
 def _votes_of(
     site: Site, decided: Sequence[DecidedItem]
-) -> Iterator[tuple[Sequence[int], list[TargetVotes]]]:
+) -> Iterator[list[tuple[TargetVotes, Sequence[int]]]]:
+    """Yield for each item the targets that have a GT, each with the votes that are measured."""
     for start in range(0, len(decided), _PAGE):
         page = decided[start : start + _PAGE]
         with site.read() as db:
             item_votes = read_item_votes(db, site.storage, {item.id: item.case for item, _ in page})
-        yield from (
-            (decision_key.votes, item_votes.pop(item.id).targets) for item, decision_key in page
-        )
+        for each in page:
+            unusable = each.unusable
+            yield [
+                (target, sorted(votes_always_asked(each.item.case, position)))
+                for position, target in enumerate(item_votes.pop(each.item.id).targets)
+                if position not in unusable
+            ]
 
 
-def _is_unchanged(voted: TargetVotes, vote: int) -> bool:
-    return voted.choices[vote] == voted.target.with_suggested_markup(
+def _is_changed(voted: TargetVotes, vote: int) -> bool:
+    return voted.choices[vote] != voted.target.with_suggested_markup(
         sorted(voted.target.suggestion or ())
     )
 
 
-def _moves_tips(voted: TargetVotes, vote: int) -> bool:
-    return set(voted.choices[vote].tips) != set(voted.target.suggestion or ())
+def _moves_tips(drawn: _Drawn) -> bool:
+    first = next(iter(drawn.skeletons.values()))
+    return set(first.tips) != set(drawn.voted.target.suggestion or ())
 
 
-def _ballots(item: int, voted: TargetVotes, votes: Sequence[int]) -> TipVotes:
-    suggestion, tips = (
-        set(voted.target.suggestion or ()),
-        [set(voted.choices[vote].tips) for vote in votes],
-    )
+def _ballots(item: int, drawn: _Drawn) -> TipVotes:
+    voted, tips = drawn.voted, [set(choice.tips) for choice in drawn.skeletons.values()]
     ladder = list(dict.fromkeys([*voted.preferred, *range(voted.axis.tip_count)]))
-    return TipVotes.of(item, ladder, suggestion, tips)
+    return TipVotes.of(item, ladder, set(voted.target.suggestion or ()), tips)
 
 
-def _matching_pixels(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:
-    """Return the matching pixels of two votes and all their pixels, as means over all pairs."""
+def _matching_pixels(targets: Sequence[_Drawn]) -> Floats:
+    """Return the matching pixels of two votes and all their pixels, as means over all pairs.
 
-    def draw(vote: int) -> Mask:
-        choices = ((target.axis, target.choices[vote]) for target in targets)
+    The targets that have the same voters are drawn into one picture.
+    """
+    by_voters = defaultdict(list)
+    for target in targets:
+        by_voters[tuple(target.skeletons)].append(target)
+
+    def draw(group: Sequence[_Drawn], vote: int) -> Mask:
+        choices = ((each.voted.axis, each.skeletons[vote]) for each in group)
         masks = (Skeleton(axis, choice.tips, choice.cuts).mask for axis, choice in choices)
         return thin(reduce(np.logical_or, masks))
 
-    counts = [
-        (
-            2 * match_pixels(one, other, ScoringProtocol().tolerance)[0].sum(),
-            one.sum() + other.sum(),
-        )
-        for one, other in combinations(map(draw, votes), 2)
-    ]
-    mean: Floats = np.mean(counts, axis=0)
-    return mean
+    pixels = np.zeros(2)
+    for votes, group in by_voters.items():
+        counts = [
+            (
+                2 * match_pixels(one, other, ScoringProtocol().tolerance)[0].sum(),
+                one.sum() + other.sum(),
+            )
+            for one, other in combinations([draw(group, vote) for vote in votes], 2)
+        ]
+        pixels += np.mean(counts, axis=0)
+    return pixels

@@ -6,7 +6,6 @@ The first releases kept no snapshot. The graphs of early network releases lack t
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 from zipfile import ZipFile
@@ -90,14 +89,15 @@ class StoredRelease:
                 return None
             query = select(Submission.id).where(Submission.id.in_(key.votes))
             remaining = tuple(db.scalars(query.order_by(Submission.id)))
-            inputs = replace(item.case, votes=remaining)
+            inputs = item.case.with_only(remaining)
             votes = read_item_votes(db, self._site.storage, {item.id: inputs})[item.id]
-        distinct_answers = {tuple(choices) for choices in votes.answers.values()}
+        distinct_answers = {tuple(choices.items()) for choices in votes.answers.values()}
         is_majority = 2 * len(remaining) > len(key.votes) and len(distinct_answers) == 1
         if not (remaining == key.votes or key.review_id or is_majority):
             return None
         decisions = votes.decide(key._replace(votes=remaining))
         return [
-            NetworkRecord.of(target.axis, decision.verdict.choice)
+            NetworkRecord.of(target.axis, decision.choice)
             for target, decision in zip(votes.targets, decisions, strict=True)
+            if decision.choice
         ]
