@@ -48,8 +48,8 @@ function openOutbox(account: Account): Outbox {
   };
   outbox.onDelivery = ({ write }, advance) => {
     refetchTaskQuery("answered");
-    // An advance brings the workload with it.
-    if (write.kind !== "draft" && !advance) refetchTaskQuery("workload");
+    const bringsWorkload = advance || (write.kind === "submission" && write.batchOf);
+    if (write.kind !== "draft" && !bringsWorkload) refetchTaskQuery("workload");
   };
   return outbox;
 }

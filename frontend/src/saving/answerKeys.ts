@@ -13,8 +13,8 @@ import type { OutlineAnswerInput, TargetAnswerInput, VersionedAnswer } from "../
 
 /** An answer's fields besides those that the pruning and outlining editors write. */
 export function otherFieldsOf(answer: VersionedAnswer | null) {
-  const { targets, outlines, dropped_proposals, active_ms, editor_state, version, ...others } =
-    answer ?? {};
+  const { targets, outlines, dropped_proposals, ...rest } = answer ?? {};
+  const { active_ms, editor_state, version, made_in, ...others } = rest;
   return others;
 }
 

@@ -1,5 +1,5 @@
 /**
- * Remembers the task that was last on screen, so that after a reload the page can say why it is
+ * Remembers the tasks that were last on screen, so that after a reload the page can say why one is
  * gone.
  */
 
@@ -14,17 +14,18 @@ export class LastShown {
     private readonly key: string,
   ) {}
 
-  read(): ShownTask | undefined {
+  read(): ShownTask[] {
     try {
-      return JSON.parse(this.storage.getItem(this.key) ?? "null") ?? undefined;
+      // The first release stored one task, and not a list.
+      return [JSON.parse(this.storage.getItem(this.key) ?? "null") ?? []].flat();
     } catch {
-      return undefined;
+      return [];
     }
   }
 
-  write(task?: ShownTask): void {
+  write(tasks: ShownTask[]): void {
     try {
-      if (task) this.storage.setItem(this.key, JSON.stringify(task));
+      if (tasks.length) this.storage.setItem(this.key, JSON.stringify(tasks));
       else this.storage.removeItem(this.key);
     } catch {
       // The device's storage is full. Only a message is lost.

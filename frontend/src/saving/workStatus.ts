@@ -5,7 +5,8 @@ import { contentKey, fingerprintOf } from "./answerKeys";
 
 export type Write =
   | { kind: "draft"; answer: VersionedAnswer }
-  | { kind: "submission"; answer: VersionedAnswer }
+  /** With `batchOf`, a dataset's id, it shares a request with the others that are sent then. */
+  | { kind: "submission"; answer: VersionedAnswer; batchOf?: number }
   | { kind: "skip" }
   | { kind: "flag"; reason: string };
 

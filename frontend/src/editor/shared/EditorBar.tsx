@@ -12,8 +12,8 @@ import {
   History,
   LoaderCircle,
 } from "lucide-react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { TaskView } from "../../api/schema";
 import { useDataset } from "../../features/datasets/requests";
 import { useWorkload } from "../../features/tasks/queries";
 import { useSignedIn } from "../../saving/SignedIn";
@@ -27,19 +27,21 @@ import "./workStatus.css";
 interface BarProps {
   datasetId: number;
   kind: TaskKindDefinition;
-  task?: TaskView;
+  /** The name of what is on screen. */
+  title?: string;
   status?: WorkStatus;
   openDialog(dialog: DialogName): void;
+  /** The page's own controls. */
+  children?: ReactNode;
 }
 
-export function EditorBar({ datasetId, kind, task, status, openDialog }: BarProps) {
+export function EditorBar({ datasetId, kind, title, status, openDialog, children }: BarProps) {
   const badge = status && kind.words.statuses[status].badge;
-  const itemName = task?.item.name;
   const datasetName = useDataset(datasetId, { live: false }).data?.name;
   const workload = useWorkload(datasetId, { live: false }).data;
   return (
     <header className="bar">
-      <title>{`${itemName ?? "Prune"} · Midrib`}</title>
+      <title>{`${title ?? "Prune"} · Midrib`}</title>
       <Link
         href={`/datasets/${datasetId}`}
         className="icon-button"
@@ -49,7 +51,7 @@ export function EditorBar({ datasetId, kind, task, status, openDialog }: BarProp
       </Link>
       <span className="muted wide-only clipped">{datasetName}</span>
       <div className="item-title">
-        <h1 className="clipped">{itemName ?? "Prune"}</h1>
+        <h1 className="clipped">{title ?? "Prune"}</h1>
         {badge && (
           <span className="badge work-status" data-status={status}>
             {badge}
@@ -59,6 +61,7 @@ export function EditorBar({ datasetId, kind, task, status, openDialog }: BarProp
       <span className="spacer" />
       <SaveState />
       <kind.words.Progress workload={workload} />
+      {children}
       <button
         type="button"
         className="icon-button"

@@ -11,10 +11,17 @@ export class Stopwatch {
     return Math.round(this.total);
   }
 
-  input(now: number): void {
+  /** Returns the time that it has added. */
+  input(now: number): number {
     const gap = now - (this.lastInput ?? now);
-    if (gap > 0 && gap <= IDLE_MS) this.total += gap;
+    const counted = gap > 0 && gap <= IDLE_MS ? gap : 0;
+    this.add(counted);
     this.lastInput = now;
+    return counted;
+  }
+
+  add(ms: number): void {
+    this.total += ms;
   }
 
   pause(): void {

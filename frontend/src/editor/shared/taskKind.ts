@@ -51,6 +51,8 @@ export interface Help {
   aim: string;
   terms: [term: string, meaning: string][];
   gestures: [gesture: string, effect: string][];
+  /** If so, the picture can be neither zoomed nor moved. */
+  hasFixedView?: boolean;
   /** The keyboard's commands, under their headings. */
   commandGroups: Record<string, Record<string, Command<never>>>;
 }

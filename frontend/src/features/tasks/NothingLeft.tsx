@@ -5,7 +5,7 @@ import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { useAccountQuery } from "../../api/session";
-import type { TaskFlow } from "../../editor/shared/flow/taskFlow";
+import type { Flow } from "../../editor/shared/flow/flow";
 import { ActionButton } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
 import { useLastKnown } from "../../ui/hooks/useLastKnown";
@@ -22,7 +22,7 @@ const PAUSE_MS = 300;
 
 interface Props {
   datasetId: number;
-  flow: TaskFlow;
+  flow: Flow;
   onEarlier(): void;
 }
 

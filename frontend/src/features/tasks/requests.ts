@@ -1,9 +1,12 @@
 /** The requests that the editor makes. */
 
 import { api, bodyOf, inDataset, inTask, SITE, timeout } from "../../api/client";
-import type { Advanced, TaskView } from "../../api/schema";
+import type { Advanced, Batch, TaskView } from "../../api/schema";
+import type { GridSource } from "../../editor/grid/model/gridSource";
 import type { TaskSource } from "../../editor/shared/flow/taskSource";
+import { SubmissionBatcher } from "../../saving/submissionBatcher";
 import type { SendOptions, WriteSender } from "../../saving/writeQueue";
+import { setWorkload } from "./queries";
 
 const [MAX_TRIES, PAUSE_MS] = [60, 250];
 /** Browsers refuse a request that is to outlive its page if its body is over 64 KiB. */
@@ -14,6 +17,22 @@ export const readTask = (id: number, options?: SendOptions) =>
   bodyOf(
     api.GET("/api/v1/tasks/{task_id}", { ...inTask(id), signal: options?.signal }),
   ) as Promise<TaskView>;
+
+const keepsAlive = (body: object, outlivesPage: boolean) =>
+  outlivesPage && new Blob([JSON.stringify(body)]).size <= MAX_KEEPALIVE_BYTES;
+
+const batcher = new SubmissionBatcher(async (datasetId, submissions, { signal, outlivesPage }) => {
+  const answers = submissions.map(({ taskId, write, version }) => ({
+    ...("answer" in write && write.answer),
+    task_id: taskId,
+    version,
+  }));
+  const keepalive = keepsAlive(answers, outlivesPage);
+  const options = { ...inDataset(datasetId), body: { answers }, signal, keepalive };
+  const reply = await bodyOf(api.POST("/api/v1/datasets/{dataset_id}/submissions", options));
+  setWorkload(datasetId, reply.workload);
+  return reply.results;
+});
 
 export const writeSender: WriteSender = {
   readTask,
@@ -26,7 +45,10 @@ export const writeSender: WriteSender = {
     });
     return bodyOf(request) as Promise<Advanced>;
   },
-  async send({ taskId, write, version }, { signal, outlivesPage }) {
+  async send(pending, options) {
+    const [{ taskId, write, version }, { signal, outlivesPage }] = [pending, options];
+    if (write.kind === "submission" && write.batchOf)
+      return batcher.send(write.batchOf, pending, options);
     const task = { ...inTask(taskId), signal };
     if (write.kind === "skip") {
       const params = { ...task.params, query: { version } };
@@ -40,7 +62,7 @@ export const writeSender: WriteSender = {
     }
     const body = { ...write.answer, version };
     const path = `/api/v1/tasks/{task_id}/${write.kind}` as const;
-    const keepalive = outlivesPage && new Blob([JSON.stringify(body)]).size <= MAX_KEEPALIVE_BYTES;
+    const keepalive = keepsAlive(body, outlivesPage);
     return (await bodyOf(api.PUT(path, { ...task, body, keepalive }))).version;
   },
 };
@@ -63,6 +85,24 @@ export function taskSourceOf(datasetId: number): TaskSource {
     },
     renewLease: (id) =>
       bodyOf(api.PUT("/api/v1/tasks/{task_id}/lease", { ...inTask(id), signal: timeout() })),
+  };
+}
+
+export function gridSourceOf(datasetId: number): GridSource {
+  const withBody = <Body>(body: Body) => ({ ...inDataset(datasetId), body, signal: timeout() });
+  return {
+    datasetId,
+    readTask,
+    nextBatch: (query) =>
+      bodyOf(
+        api.POST("/api/v1/datasets/{dataset_id}/tasks/batch", withBody(query)),
+      ) as Promise<Batch>,
+    async renewLeases(task_ids) {
+      const request = api.PUT("/api/v1/datasets/{dataset_id}/leases", withBody({ task_ids }));
+      return (await bodyOf(request)).results;
+    },
+    endLeases: (task_ids) =>
+      bodyOf(api.POST("/api/v1/datasets/{dataset_id}/leases/end", withBody({ task_ids }))),
   };
 }
 

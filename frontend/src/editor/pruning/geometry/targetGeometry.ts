@@ -53,6 +53,14 @@ export class TargetGeometry {
     this.box = boxAround(this.contourBoxes.flatMap(oppositeCorners));
   }
 
+  /** A node's direction from the middle of the shape, from 0 at the top to just under 1. */
+  readonly bearing = (node: number): number => {
+    const { box, axis } = this;
+    const { x, y } = axis.nodes[node];
+    const angle = Math.atan2(x - (box.left + box.right) / 2, (box.top + box.bottom) / 2 - y);
+    return (angle / (2 * Math.PI) + 1) % 1;
+  };
+
   /** An edit is measured for its preview and again when it is made, so the last is remembered. */
   measure(tips: Tips, cuts: readonly number[] = []): Measures {
     const key = `${tips} ${cuts}`;

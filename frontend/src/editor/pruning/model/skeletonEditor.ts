@@ -24,7 +24,7 @@ import type { Objection } from "./objection";
 import { isVisible, type Pick } from "./picking";
 import { SHAPE_SETUP } from "./setup";
 import { type Method, nextRung, withEdit } from "./steps";
-import { TargetHistory, type UndoTrail } from "./targetHistory";
+import { type MadeIn, TargetHistory, type UndoTrail } from "./targetHistory";
 
 /** What the pending edit would do. */
 export interface Preview {
@@ -41,6 +41,8 @@ export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
 interface EditorState {
   active: number;
   trails: UndoTrail[];
+  /** By the target's id. */
+  confirmed?: Record<number, MadeIn | undefined>;
 }
 
 const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -66,6 +68,8 @@ export class SkeletonEditor extends Observable {
   onMeasurePending?: () => void;
   /** The targets that have been on screen. */
   readonly seen = new Set<number>();
+  /** A grid gives each target its own turn, so the editor does not lead through the others. */
+  isInGrid = false;
   private sliding = false;
 
   constructor(
@@ -81,8 +85,11 @@ export class SkeletonEditor extends Observable {
       0,
     );
     this.seen.add(this.active);
-    restoreState(saved, ({ active, trails }: EditorState) => {
-      for (const [index, target] of this.targets.entries()) target.restoreTrail(trails[index]);
+    restoreState(saved, ({ active, trails, confirmed }: EditorState) => {
+      for (const [index, target] of this.targets.entries()) {
+        target.restoreTrail(trails[index]);
+        target.confirmedIn = confirmed?.[target.target.id];
+      }
       if (this.targets[active]) this.showTarget(active);
     });
   }
@@ -115,18 +122,29 @@ export class SkeletonEditor extends Observable {
 
   /** A target that has not been looked at, and so must not be submitted yet. */
   get unseenTarget(): number | undefined {
-    return [...this.targets.keys()].find(
-      (index) => !(this.seen.has(index) || this.targets[index].abstains),
+    if (this.isInGrid) return undefined;
+    return this.unseenTargets.find((index) => !this.targets[index].confirmedIn);
+  }
+
+  private get unseenTargets(): number[] {
+    return [...this.targets.keys()].filter(
+      (at) => !this.seen.has(at) && !this.targets[at].abstains,
     );
   }
 
-  answer(): { targets: TargetAnswerOutput[] } {
-    return { targets: this.targets.map((target) => target.answer()) };
+  /** It counts as made in a grid if any target was confirmed there and never seen here. */
+  answer(): { targets: TargetAnswerOutput[]; made_in?: MadeIn } {
+    const targets = this.targets.map((target) => target.answer());
+    const isFromGrid = this.unseenTargets.some((at) => this.targets[at].confirmedIn === "grid");
+    return isFromGrid ? { targets, made_in: "grid" } : { targets };
   }
 
   /** The answer, and what else a reload needs. */
   draft(): SavedAnswer {
     const state: EditorState = { active: this.active, trails: this.targets.map((t) => t.trail) };
+    const confirmed = this.targets.filter(({ confirmedIn }) => confirmedIn);
+    if (confirmed.length)
+      state.confirmed = Object.fromEntries(confirmed.map((t) => [t.target.id, t.confirmedIn]));
     return withState(this.answer(), state);
   }
 
@@ -180,7 +198,7 @@ export class SkeletonEditor extends Observable {
     const { skeleton } = this.target;
     const isInner = (branch: Branch) => Math.min(...branch.ends) >= skeleton.axis.tipCount;
     const position = (branch: Branch) =>
-      Number(isInner(branch)) + this.bearing(Math.min(...branch.ends));
+      Number(isInner(branch)) + this.target.geometry.bearing(Math.min(...branch.ends));
     const isInView = (node: number) => contains(visibleBox, skeleton.axis.nodes[node]);
     const branches = skeleton.branches.filter(
       (b) => isVisible(skeleton, b) && b.ends.some(isInView),
@@ -193,7 +211,7 @@ export class SkeletonEditor extends Observable {
   pointAtNextTip(direction: -1 | 1): void {
     const { axis, tips } = this.target.skeleton;
     const position = (tip: number) =>
-      Number(!this.target.target.ghosts.includes(tip)) + this.bearing(tip);
+      Number(!this.target.target.ghosts.includes(tip)) + this.target.geometry.bearing(tip);
     this.pointAtNext(without(axis.preferred, tips), direction, position);
   }
 
@@ -270,8 +288,7 @@ export class SkeletonEditor extends Observable {
 
   /** Objects to the target on screen. With no objection, it takes an earlier one back. */
   object(objection?: Objection): void {
-    const { target } = this;
-    if (objection || target.objection) this.change(() => target.revisit(target.index, objection));
+    this.revisit(this.target.index, objection);
   }
 
   stepLadder(direction: -1 | 1): void {
@@ -298,8 +315,9 @@ export class SkeletonEditor extends Observable {
     this.change(() => this.target.add({ ...state, method, rung: ladder.best }));
   }
 
-  revisit(index: number): void {
-    if (index !== this.target.index) this.change(() => this.target.revisit(index));
+  revisit(index: number, objection?: Objection): void {
+    if (index !== this.target.index || objection !== this.target.objection)
+      this.change(() => this.target.revisit(index, objection));
   }
 
   undo(): void {
@@ -315,10 +333,14 @@ export class SkeletonEditor extends Observable {
     node: number | undefined,
     direction: -1 | 1,
   ): number | undefined {
-    return nextInCycle(nodes, this.bearing, node, direction);
+    return nextInCycle(nodes, this.target.geometry.bearing, node, direction);
   }
 
-  private pointAtNext(tips: Tips, direction: -1 | 1, position = this.bearing): void {
+  private pointAtNext(
+    tips: Tips,
+    direction: -1 | 1,
+    position = this.target.geometry.bearing,
+  ): void {
     const tip = nextInCycle(tips, position, this.pointedTip, direction);
     this.selection = [];
     this.point(tip === undefined ? undefined : { tip });
@@ -329,7 +351,7 @@ export class SkeletonEditor extends Observable {
     else this.abortDrag();
   }
 
-  protected apply(edit: Edit): void {
+  apply(edit: Edit): void {
     const { skeleton, state } = this.target;
     if (edit.add.length || edit.remove.length || edit.markup) {
       this.change(() => this.target.add(withEdit(skeleton.axis, state, edit)), edit.obstacle);
@@ -390,14 +412,6 @@ export class SkeletonEditor extends Observable {
     this.notify();
     if (this.target.isLarge) (this.onMeasurePending ?? (() => this.measurePending()))();
   }
-
-  /** A node's direction from the middle of the shape, from 0 at the top to just under 1. */
-  private readonly bearing = (node: number): number => {
-    const { box, axis } = this.target.geometry;
-    const { x, y } = axis.nodes[node];
-    const angle = Math.atan2(x - (box.left + box.right) / 2, (box.top + box.bottom) / 2 - y);
-    return (angle / (2 * Math.PI) + 1) % 1;
-  };
 }
 
 function pickKey(pick: Pick | undefined): Branch | string | undefined {

@@ -28,6 +28,8 @@ const MAX_IDS = 200_000;
 const MAX_TRAIL = 1000;
 const LARGE = 1000; // segments
 
+export type MadeIn = "grid" | "editor";
+
 export type State = Step & Measures;
 
 export interface UndoTrail {
@@ -49,6 +51,8 @@ export class TargetHistory {
   skeleton: Skeleton;
   /** Whether the task asks for a vote on it, or the person has begun one. */
   readonly isAsked: boolean;
+  /** Where the person confirmed it, if they did so before the rest of its task. */
+  confirmedIn?: MadeIn;
   private visits: Visit[];
   private position: number;
   /** A history names only the cuts and crossings that differ from these. */

@@ -11,6 +11,10 @@ export function outlinePath({ contours }: Pick<TargetGeometry, "contours">): str
   return contours.map((contour) => `${through(contour)}z`).join("");
 }
 
+export function segmentsPath({ lines }: TargetGeometry, segments: Iterable<number>): string {
+  return [...segments].map((segment) => through(lines[segment].corners)).join("");
+}
+
 /**
  * The path at index n has the segments for which the weights of the skeletons that keep them sum to
  * n.

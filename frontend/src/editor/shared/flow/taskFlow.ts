@@ -4,80 +4,42 @@
  * up the prefetched task and brings another.
  */
 
-import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../../../api/errors";
-import type { TaskView, VersionedAnswer, Workload } from "../../../api/schema";
-import { Observable } from "../../../observable";
+import type { TaskView, VersionedAnswer } from "../../../api/schema";
 import { screenKey } from "../../../saving/answerKeys";
-import type { LastShown, ShownTask } from "../../../saving/lastShown";
 import type { Outbox } from "../../../saving/outbox";
 import { isClosed, statusOf, type Write } from "../../../saving/workStatus";
-import { type Advance, SUSPENDED_RETRY_MS } from "../../../saving/writeQueue";
+import type { Advance } from "../../../saving/writeQueue";
 import type { TaskRules } from "../taskKind";
 import type { EditorFlow } from "./editorFlow";
-import { DELETED, whyTaskIsLost } from "./lostTask";
+import { Flow, orTimeout, RENEW_MS } from "./flow";
+import { lossOf } from "./lostTask";
 import type { TaskSource } from "./taskSource";
-import { completeAnswer, openWork, type Work } from "./work";
-
-const RENEW_MS = 20_000;
-const RETRY_MS = 1500;
-/** How long the next task waits for another request, before it is fetched without it. */
-const REPLY_WAIT_MS = 2000;
+import { completeAnswer, openWork, replaceWork, type Work } from "./work";
 
 /** The reply that a submission will bring, if it is sent as an advance. */
 type Advancing = Promise<Advance | undefined>;
 
-export class TaskFlow extends Observable implements EditorFlow {
-  phase: "loading" | "working" | "feedback" | "empty" | "failed" = "loading";
+export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
   work?: Work;
   /** The work that was just submitted, while its feedback is shown. */
   answered?: Work;
-  error?: Error;
   /** The task that could not be opened, if the error lies in this page and not on the server. */
   unopenable?: TaskView;
-  /** Why the person's access is suspended. The flow continues by itself when it is restored. */
-  suspension?: string;
-  lastShown?: LastShown;
-  onAccessRestored = (): void => {};
-  /** Called if the task that was on screen before a reload is no longer offered. */
-  onLastShownLost = (_reason: string): void => {};
-  onTaskDropped = (_reason: string): void => {};
-  onWorkload = (_workload: Workload): void => {};
   private prefetch?: { pending: Promise<Work | undefined>; ready?: Work };
   private outlined?: number;
-  private renewedAt = 0;
-  private suspensionTimer?: ReturnType<typeof setTimeout>;
-  private previouslyShown?: ShownTask;
-  private isClosed = false;
 
   /** With `correcting`, the flow shows only that task, and then calls `onCorrected`. */
   constructor(
-    private readonly source: TaskSource,
-    private readonly outbox: Outbox,
+    source: TaskSource,
+    outbox: Outbox,
     private readonly rulesOf: (task: TaskView) => TaskRules,
     private readonly correcting?: { taskId: number; onCorrected: () => void },
   ) {
-    super();
-  }
-
-  /** Returns the function that closes it. */
-  open(): () => void {
-    const stop = this.outbox.subscribe(() => this.followOutbox());
-    this.previouslyShown = this.lastShown?.read();
-    this.load();
-    return () => {
-      this.isClosed = true;
-      clearTimeout(this.suspensionTimer);
-      stop();
-    };
+    super(source, outbox);
   }
 
   load(): Promise<void> {
     return this.awaitNext();
-  }
-
-  /** Checks the lease after the server has refused some other request. */
-  checkAccess(): void {
-    if (this.work && !this.suspension) this.renew(this.work);
   }
 
   skipUnopenable(): void {
@@ -96,6 +58,10 @@ export class TaskFlow extends Observable implements EditorFlow {
     const draft = work.lost ? undefined : this.outbox.lastDraft;
     const draftedAt = draft?.taskId === work.task.id ? draft.at : 0;
     if (now - Math.max(this.renewedAt, draftedAt) > RENEW_MS) this.renew(work);
+  }
+
+  pause(): void {
+    this.work?.stopwatch.pause();
   }
 
   submit(): void {
@@ -124,9 +90,8 @@ export class TaskFlow extends Observable implements EditorFlow {
     const { work } = this;
     if (work?.task.id !== replacedId) return;
     this.work = undefined;
-    work.queue.dropDrafts();
-    this.work = openWork(task, work.rules, this.outbox.openQueue(task));
-    this.lastShown?.write({ id: task.id, name: task.item.name });
+    this.work = replaceWork(work, task, this.outbox);
+    this.rememberShown([task]);
     this.notify();
   }
 
@@ -165,11 +130,11 @@ export class TaskFlow extends Observable implements EditorFlow {
   /** Takes the task off the screen. A reload then has no lost task to explain. */
   private leave(): void {
     this.work = undefined;
-    this.lastShown?.write(undefined);
+    this.rememberShown([]);
   }
 
   /** Keeps the screen in step with the outbox, which a reply or a resolved conflict may change. */
-  private followOutbox(): void {
+  protected followOutbox(): void {
     const { work } = this;
     if (!work) return;
     const savedWork = work.queue.state;
@@ -211,11 +176,11 @@ export class TaskFlow extends Observable implements EditorFlow {
       const prefetched = await orTimeout(this.prefetch?.pending);
       if (prefetched) return this.show(prefetched, advancing);
       const advance = await advancing;
-      if (advance?.takenUp !== null) this.show(await this.fetchWithRetry());
+      if (advance?.takenUp !== null)
+        this.show(this.receive(await this.fetchWithRetry((without) => this.fetch(without))));
       else this.show(this.receive(advance.next));
     } catch (error) {
-      [this.phase, this.error] = ["failed", error as Error];
-      this.setSuspension(isAccessSuspended(error) ? this.error.message : undefined);
+      this.fail(error);
     }
   }
 
@@ -225,41 +190,15 @@ export class TaskFlow extends Observable implements EditorFlow {
     [this.work, this.phase, this.prefetch] = [work, work ? "working" : "empty", undefined];
     this.renewedAt = performance.now();
     this.setSuspension(undefined);
-    this.explainLostTask(work);
-    this.lastShown?.write(work && { id: work.task.id, name: work.task.item.name });
+    const shown = work ? [work.task] : [];
+    this.explainLostTasks(shown);
+    this.rememberShown(shown);
     if (!work) return;
     work.stopwatch.input(performance.now());
     this.outlined = undefined;
     if (this.prefetches(work)) this.prefetchNext(work, hasShortLease, advancing);
     else if (hasShortLease) this.renew(work);
     this.followOutbox();
-  }
-
-  /**
-   * A reload brings back the task that was on screen. If it does not, this tells the person why.
-   */
-  private async explainLostTask(shown?: Work): Promise<void> {
-    const { previouslyShown } = this;
-    this.previouslyShown = undefined;
-    if (!previouslyShown || previouslyShown.id === shown?.task.id) return;
-    const reason = await whyTaskIsLost(this.source, previouslyShown);
-    if (reason) this.onLastShownLost(reason);
-  }
-
-  /** With a reason, access is suspended, and the server is asked again until it is restored. */
-  private setSuspension(suspension: string | undefined): void {
-    if (this.isClosed) return;
-    const isBack = this.suspension !== undefined && suspension === undefined;
-    this.suspension = suspension;
-    clearTimeout(this.suspensionTimer);
-    if (suspension) {
-      const askAgain = () => (this.work ? this.renew(this.work) : this.load());
-      this.suspensionTimer = setTimeout(askAgain, SUSPENDED_RETRY_MS);
-    }
-    this.notify();
-    if (!isBack) return;
-    this.outbox.sendNow();
-    this.onAccessRestored();
   }
 
   /**
@@ -291,26 +230,6 @@ export class TaskFlow extends Observable implements EditorFlow {
     return work === this.work && !this.isClosed;
   }
 
-  private async fetchWithRetry(): Promise<Work | undefined> {
-    while (!this.isClosed) {
-      await orTimeout(this.outbox.flush());
-      const without = this.outbox.unsentTaskIds;
-      try {
-        const task = await this.fetch(without);
-        if (task || !without.length) return this.receive(task);
-        // Whether anything is left is not known until those answers have arrived.
-        await this.outbox.until(() => this.outbox.unsentTaskIds.length < without.length);
-      } catch (error) {
-        if (!isTemporary(error) && !hasStatus(error, 401)) throw error;
-        this.error = error as ApiError;
-        this.notify();
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-        this.error = undefined;
-      }
-    }
-    return undefined;
-  }
-
   private fetch(without: number[]): Promise<TaskView | undefined> {
     if (this.correcting) return this.source.readTask(this.correcting.taskId);
     return this.source.nextTask({ without, outlined: this.outlined });
@@ -329,6 +248,10 @@ export class TaskFlow extends Observable implements EditorFlow {
     }
   }
 
+  protected renewLeases(): void {
+    if (this.work) this.renew(this.work);
+  }
+
   private async renew(work: Work): Promise<void> {
     this.renewedAt = performance.now();
     try {
@@ -337,18 +260,10 @@ export class TaskFlow extends Observable implements EditorFlow {
       if (this.isShown(work)) this.setSuspension(undefined);
     } catch (error) {
       if (!this.isShown(work)) return;
-      if (isAccessSuspended(error)) {
-        this.setSuspension((error as Error).message);
-      } else if (hasStatus(error, 409)) {
-        this.setSuspension(undefined);
-        // An excluded person leaves the task. Their draft opens again if they are taken back.
-        this.handleLost(work, error.message, { leaves: error.code === "excluded" });
-      } else if (hasStatus(error, 404)) {
-        this.setSuspension(undefined);
-        this.handleLost(work, DELETED, { leaves: true });
-      } else if (this.suspension) {
-        this.setSuspension(this.suspension);
-      }
+      const loss = lossOf(error);
+      if (!loss) return this.handleRenewalError(error);
+      this.setSuspension(undefined);
+      this.handleLost(work, loss.reason, loss);
     }
   }
 
@@ -366,9 +281,4 @@ export class TaskFlow extends Observable implements EditorFlow {
     }
     this.notify();
   }
-}
-
-function orTimeout<Value>(promise?: Promise<Value>): Promise<Value | undefined> {
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, REPLY_WAIT_MS));
-  return Promise.race([promise, late]);
 }

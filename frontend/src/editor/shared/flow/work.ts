@@ -2,6 +2,7 @@
 
 import type { TaskView, VersionedAnswer } from "../../../api/schema";
 import { otherFieldsOf, screenKey } from "../../../saving/answerKeys";
+import type { Outbox } from "../../../saving/outbox";
 import { statusOf, type WorkStatus } from "../../../saving/workStatus";
 import type { WriteQueue } from "../../../saving/writeQueue";
 import { Stopwatch } from "../stopwatch";
@@ -50,6 +51,14 @@ export function openWork(task: TaskView, rules: TaskRules, queue: WriteQueue): W
     work.screenKey = screenKey(answer);
     queue.add(task, { kind: "draft", answer });
   };
+  return work;
+}
+
+/** Opens the task that a fixed shape has put in the place of another. The clock runs on. */
+export function replaceWork(old: Work, task: TaskView, outbox: Outbox): Work {
+  old.queue.dropDrafts();
+  const work = openWork(task, old.rules, outbox.openQueue(task));
+  work.stopwatch = old.stopwatch;
   return work;
 }
 

@@ -17,12 +17,15 @@ interface Props {
 
 export function HelpDialog({ datasetId, kind, onClose }: Props) {
   const { guidelines, structure = "shape" } = useDataset(datasetId, { live: false }).data ?? {};
-  const { title, aim, terms, gestures, commandGroups } = kind.help(structure);
+  const { title, aim, terms, gestures, commandGroups, hasFixedView } = kind.help(structure);
   return (
     <Dialog title={title} onClose={onClose} wide>
       {guidelines?.trim() ? <Guidelines datasetId={datasetId} text={guidelines} /> : <p>{aim}</p>}
       <div className="shortcuts">
-        <Explanations heading="Mouse and touch" entries={[...gestures, ...VIEW_GESTURES]} />
+        <Explanations
+          heading="Mouse and touch"
+          entries={hasFixedView ? gestures : [...gestures, ...VIEW_GESTURES]}
+        />
         <Explanations heading="What the words mean" entries={terms} />
         {Object.entries(commandGroups).map(([group, commands]) => (
           <section key={group}>
