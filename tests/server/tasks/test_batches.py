@@ -150,6 +150,14 @@ def test_a_cap_counts_tasks_that_are_on_screen_and_ends_a_paid_part(site, admin)
     assert person.batch() == []
 
 
+def test_tasks_that_were_handed_back_return_only_within_the_cap(admin):
+    manager = admin.with_dataset(copies(4))
+    person = manager.invite("person")
+    person.ok("POST", "~/leases/end", {"task_ids": ids(person.batch())})
+    manager.change_member("person", cap=3)
+    assert (len(answered(person)), person.batch()) == (3, [])
+
+
 def test_a_batch_follows_what_a_manager_has_ordered(admin):
     manager = admin.with_dataset(copies(6))
     person, _ = manager.invite("person"), manager.invite("other")

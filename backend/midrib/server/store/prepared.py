@@ -8,6 +8,7 @@ bound.
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Connection, Dialect, Insert, Select, TextClause, Update
@@ -29,15 +30,20 @@ class Prepared:
         self._forms: dict[tuple[str, ...], _CompiledStatement] = {}
 
     def run(self, db: Session | Connection, /, **parameters: Any) -> list[Any]:
-        return self.run_each(db, [parameters])
+        return self._run_alike(db, [parameters])
 
     def run_each(self, db: Session | Connection, each: Sequence[Mapping[str, Any]]) -> list[Any]:
-        """Runs the statement once for each set of parameters, which all have the same names.
+        """Runs the statement once for each set of parameters.
 
         It returns the rows of all the runs, in order. PostgreSQL gets them in one round trip.
         """
-        if not each:
-            return []
+        runs = groupby(each, tuple)  # other names make another statement
+        return [row for _, alike in runs for row in self._run_alike(db, list(alike))]
+
+    def first(self, db: Session | Connection, /, **parameters: Any) -> Any:
+        return next(iter(self.run(db, **parameters)), None)
+
+    def _run_alike(self, db: Session | Connection, each: list[Mapping[str, Any]]) -> list[Any]:
         connection = db.connection() if isinstance(db, Session) else db
         dialect = connection.dialect
         if (compiled_form := self._forms.get(key := (dialect.name, *each[0]))) is None:
@@ -55,9 +61,6 @@ class Prepared:
             raise DBAPIError.instance(
                 compiled_form.sql, None, error, dialect.loaded_dbapi.Error
             ) from error
-
-    def first(self, db: Session | Connection, /, **parameters: Any) -> Any:
-        return next(iter(self.run(db, **parameters)), None)
 
 
 class _CompiledStatement:

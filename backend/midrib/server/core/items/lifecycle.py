@@ -28,7 +28,7 @@ from midrib.server.store.tables import OUTLINE, PRUNE, Item, ShapeStage, Submiss
 # The most items that one transaction changes, because volunteers may have to wait for it.
 CHUNK = 500
 SMALL_CHUNK = 200  # for transactions that change many rows of each item
-_MOST_URGENT_DECISIONS = 20  # more than this at once are queued as a backlog
+_MOST_URGENT_DECISIONS = 20  # more at once are queued as a backlog, unless votes bring them
 
 _STORE_STATUS = Prepared(update(Item).where(Item.id == bindparam("item_id")))
 _STORE_REQUEST = Prepared(update(Task).where(Task.id == bindparam("task_id")))
@@ -54,7 +54,9 @@ def refresh_status(
     items = read_status_inputs(db, item_ids)
     _end_expired_leases(db, items)
     rows, changed_requests, due = [], [], []
-    changes = defaultdict[tuple[int, int], Counter[str]](lambda: Counter(work))
+    changes = defaultdict[tuple[int, int], Counter[str]](Counter)
+    if work and items:
+        changes[items[0].dataset_id, items[0].team].update(work)
     for item in items:
         old, change = item.stored, changes[item.dataset_id, item.team]
         new, requests = status_of(item)
@@ -75,7 +77,7 @@ def refresh_status(
     for (dataset_id, team), change in changes.items():
         counters.record_change(db, dataset_id, change, team)
     if due:
-        rank = Rank.BACKLOG if len(due) > _MOST_URGENT_DECISIONS else None
+        rank = Rank.BACKLOG if len(due) > _MOST_URGENT_DECISIONS and not work else None
         INTEGRATION.add(db, subjects(due), rank=rank)
     return items
 
@@ -159,9 +161,9 @@ def decisions_deleted(db: Session, item_ids: Collection[int]) -> None:
     _update_and_refresh(db, item_ids, decision_key=None, compared=None)
 
 
-def vote_cast(db: Session, item_id: int, edits: int) -> None:
-    """Someone has voted on this revision for the first time. A correction is not counted again."""
-    refresh_status(db, [item_id], work={"votes_cast": 1, "edits": edits})
+def votes_cast(db: Session, item_ids: Collection[int], first_votes: int, edits: int) -> None:
+    """Someone has voted on these items. `edits` are those of the votes that are no corrections."""
+    refresh_status(db, item_ids, work={"votes_cast": first_votes, "edits": edits})
 
 
 def integrated(db: Session, results: Mapping[int, Mapping[str, object]]) -> None:

@@ -27,7 +27,7 @@ from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.database import execute_core, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Item, Submission, Task, TaskState
+from midrib.server.store.tables import PRUNE, Item, Submission, Task, TaskState
 
 _INSERT_SUBMISSION = Prepared(
     insert(Submission).values(suggestion=bindparam("suggestions")).returning(Submission.id)
@@ -44,6 +44,15 @@ class Receipt(NamedTuple):
     error: ActionError | None = None
 
 
+class Accepted(NamedTuple):
+    task: TaskRow  # as it was before
+    answer: Answer
+    stored: dict[str, Any]  # the answer
+    columns: dict[str, Any]  # of the task
+    version: int
+    is_vote: bool
+
+
 def renew_lease(
     db: Session, membership: Membership, task: TaskRow, lease: timedelta
 ) -> ConflictError | None:
@@ -55,26 +64,11 @@ def renew_lease(
     return None if task.state != "open" or leases.renew(db, task, lease) else _no_slot_error()
 
 
-def renew_leases(
-    db: Session, membership: Membership, task_ids: Sequence[int], lease: timedelta
-) -> list[ActionError | None]:
-    leases.lock_items_of(db, membership, task_ids)
-    errors: list[ActionError | None] = []
-    for task_id in task_ids:
-        try:
-            errors.append(take_up(db, membership, task_id, lease))
-        except BusyError:
-            raise
-        except ActionError as error:
-            errors.append(error)
-    return errors
-
-
 def take_up(
     db: Session, membership: Membership, task_id: int, lease: timedelta
 ) -> ConflictError | None:
     """Like `renew_lease`, but it does not read a task that still holds its slot."""
-    if not membership.is_excluded and leases.extend(db, membership, task_id, lease):
+    if not membership.is_excluded and leases.extend(db, membership, [task_id], lease):
         return None
     return renew_lease(db, membership, task_of(db, membership, task_id), lease)
 
@@ -132,35 +126,25 @@ def save_draft(
     return version
 
 
-def submit_batch(
-    db: Session,
-    storage: Storage,
-    membership: Membership,
-    bodies: Sequence[tuple[int, VersionedAnswer]],
-) -> list[Receipt]:
-    """Submits each answer to the task with that id. The member is locked."""
-    leases.lock_items_of(db, membership, [task_id for task_id, _ in bodies])
-    receipts = []
-    for task_id, body in bodies:
-        try:
-            task = task_of(db, membership, task_id)
-            receipts.append(submit(db, storage, membership, task, body, "grid"))
-        except BusyError:
-            raise
-        except ActionError as error:
-            receipts.append(Receipt(0, error))
-    return receipts
-
-
 def submit(
-    db: Session,
-    storage: Storage,
-    membership: Membership,
-    task: TaskRow,
-    body: VersionedAnswer,
-    made_in: MadeIn = "editor",
+    db: Session, storage: Storage, membership: Membership, task: TaskRow, body: VersionedAnswer
 ) -> Receipt:
-    """Submits an answer to a locked task. An answer that cannot count is stored all the same."""
+    """Submits an answer to a locked task."""
+    judged = judge(db, membership, task, body, "editor")
+    if isinstance(judged, Receipt):
+        return judged
+    store(db, [judged])
+    take_effect(db, storage, judged)
+    return Receipt(judged.version)
+
+
+def judge(
+    db: Session, membership: Membership, task: TaskRow, body: VersionedAnswer, made_in: MadeIn
+) -> Accepted | Receipt:
+    """Accepts an answer to a locked task, for the caller to `store`, or else deals with it.
+
+    An answer that cannot count is kept all the same. Nothing is written before an error is raised.
+    """
     kind, answer = KINDS[task.kind], checked_answer(membership, task, body, is_final=True)
     answer.made_in = answer.made_in or made_in
     stored = answer.model_dump(mode="json")
@@ -185,23 +169,36 @@ def submit(
         return Receipt(task.version)
     # Someone who is asked again for a target, and abstains again, is not asked a third time.
     asked = set(range(len(task.targets))).difference(task.unasked or ())
-    _UPDATE_AND_FREE_SLOT.run(
-        db,
-        task_id=task.id,
-        submission_id=_add_submission(db, task, stored),
-        state=state,
-        version=version,
-        made_in=answer.made_in,
-        active_ms=answer.active_ms,
-        edits=count_edits(task.targets, answer.targets),
-        draft=None,
+    is_vote = task.kind == PRUNE and state == "submitted"
+    columns = {
+        "state": state,
+        "version": version,
+        "made_in": answer.made_in,
+        "voted_at": task.voted_at or (now() if is_vote else None),
+        "active_ms": answer.active_ms,
+        "edits": count_edits(task.targets, answer.targets),
+        "draft": None,
         **_ballot_columns(membership, task, stored, asked if task.is_leased_again else ()),
-    )
+    }
+    return Accepted(task, answer, stored, columns, version, is_vote)
+
+
+def store(db: Session, accepted: Sequence[Accepted]) -> None:
+    """Writes the answers and their tasks. Each must then take effect."""
+    rows = [_submission_row(each.task, each.stored) for each in accepted]
+    changes = [
+        {"task_id": each.task.id, "submission_id": submission.id, **each.columns}
+        for each, submission in zip(accepted, _INSERT_SUBMISSION.run_each(db, rows), strict=True)
+    ]
+    _UPDATE_AND_FREE_SLOT.run_each(db, changes)
+
+
+def take_effect(db: Session, storage: Storage, accepted: Accepted) -> None:
+    task, answer, state = accepted.task, accepted.answer, accepted.columns["state"]
     if state == "submitted":
-        kind.apply(db, storage, task, answer)
+        KINDS[task.kind].apply(db, storage, task, answer)
     if "flagged" in (state, task.state) or task.target_flags or _has_flag(answer):
         lifecycle.refresh_status(db, [task.item_id])
-    return Receipt(version)
 
 
 def skip_or_flag(
@@ -299,10 +296,13 @@ def _ballot_columns(
     return columns | {"flag_reason": None}
 
 
-def _add_submission(db: Session, task: TaskRow, answer: dict[str, Any]) -> int:
+def _submission_row(task: TaskRow, answer: dict[str, Any]) -> dict[str, Any]:
     suggestions = [target.suggestion for target in task.targets]
-    added = _INSERT_SUBMISSION.first(db, task_id=task.id, answer=answer, suggestions=suggestions)
-    return int(added.id)
+    return {"task_id": task.id, "answer": answer, "suggestions": suggestions}
+
+
+def _add_submission(db: Session, task: TaskRow, answer: dict[str, Any]) -> int:
+    return int(_INSERT_SUBMISSION.first(db, **_submission_row(task, answer)).id)
 
 
 def _keep_uncounted(

@@ -6,16 +6,16 @@ The task stays answered, so its other votes go on counting, and the new answer i
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.errors import BusyError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.status import IS_CURRENT_TASK, LACKS_VOTES
+from midrib.server.core.tasks.leases import lock_or_retry
 from midrib.server.core.tasks.lookup import task_of
 from midrib.server.core.tasks.task_row import MEMBERS_TASKS, TaskRow
-from midrib.server.store.database import execute_core, for_update, now
+from midrib.server.store.database import execute_core, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Task
 
@@ -25,7 +25,6 @@ _ASKED_AGAIN = Prepared(
     .where(Task.is_asked_again, LACKS_VOTES)
     .order_by(Task.holds_slot.desc(), Task.id)
 )
-_LOCK_ITEM_IF_FREE = for_update(select(Item.id).where(Item.id == bindparam("id")), skip_locked=True)
 
 
 def lease_again(
@@ -36,8 +35,7 @@ def lease_again(
     for task_id, item_id, team in _ASKED_AGAIN.run(db, **ids):
         if task_id in without or not membership.is_in_team(team):
             continue
-        if not execute_core(db, _LOCK_ITEM_IF_FREE, id=item_id).first():
-            raise BusyError
+        lock_or_retry(db, {item_id})
         lifecycle.refresh_status(db, [item_id])
         still_asked = update(Task).filter_by(id=task_id, is_asked_again=True)
         leased = still_asked.values(holds_slot=True, leased_until=now() + lease)

@@ -1,6 +1,6 @@
 """Chooses many of a person's next tasks at once, for a grid. `queue` chooses one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.tasks import leases, qualifying, queue
+from midrib.server.core.tasks.asking_again import lease_again
 from midrib.server.core.tasks.batch_items import Size, pick_items, remember_label
 from midrib.server.core.tasks.kind_spec import Handout, KindSpec
 from midrib.server.core.tasks.kinds import KINDS, Answer
@@ -63,41 +64,58 @@ def _find_work(
     db: Session, membership: Membership, room: Size, lease: timedelta, without: Collection[int]
 ) -> Batch:
     open_tasks = queue.open_tasks(db, membership)
-    resumed: list[TaskRow] = []
+    in_hand = [task for task in open_tasks if task.id in without]
     waiting = [t for t in open_tasks if t.id not in without and _is_for_grid(KINDS[t.kind])]
+    room.tasks = min(room.tasks, MAX_TASKS - len(in_hand))
+    under_cap = _room_under_cap(db, membership, in_hand)
     # Two transactions that each changed several tasks without their items' locks could deadlock.
     leases.lock_or_retry(db, {task.item_id for task in waiting})
+    tasks: list[TaskRow] = []
     for task in waiting:
         if not room.fits(len(task.targets)):
-            return Batch(membership, resumed)
-        if renewed := leases.renew(db, task, lease):
-            resumed.append(renewed)
+            return Batch(membership, tasks)
+        adds_work = _adds_work(task)
+        if (under_cap > 0 or not adds_work) and (renewed := leases.renew(db, task, lease)):
+            tasks.append(renewed)
             room.take(len(task.targets))
-    in_hand = [task for task in open_tasks if task.id in without]
-    room.tasks = min(room.tasks, _most_new_tasks(db, membership, in_hand, len(resumed)))
+            under_cap -= adds_work
+    room.tasks = min(room.tasks, under_cap)
     picks, is_outline_next = pick_items(db, membership, replace(room))
     planned = _by_label(_cut_to(room, _with_hidden_tasks(db, membership, picks)))
     remember_label(db, membership, planned)
     ids = leases.new_tasks(db, membership.dataset_id, membership.user_id, planned, now() + lease)
-    tasks = [*resumed, *tasks_of(db, membership, ids).values()]
-    is_outline_next |= any(task.kind == OUTLINE for task in open_tasks)
-    return Batch(membership, tasks, "outline" if is_outline_next and not tasks else None)
+    tasks += tasks_of(db, membership, ids).values()
+    if is_outline_next or any(task.kind == OUTLINE for task in open_tasks):
+        return Batch(membership, tasks, None if tasks else "outline")
+    return Batch(membership, [*tasks, *_asked_again(db, membership, room, lease, without)])
+
+
+def _asked_again(
+    db: Session, membership: Membership, room: Size, lease: timedelta, without: Collection[int]
+) -> Iterator[TaskRow]:
+    asked = lease_again(db, membership, lease, without)
+    while not room.is_full and (task := next(asked, None)):
+        if not room.take(len(task.targets)):
+            leases.hand_back(db, membership, [task.id])
+            return
+        yield task
 
 
 def _is_for_grid(kind: KindSpec[Answer]) -> bool:
     return (kind.shown_as or kind.name) == PRUNE
 
 
-def _most_new_tasks(
-    db: Session, membership: Membership, in_hand: list[TaskRow], resumed: int
-) -> int:
-    most = MAX_TASKS - len(in_hand) - resumed
+def _room_under_cap(db: Session, membership: Membership, in_hand: list[TaskRow]) -> int:
     if membership.cap is None:
-        return most
-    # A task that is still on screen will be answered, even if its lease has expired.
-    expired = sum(task.leased_until <= now() for task in in_hand)
+        return MAX_TASKS
     done = count_done(db, membership.dataset_id, membership.user_id, counting_leases=True)
-    return min(most, membership.cap - done - expired)
+    # A task that is still on screen will be answered, even if its lease has expired.
+    return membership.cap - done - sum(map(_adds_work, in_hand))
+
+
+def _adds_work(task: TaskRow) -> bool:
+    """Whether an open task is one that the person's cap does not count yet."""
+    return KINDS[task.kind].counts_as_work and task.leased_until <= now()
 
 
 def _with_hidden_tasks(db: Session, membership: Membership, picks: list[NewTask]) -> list[NewTask]:

@@ -6,11 +6,10 @@ for as long as its lease lasts.
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
-from itertools import groupby
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, insert, select, true, update
+from sqlalchemy import bindparam, insert, select, true, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
@@ -19,7 +18,14 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.tasks.kind_spec import KindSpec
 from midrib.server.core.tasks.kinds import KINDS, Answer, review
 from midrib.server.core.tasks.task_row import TaskRow
-from midrib.server.store.database import NOW, execute_core, for_update, inline_integer, now
+from midrib.server.store.database import (
+    NOW,
+    execute_core,
+    for_update,
+    has_concurrent_writers,
+    inline_integer,
+    now,
+)
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Task
 
@@ -34,12 +40,26 @@ _LOCK_FREE_ITEMS = for_update(
 _INSERT = Prepared(insert(Task).values(holds_slot=bindparam("holds_slot")).returning(Task.id))
 _UPDATE_OPEN = update(Task).where(Task.id == bindparam("task_id"), Task.state == "open")
 _UPDATE_IF_HOLDING = Prepared(_UPDATE_OPEN.where(Task.holds_slot).returning(Task.id))
-_UPDATE_IF_UNEXPIRED = Prepared(
-    _UPDATE_OPEN.where(Task.dataset_id == bindparam("dataset"), Task.user_id == bindparam("holder"))
-    .where(Task.holds_slot, Task.leased_until > NOW)
+_IS_THEIRS = (Task.dataset_id == bindparam("dataset")) & (Task.user_id == bindparam("holder"))
+_IS_NAMED = Task.id.in_(bindparam("ids", expanding=True))
+_EXTEND = (
+    update(Task)
+    .where(_IS_THEIRS, Task.state == "open", Task.holds_slot, Task.leased_until > NOW)
     .returning(Task.id)
 )
-
+_EXTEND_ONE = Prepared(_EXTEND.where(Task.id == bindparam("task_id")))
+_EXTEND_SEVERAL = _EXTEND.where(_IS_NAMED)
+_LOCK_THEIR_ITEMS = for_update(
+    select(Item.id)
+    .where(Item.id.in_(select(Task.item_id).where(_IS_THEIRS, _IS_NAMED)))
+    .order_by(Item.id)
+)
+_END_THEIR_LEASES = (
+    update(Task)
+    .where(_IS_THEIRS, _IS_NAMED, (Task.state == "open") | Task.holds_slot)
+    .values(leased_until=NOW, holds_slot=False)
+    .returning(Task.item_id)
+)
 
 # A task that the browser has only loaded ahead must not keep its slot from others for long.
 _AHEAD_LEASE = timedelta(seconds=30)
@@ -75,14 +95,12 @@ def new_tasks(
 ) -> list[int]:
     """If a kind takes a slot, the caller has locked the item and seen that one is free."""
     shared = {"dataset_id": dataset_id, "user_id": user_id, "leased_until": until}
-    ids: list[int] = []
-    for _, alike in groupby(tasks, lambda task: tuple(task.columns)):
-        rows = [
-            {"item_id": task.item_id, "revision": task.revision, "kind": task.kind.name}
-            | {"holds_slot": task.kind.slot is not None, **shared, **task.columns}
-            for task in alike
-        ]
-        ids += (inserted.id for inserted in _INSERT.run_each(db, rows))
+    rows = [
+        {"item_id": task.item_id, "revision": task.revision, "kind": task.kind.name}
+        | {"holds_slot": task.kind.slot is not None, **shared, **task.columns}
+        for task in tasks
+    ]
+    ids = [inserted.id for inserted in _INSERT.run_each(db, rows)]
     lifecycle.refresh_status(db, [task.item_id for task in tasks if task.kind.slot])
     return ids
 
@@ -93,20 +111,17 @@ def lock_or_retry(db: Session, item_ids: set[int]) -> None:
         raise BusyError
 
 
-def lock_items_of(db: Session, membership: Membership, task_ids: Collection[int]) -> list[int]:
-    """Locks the items of those among the tasks that are the person's, and returns their ids."""
-    theirs = select(Task.item_id).where(_are_theirs(membership, task_ids))
-    item_ids = list(execute_core(db, theirs).scalars())
-    lifecycle.lock_items(db, item_ids)
-    return item_ids
+def lock_items_of(db: Session, membership: Membership, task_ids: Collection[int]) -> None:
+    """Locks the items of those among the tasks that are the person's."""
+    if has_concurrent_writers(db):
+        execute_core(db, _LOCK_THEIR_ITEMS, **_ids_of(membership), ids=[*task_ids]).close()
 
 
 def hand_back(db: Session, membership: Membership, task_ids: Collection[int]) -> None:
-    """Ends the leases of open tasks. The person gets them again first, if there is still room."""
-    item_ids = lock_items_of(db, membership, task_ids)
-    still_open = update(Task).where(_are_theirs(membership, task_ids), Task.state == "open")
-    execute_core(db, still_open.values(leased_until=now(), holds_slot=False))
-    lifecycle.refresh_status(db, item_ids)
+    """Ends leases. The person gets those tasks again first, if their items still have room."""
+    lock_items_of(db, membership, task_ids)
+    ended = execute_core(db, _END_THEIR_LEASES, **_ids_of(membership), ids=[*task_ids])
+    lifecycle.refresh_status(db, ended.scalars().all())
 
 
 def review_task(db: Session, item: Item, reviewer_id: int) -> Task:
@@ -133,10 +148,14 @@ def has_room(db: Session, task: TaskRow) -> bool:
     return item.decision_inputs.revision == task.revision and slot.is_free(item)
 
 
-def extend(db: Session, membership: Membership, task_id: int, lease: timedelta) -> bool:
-    """Extends a lease, but only if it is the person's, holds a slot and has not expired."""
-    ids = {"task_id": task_id, "dataset": membership.dataset_id, "holder": membership.user_id}
-    return bool(_UPDATE_IF_UNEXPIRED.run(db, **ids, leased_until=now() + lease))
+def extend(
+    db: Session, membership: Membership, task_ids: Sequence[int], lease: timedelta
+) -> set[int]:
+    """Extends those leases that are the person's, hold a slot and have not expired."""
+    change = {**_ids_of(membership), "leased_until": now() + lease}
+    if len(task_ids) == 1:
+        return {row.id for row in _EXTEND_ONE.run(db, task_id=task_ids[0], **change)}
+    return set(execute_core(db, _EXTEND_SEVERAL, ids=task_ids, **change).scalars())
 
 
 def renew(db: Session, task: TaskRow, lease: timedelta) -> TaskRow | None:
@@ -165,6 +184,5 @@ def end_leases(db: Session, member: Member) -> None:
     execute_core(db, tasks.filter_by(state="open").values(leased_until=now()))
 
 
-def _are_theirs(membership: Membership, task_ids: Collection[int]) -> ColumnElement[bool]:
-    is_theirs = (Task.dataset_id == membership.dataset_id) & (Task.user_id == membership.user_id)
-    return is_theirs & Task.id.in_(task_ids)
+def _ids_of(membership: Membership) -> dict[str, int]:
+    return {"dataset": membership.dataset_id, "holder": membership.user_id}

@@ -8,7 +8,7 @@ from midrib.server.core.access.permissions import lock_working_membership
 from midrib.server.core.errors import ActionError
 from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
-from midrib.server.core.tasks import answers, batches, leases
+from midrib.server.core.tasks import batch_answers, batches, leases
 from midrib.server.core.tasks.answers import Receipt
 from midrib.server.core.tasks.batch_items import Size
 from midrib.server.features.tasks.batch_schemas import (
@@ -61,7 +61,7 @@ async def submit_batch(dataset_id: PathId, body: Submissions, caller: Caller) ->
 
     def store(db: Session, user: Identity) -> tuple[list[Receipt], Workload]:
         membership = lock_working_membership(db, user, dataset_id)
-        receipts = answers.submit_batch(db, caller.site.storage, membership, well_formed)
+        receipts = batch_answers.submit(db, caller.site.storage, membership, well_formed)
         return receipts, count_workload(db, membership)
 
     receipts, workload = await run_write(caller, store)
@@ -81,7 +81,7 @@ async def renew_leases(dataset_id: PathId, body: Tasks, caller: Caller) -> Resul
 
     def renew(db: Session, user: Identity) -> list[ActionError | None]:
         membership = lock_working_membership(db, user, dataset_id)
-        return answers.renew_leases(db, membership, body.task_ids, caller.site.settings.lease)
+        return batch_answers.renew_leases(db, membership, body.task_ids, caller.site.settings.lease)
 
     errors = await run_write(caller, renew)
     return Results(

@@ -1,9 +1,9 @@
 """A prune task: a volunteer chooses the tips of each target's skeleton. The answer is a vote."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field
-from sqlalchemy import bindparam, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
@@ -15,12 +15,7 @@ from midrib.server.core.schemas import TargetAnswer
 from midrib.server.core.tasks.answer_checks import check_point, checked_tips, count_edits
 from midrib.server.core.tasks.kind_spec import KindSpec, Slot, plain_view
 from midrib.server.core.tasks.task_row import TaskRow
-from midrib.server.store.database import now
-from midrib.server.store.prepared import Prepared
-from midrib.server.store.storage import Storage
-from midrib.server.store.tables import PRUNE, Task
-
-_UPDATE_TASK = Prepared(update(Task).where(Task.id == bindparam("task_id")))
+from midrib.server.store.tables import PRUNE
 
 
 class TipsAnswer(Schema):
@@ -47,12 +42,11 @@ def check_whole(
     return check_tips(membership, task, answer, is_final)
 
 
-def _count_vote(db: Session, storage: Storage, task: TaskRow, answer: TipsAnswer) -> None:
-    if task.voted_at is None:
-        _UPDATE_TASK.run(db, task_id=task.id, voted_at=now())
-        lifecycle.vote_cast(db, task.item_id, count_edits(task.targets, answer.targets) or 0)
-    else:  # a correction
-        lifecycle.refresh_status(db, [task.item_id])
+def count_votes(db: Session, votes: Sequence[tuple[TaskRow, TipsAnswer]]) -> None:
+    """Each task is as it was before its vote. A correction is not counted as work again."""
+    first_votes = [(task, answer) for task, answer in votes if task.voted_at is None]
+    edits = sum(count_edits(task.targets, answer.targets) or 0 for task, answer in first_votes)
+    lifecycle.votes_cast(db, [task.item_id for task, _ in votes], len(first_votes), edits)
 
 
 def _has_free_slot(item: StatusInputs) -> bool:
@@ -61,7 +55,7 @@ def _has_free_slot(item: StatusInputs) -> bool:
     return item.stored.offer == PRUNE or item.stored.votes + len(item.holders) < slots
 
 
-KIND = KindSpec(
+KIND = KindSpec[TipsAnswer](
     name=PRUNE,
     slot=Slot(
         is_free=_has_free_slot,
@@ -72,7 +66,7 @@ KIND = KindSpec(
     handout=None,
     answer=TipsAnswer,
     check=check_tips,
-    apply=_count_vote,
+    apply=lambda db, storage, task, answer: count_votes(db, [(task, answer)]),
     view=plain_view,
     refuses_late_repeat=True,
 )
