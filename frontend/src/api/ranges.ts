@@ -177,6 +177,9 @@ export const RANGES = {
   Round: {
     number: { min: 0, max: 2147483647 },
   },
+  SeenItem: {
+    id: { min: 0, max: 2147483647 },
+  },
   SetLabel: {
     label: { maxLength: 120 },
   },

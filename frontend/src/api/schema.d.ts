@@ -2133,6 +2133,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/review/decided": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List decided items
+         * @description Lists the decided items that await a review and have no flag, with their decisions.
+         */
+        get: operations["list_decided_items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept items
+         * @description Accepts the decisions of many items. One that has changed since it was read is left.
+         */
+        post: operations["accept_items"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/items/{item_id}/review-task": {
         parameters: {
             query?: never;
@@ -2512,6 +2552,22 @@ export interface components {
             username: string;
             /** Password */
             password: string;
+        };
+        /** AcceptanceResult */
+        AcceptanceResult: {
+            /** Id */
+            id: number;
+            /**
+             * Status
+             * @description With `reviewed`, the item had a review already, and that review stays.
+             * @enum {string}
+             */
+            status: "accepted" | "changed" | "flagged" | "reviewed" | "gone";
+        };
+        /** Acceptances */
+        Acceptances: {
+            /** Results */
+            results: components["schemas"]["AcceptanceResult"][];
         };
         /** Account */
         Account: {
@@ -3461,6 +3517,92 @@ export interface components {
         DecidedCount: {
             /** Count */
             count: number;
+        };
+        /** DecidedItem */
+        DecidedItem: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Has Preview */
+            has_preview: boolean;
+            /** Version */
+            version: string;
+            /** Targets */
+            targets: components["schemas"]["DecidedTarget"][];
+        };
+        /** DecidedItems */
+        DecidedItems: {
+            /**
+             * Count
+             * @description All the items that can be accepted in this way.
+             */
+            count: number;
+            /**
+             * Flagged
+             * @description The items that cannot, for a flag or a fix proposal.
+             */
+            flagged: number;
+            /** Items */
+            items: components["schemas"]["DecidedItem"][];
+        };
+        /** DecidedTarget */
+        DecidedTarget: {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
+            /**
+             * Id
+             * @description The target's id.
+             */
+            id: number;
+            /**
+             * Tips
+             * @description They may be left out where there is no skeleton.
+             */
+            tips: number[];
+            /**
+             * Unusable
+             * @description No skeleton of this target is worth having.
+             */
+            unusable?: boolean;
+            /** Label */
+            label: string;
+            /** Axis */
+            axis: components["schemas"]["StoredAxis"] | components["schemas"]["PackedAxis"];
+            /** Decision Id */
+            decision_id: number;
+            /**
+             * Agreement
+             * @description Between its votes, if it has two or more.
+             */
+            agreement: number | null;
         };
         /** DecisionView */
         DecisionView: {
@@ -6110,6 +6252,23 @@ export interface components {
              */
             curve: components["schemas"]["CurvePoint"][];
         };
+        /** SeenItem */
+        SeenItem: {
+            /** Id */
+            id: number;
+            /** Version */
+            version: string;
+            /**
+             * Decisions
+             * @description The `decision_id` of each of its targets.
+             */
+            decisions: number[];
+        };
+        /** SeenItems */
+        SeenItems: {
+            /** Items */
+            items: components["schemas"]["SeenItem"][];
+        };
         /** SetAside */
         "SetAside-Input": {
             /**
@@ -7302,6 +7461,8 @@ export interface components {
     pathItems: never;
 }
 export type Acceptance = components['schemas']['Acceptance'];
+export type AcceptanceResult = components['schemas']['AcceptanceResult'];
+export type Acceptances = components['schemas']['Acceptances'];
 export type Account = components['schemas']['Account'];
 export type Advanced = components['schemas']['Advanced'];
 export type AdvancingAnswer = components['schemas']['AdvancingAnswer'];
@@ -7330,6 +7491,9 @@ export type DatasetView = components['schemas']['DatasetView'];
 export type DealInput = components['schemas']['Deal-Input'];
 export type DealOutput = components['schemas']['Deal-Output'];
 export type DecidedCount = components['schemas']['DecidedCount'];
+export type DecidedItem = components['schemas']['DecidedItem'];
+export type DecidedItems = components['schemas']['DecidedItems'];
+export type DecidedTarget = components['schemas']['DecidedTarget'];
 export type DecisionView = components['schemas']['DecisionView'];
 export type Delete = components['schemas']['Delete'];
 export type Draft = components['schemas']['Draft'];
@@ -7437,6 +7601,8 @@ export type RunProgress = components['schemas']['RunProgress'];
 export type RunSettings = components['schemas']['RunSettings'];
 export type Saved = components['schemas']['Saved'];
 export type Scores = components['schemas']['Scores'];
+export type SeenItem = components['schemas']['SeenItem'];
+export type SeenItems = components['schemas']['SeenItems'];
 export type SetAsideInput = components['schemas']['SetAside-Input'];
 export type SetAsideOutput = components['schemas']['SetAside-Output'];
 export type SetLabel = components['schemas']['SetLabel'];
@@ -11842,6 +12008,78 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_decided_items: {
+        parameters: {
+            query?: {
+                order?: "agreement" | "label";
+                /** @description The last item of the previous reply. */
+                after?: number | null;
+                /** @description The last item is whole, so there may be more. */
+                targets?: number;
+            };
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecidedItems"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    accept_items: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SeenItems"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acceptances"];
+                };
             };
             /** @description An error */
             default: {

@@ -79,15 +79,15 @@ def review_queue(
 ) -> ReviewQueue:
     held_edits = select(Item.id, Item.awaits_review).join(Task, is_held_back_for(user_id))
     held_back = dict(db.execute(held_edits.where(Task.dataset_id == dataset.id)).all())
-    is_due = (Item.dataset_id == dataset.id) & Item.awaits_review
-    waiting = select(Item).where(is_due)
-    if held_back:
-        is_held_back = Item.id.in_(held_back)
-        waiting = select(Item).where(is_due | is_held_back).order_by(is_held_back.desc())
-    waiting = waiting.order_by(Item.is_flagged.desc(), Item.agreement.asc().nulls_last(), Item.id)
+    due = select(Item.id).where(Item.dataset_id == dataset.id, Item.awaits_review)
+    due = due.order_by(Item.agreement.asc().nulls_last(), Item.id).limit(offset + limit)
+    # One query each, so that both read the index in its order, and nothing is sorted.
+    flagged, others = (db.scalars(due.filter_by(is_flagged=flag)).all() for flag in (True, False))
+    ids = list(dict.fromkeys([*sorted(held_back), *flagged, *others]))[offset : offset + limit]
+    summaries = _summaries(db, dataset, select(Item).where(Item.id.in_(ids)))
     further = sum(not is_counted for is_counted in held_back.values())
     return ReviewQueue(
-        items=_summaries(db, dataset, waiting.offset(offset).limit(limit)),
+        items=sorted(summaries, key=lambda summary: ids.index(summary.id)),
         count=counters.totals(db, dataset.id)["to_review"] + further,
     )
 

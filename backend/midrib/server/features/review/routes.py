@@ -9,8 +9,17 @@ from midrib.server.core.fields import Count
 from midrib.server.core.item_access import lock_managed_item
 from midrib.server.core.items import overrides
 from midrib.server.core.items.version import dismiss_held_back_edit
-from midrib.server.features.review import actions
-from midrib.server.features.review.schemas import DecidedCount, MoreVotes, NewReview, ReviewTask
+from midrib.server.features.review import accepting, actions
+from midrib.server.features.review.schemas import (
+    Acceptances,
+    DecidedCount,
+    DecidedItems,
+    DecidedQuery,
+    MoreVotes,
+    NewReview,
+    ReviewTask,
+    SeenItems,
+)
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId, VersionSeen
 
@@ -24,6 +33,25 @@ def review_item(
     """Makes these tips the item's decision. No vote replaces it, unless a manager asks for more."""
     with caller.writing() as (db, user):
         actions.review(db, user, lock_managed_item(db, user, item_id, version), body)
+
+
+@router.get("/datasets/{dataset_id}/review/decided")
+def list_decided_items(
+    dataset_id: PathId, caller: Caller, query: Annotated[DecidedQuery, Query()]
+) -> DecidedItems:
+    """Lists the decided items that await a review and have no flag, with their decisions."""
+    with caller.reading() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        return accepting.list_decided(db, caller.site.storage, dataset, query)
+
+
+@router.post("/datasets/{dataset_id}/reviews")
+def accept_items(dataset_id: PathId, body: SeenItems, caller: Caller) -> Acceptances:
+    """Accepts the decisions of many items. One that has changed since it was read is left."""
+    with caller.writing() as (db, user):
+        managed_dataset(db, user, dataset_id)
+        results = accepting.accept(db, dataset_id, user.id, body.items)
+    return Acceptances(results=results)
 
 
 @router.post("/items/{item_id}/review-task")

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any, Final, Literal, TypedDict
 
-from sqlalchemy import BigInteger, ForeignKey, Index, SmallInteger, UniqueConstraint, false
+from sqlalchemy import BigInteger, ForeignKey, Index, SmallInteger, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Flaw, Foreground, Holes, MaskMode, Split
@@ -59,6 +59,17 @@ class BrushRepair(TypedDict):
 Repair = FlawRepair | BrushRepair | FixRepair
 
 
+def _review_index(name: str, order: str) -> Index:
+    """It holds only the items that await a review, so most votes do not write to it."""
+    return Index(
+        name,
+        *("dataset_id", "is_flagged", order, "id"),
+        # SQLite uses it only for a query that has the condition in the same words.
+        sqlite_where=text("awaits_review = 1"),
+        postgresql_where=text("awaits_review"),
+    )
+
+
 class Item(BaseTable):
     __tablename__ = "items"
     __table_args__ = (
@@ -80,7 +91,8 @@ class Item(BaseTable):
             *("dataset_id", "offer", "team", "is_first", "sole_label", "id", "upload_id"),
         ),
         Index(None, "dataset_id", "is_gold"),
-        Index(None, "dataset_id", "awaits_review"),
+        _review_index("ix_items_review_by_agreement", "agreement"),
+        _review_index("ix_items_review_by_label", "sole_label"),
         NEVER_REUSE_IDS,
     )
 
