@@ -18,15 +18,13 @@ from scipy.spatial import KDTree
 
 from midrib.choices import Grouping, Metric
 from midrib.errors import InputError
-from midrib.evaluation.detection.pixel_matching import mean_distance
 from midrib.evaluation.detection.results import Breakdown, GroupScores
 from midrib.evaluation.detection.scoring import (
     ScoringProtocol,
     curve_point,
     detected_for_aep,
-    match_to_truths,
-    read_truth,
 )
+from midrib.evaluation.detection.truth import Truth
 from midrib.evaluation.threads import in_threads
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.predictions.skeleton_maps import MapPair
@@ -103,43 +101,43 @@ def _group_image(
     by: Grouping, metric: Metric, protocol: ScoringProtocol, level: float, pair: MapPair
 ) -> ImageGroups:
     try:
-        truth = read_truth(pair, [])
+        truth = Truth.read(pair, protocol.tolerance, [])
     except InputError:
         return ImageGroups()  # the whole score reports it, and leaves it out too
-    targets, true = _targets_of(pair), truth.thinned[0]
-    if any(target.shape.shape != true.shape for target in targets):
+    targets, drawn = _targets_of(pair), truth.drawn[0]
+    if any(target.shape.shape != truth.extent for target in targets):
         raise InputError(f"The graph and the skeleton of {pair.name} differ in size.")
-    detected = np.zeros_like(true)
+    detected = np.zeros_like(drawn)
     with suppress(InputError):  # a missing or refused prediction has found nothing
         if pair.predictions:
-            ridges = truth.counted(protocol.ridges(pair.read_detection(true.shape)))
+            ridges = protocol.ridges(pair.read_detection(truth.extent))
             detected = (
                 protocol.skeleton(ridges, level, protocol.dots(truth.thinned))
                 if metric == "f1"
                 else detected_for_aep(ridges, truth, protocol)
             )
     names = [target.label if by == "label" else _size_of(target) for target in targets]
-    groups, diagonal = ImageGroups(Counter(names)), float(np.hypot(*true.shape))
-    owners = _owners(targets, list(map(names.index, names)), true.shape)
-    drawn = truth.drawn[0]
-    true_owners = _nearest_owners(owners, drawn, np.inf)
-    owners = _nearest_owners(owners, detected, protocol.tolerance * diagonal)
-    right, (found,) = match_to_truths(detected, [true], protocol)
-    wrong = detected & ~right if metric == "f1" else detected
-    groups.background = int(np.count_nonzero(owners[wrong] == _BACKGROUND))
+    groups, counted = ImageGroups(Counter(names)), truth.counted(detected)
+    owners = _owners(targets, list(map(names.index, names)), truth.extent)
+    true_owners = _nearest_owners(owners, truth.counted(drawn), np.inf)
+    owners = _nearest_owners(owners, counted, protocol.tolerance * truth.diagonal)
+    _, wrong, (found,), (missed,) = truth.match(detected)
+    groups.background = int(
+        np.count_nonzero(owners[wrong if metric == "f1" else counted] == _BACKGROUND)
+    )
     for name in groups.targets:
         is_true, is_detected = true_owners == names.index(name), owners == names.index(name)
         if metric == "f1":
-            groups.true[name] = int(np.count_nonzero(true & is_true))
             groups.found[name] = int(np.count_nonzero(found & is_true))
+            groups.true[name] = groups.found[name] + int(np.count_nonzero(missed & is_true))
             groups.wrong[name] = int(np.count_nonzero(wrong & is_detected))
         elif is_true.any() and is_detected.any():
             groups.distances[name] = (
-                mean_distance(is_detected, drawn),
-                mean_distance(is_true, detected),
+                truth.mean_distance(is_detected, drawn),
+                truth.mean_distance(is_true, detected),
             )
-        elif is_true.any():
-            groups.distances[name] = diagonal, diagonal  # as for a picture with no prediction
+        elif is_true.any():  # as for a picture with no prediction
+            groups.distances[name] = truth.diagonal, truth.diagonal
     return groups
 
 

@@ -19,7 +19,12 @@ _MARGIN = len(_TRIANGLE) // 2 + 2  # rows that the smoothing and two slopes look
 
 def mean_distance(source: Mask, target: Mask) -> float:
     """Returns the mean distance from a pixel of `source` to `target`. Neither may be empty."""
-    return float(KDTree(np.argwhere(target)).query(np.argwhere(source))[0].mean())
+    return float(distances_to(target, source).mean())
+
+
+def distances_to(target: Mask, source: Mask) -> Floats:
+    distances: Floats = KDTree(np.argwhere(target)).query(np.argwhere(source))[0]
+    return distances
 
 
 def suppress_non_maxima(soft: Floats) -> Floats:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +14,12 @@ from midrib.choices import Metric
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget, as_targets, connect
 from midrib.evaluation.detection.pixel_matching import (
-    match_pixels,
-    mean_distance,
     suppress_non_maxima,
 )
 from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
+from midrib.evaluation.detection.truth import Truth
 from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.threads import in_threads
-from midrib.formats.gt.reader import read_ignore
 from midrib.formats.importing.samples import as_list
 from midrib.formats.predictions.pairing import PairedMaps
 from midrib.formats.predictions.skeleton_maps import Detection, MapPair
@@ -78,29 +75,6 @@ class ScoringProtocol:
             [np.argwhere(truth & ~thin(truth, drop_isolated=True)) for truth in thinned]
         )
         return KDTree(dots) if len(dots) else None
-
-
-class Truth(NamedTuple):
-    """A picture's true skeletons, one for each person who drew one, less its ignore region."""
-
-    drawn: list[Mask]
-    thinned: list[Mask]
-    ignored: Mask | None
-
-    def counted(self, ridges: Detection) -> Detection:
-        """A soft map is cut after suppression, since the cut's edge would look like a ridge."""
-        return ridges if self.ignored is None else ridges * ~self.ignored
-
-
-def read_truth(pair: MapPair, notes: list[str]) -> Truth:
-    drawn = pair.read_truths(notes)
-    thinned = [thin(truth) for truth in drawn]
-    if pair.ignore is None:
-        return Truth(drawn, thinned, None)
-    ignored = read_ignore(pair.ignore, drawn[0].shape)
-    return Truth(
-        [each & ~ignored for each in drawn], [each & ~ignored for each in thinned], ignored
-    )
 
 
 @dataclass
@@ -174,34 +148,36 @@ def curve_point(threshold: float, counts: MatchCounts) -> CurvePoint:
 def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: MapPair) -> ImageScore:
     score = ImageScore(pair.name, is_missing=not pair.predictions)
     try:
-        truths, thinned, _ = truth = read_truth(pair, score.notes)
+        truth = Truth.read(pair, protocol.tolerance, score.notes)
     except InputError as error:
         score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
         return score
+    true_pixels = sum(np.count_nonzero(truth.counted(each)) for each in truth.thinned)
     # First set the score for an unusable prediction. Leaving the picture out would reward a
     # detector for skipping hard pictures.
-    if "aep" in metrics and np.any(thinned):
-        score.aep = score.aep_reverse = float(np.hypot(*truths[0].shape))  # over any distance in it
+    if "aep" in metrics and true_pixels:
+        score.aep = score.aep_reverse = truth.diagonal  # over any distance in it
     if "f1" in metrics:
-        score.counts = np.tile([0, 0, 0, np.count_nonzero(thinned)], (protocol.thresholds, 1))
+        score.counts = np.tile([0, 0, 0, true_pixels], (protocol.thresholds, 1))
     if score.is_missing:
         return score
     try:
-        detection = pair.read_detection(truths[0].shape)
-        score.is_empty = not truth.counted(detection).any() and bool(np.any(thinned))
+        detection = pair.read_detection(truth.extent)
+        score.is_empty = not truth.counted(detection).any() and bool(true_pixels)
         score.is_soft = detection.dtype != np.bool_
-        ridges = truth.counted(protocol.ridges(detection))
+        ridges = protocol.ridges(detection)
         if "f1" in metrics:
-            score.counts = _count_matches(ridges, thinned, protocol)
+            score.counts = _count_matches(ridges, truth, protocol)
     except InputError as error:
         score.refusals.append(Refused(file=pair.predictions[0].path, reason=str(error)))
         return score
     if "aep" in metrics:
         detected = detected_for_aep(ridges, truth, protocol)
-        score.is_faint = score.aep is not None and not (detected.any() or score.is_empty)
-        if detected.any() and (truths := [truth for truth in truths if truth.any()]):
-            score.aep = fmean(mean_distance(detected, truth) for truth in truths)
-            score.aep_reverse = fmean(mean_distance(truth, detected) for truth in truths)
+        has_any = truth.counted(detected).any()
+        score.is_faint = score.aep is not None and not (has_any or score.is_empty)
+        if has_any and (drawn := [each for each in truth.drawn if truth.counted(each).any()]):
+            score.aep = fmean(truth.mean_distance(detected, each) for each in drawn)
+            score.aep_reverse = fmean(truth.mean_distance(each, detected) for each in drawn)
     return score
 
 
@@ -211,15 +187,11 @@ def detected_for_aep(ridges: Detection, truth: Truth, protocol: ScoringProtocol)
     return protocol.skeleton(ridges, _AEP_THRESHOLD, protocol.dots(truth.thinned))
 
 
-def _count_matches(
-    ridges: Detection, truths: Sequence[Mask], protocol: ScoringProtocol
-) -> MatchCounts:
-    dots = protocol.dots(truths)
+def _count_matches(ridges: Detection, truth: Truth, protocol: ScoringProtocol) -> MatchCounts:
+    dots = protocol.dots(truth.thinned)
 
     def counts_at(level: float) -> list[int]:
-        detected = protocol.skeleton(ridges, level, dots)
-        right, found = match_to_truths(detected, truths, protocol)
-        return [int(np.count_nonzero(mask)) for mask in (right, detected, found, truths)]
+        return truth.match(protocol.skeleton(ridges, level, dots)).counts
 
     if ridges.dtype == np.bool_:
         return np.tile(counts_at(0.5), (protocol.thresholds, 1))
@@ -230,16 +202,9 @@ def classify_pixels(
     pair: MapPair, protocol: ScoringProtocol, level: float
 ) -> tuple[Mask, Mask, Mask]:
     """Returns the correct detections, the wrong ones and the missed truth, at one threshold."""
-    _, truths, _ = truth = read_truth(pair, [])
-    ridges = truth.counted(protocol.ridges(pair.read_detection(truths[0].shape)))
-    detected = protocol.skeleton(ridges, level, protocol.dots(truths))
-    right, found = match_to_truths(detected, truths, protocol)
-    return right, detected & ~right, np.logical_or.reduce(np.array(truths) & ~found)
-
-
-def match_to_truths(
-    detected: Mask, truths: Sequence[Mask], protocol: ScoringProtocol
-) -> tuple[Mask, Mask]:
-    """Returns the detections that match any truth, and the matched pixels of each truth."""
-    matches = np.array([match_pixels(detected, truth, protocol.tolerance) for truth in truths])
-    return np.logical_or.reduce(matches[:, 0]), matches[:, 1]
+    truth = Truth.read(pair, protocol.tolerance, [])
+    ridges = protocol.ridges(pair.read_detection(truth.extent))
+    right, wrong, _, missed = truth.match(
+        protocol.skeleton(ridges, level, protocol.dots(truth.thinned))
+    )
+    return right, wrong, np.logical_or.reduce(missed)

@@ -11,6 +11,7 @@ from midrib.formats.files.names import normal_path
 from midrib.formats.files.rle import Rle
 from midrib.formats.gt.folder import COCO_JSON
 from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.parts.ignore import ignore_region
 from midrib.formats.gt.reader import GtFolder, GtItem, read_ignore
 from midrib.formats.stored.extras import (
     Category,
@@ -82,13 +83,14 @@ class FolderExtras:
         self, region: Mask, objects: Sequence[_WrittenAnnotation], targets: Sequence[TargetTruth]
     ) -> list[IgnoredObject]:
         """The picture decides, since people may paint on it. What no object explains is void."""
-        covered, void, found = region.copy(), region.copy(), []
-        for target in targets:
-            covered |= target.shape | target.skeleton
+        void, found = region.copy(), []
         for each in objects:
-            shape = each.segmentation.decode()
-            if shape.shape == region.shape and covered[shape].all():
-                label = self._labels.get(each.category_id, "")
-                found.append(IgnoredObject(label=label, shape=each.segmentation, coco=each.ids))
-                void &= ~shape
-        return found + ([IgnoredObject(label=None, shape=Rle.of(void))] if void.any() else [])
+            label = self._labels.get(each.category_id, "")
+            ignored = IgnoredObject(label=label, shape=each.segmentation, coco=each.ids)
+            if each.segmentation.size == region.shape:
+                shown = ignore_region([ignored], targets, region.shape)
+                if region[shown].all():
+                    found.append(ignored)
+                    void &= ~shown
+        rest = IgnoredObject(label=None, shape=Rle.of(void), is_on_top=True)
+        return [*found, rest] if void.any() else found

@@ -18,6 +18,7 @@ Aspect = Literal[
     "roots",
     "strand labels",
     "label",
+    "ignore region",
     "split",
     "scale",
     "votes",  # used only if an earlier network's markup cannot be recovered

@@ -31,6 +31,7 @@ class IgnoredObject(BaseModel):
     label: str | None  # None for a void region, which is no object of any class
     shape: Rle
     coco: CocoIds | None = None
+    is_on_top: bool = False  # it hides every target under it, as the region of a GT folder does
 
 
 class Extras(BaseModel):

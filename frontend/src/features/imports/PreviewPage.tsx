@@ -10,7 +10,13 @@ import type { ChosenFile } from "./chosenFiles";
 import { ChooseButtons, useFileUpload } from "./FileChooser";
 import { OptionsCard } from "./OptionsCard";
 import { withOptionLabels } from "./optionLabels";
-import { Findings, OptionOffers, PreviewCounts, SampleItems } from "./PreviewSections";
+import {
+  Findings,
+  OptionOffers,
+  PreviewCounts,
+  SampleItems,
+  SmallTargets,
+} from "./PreviewSections";
 import { confirmUpload, discardUpload, usePreview } from "./requests";
 import { useImportOptions } from "./useImportOptions";
 import { usePageDrop } from "./usePageDrop";
@@ -109,6 +115,7 @@ function ImportPreview({
             )}
             onChoose={draft.change}
           />
+          <SmallTargets preview={shown} minArea={draft.options.min_area} onChoose={draft.change} />
           <Findings title={`${plural(shown.refused, "file")} refused`} findings={shown.refusals} />
           <Findings title="Changed or left out" findings={shown.notes} />
           <SampleItems preview={shown} />

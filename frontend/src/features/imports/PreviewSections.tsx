@@ -41,6 +41,49 @@ export function OptionOffers({
   );
 }
 
+/** Offers to leave out the targets that are too small, and then to take that back. */
+export function SmallTargets({
+  preview: { small_targets: small, small_area: area, targets, ignored },
+  minArea,
+  onChoose,
+}: {
+  preview: Preview;
+  minArea: number;
+  onChoose(options: Partial<Options>): void;
+}) {
+  if (!small && !minArea) return null;
+  const ignoring =
+    "Scoring and training skip ignore regions, so no detector loses by finding them.";
+  const [title, text, action] = small
+    ? [
+        `${formatCount(small)} of ${plural(targets, "target")} ${small === 1 ? "is" : "are"} too small to be worth a vote`,
+        `Under ${formatCount(area)} pixels, an object is a blob with no clear skeleton. If you leave such objects out, they become ignore regions.`,
+        "Leave small objects out",
+      ]
+    : [
+        `Objects under ${plural(minArea, "pixel")} are left out`,
+        `The import has ${plural(ignored, "ignore region")} in all.`,
+        "Keep small objects",
+      ];
+  return (
+    <section className={small ? "card question" : "card"} aria-label="Small objects">
+      <h2>{title}</h2>
+      <p className="muted">
+        {text} {ignoring}
+      </p>
+      <div className="row">
+        <button
+          type="button"
+          className="button"
+          onClick={() => onChoose({ min_area: small ? area : 0 })}
+        >
+          {action}
+        </button>
+      </div>
+    </section>
+  );
+}
+
 export function PreviewCounts({ preview }: { preview: Preview }) {
   const { splits, labels, label_count, pairings, split_sources, label_sources } = preview;
   const ranked = Object.entries(labels).sort((a, b) => b[1] - a[1]);

@@ -16,7 +16,7 @@ export const OPTION_LABELS = {
   annotations: "Annotations",
   crowds: "Keep crowds",
   categories: "COCO categories to keep",
-  min_area: "Smallest COCO object, in pixels",
+  min_area: "Smallest object, in pixels",
   labels: "Labels from folders",
   splits: "Splits from names",
   mask_orientation: "Annotations of turned photographs",
