@@ -100,13 +100,14 @@ def test_the_client_uploads_in_batches_and_resumes_a_release(
 def test_import_and_export_by_command(server, remote, command, pairs, tmp_path):
     token = command(f"token admin --password '{PASSWORD}'").stdout.strip()
     line = f"import pairs --source image_and_shape --votes-needed 1 --token={token}"
+    line += " --stop-early --workspace grid"
     assert command(line).stdout.startswith("Imported 3, already there 0, refused 0.")
     (pairs / "empty.png").touch()
     again = command(line)
     assert (again.exit_code, again.stderr) == (1, "Refused empty.png: The file is empty.\n")
     assert again.stdout.startswith("Imported 0, already there 3, refused 1.")
 
-    dataset = next(d["id"] for d in remote.datasets() if d["name"] == "pairs")
+    dataset = next(d["id"] for d in remote.datasets() if d["name"] == "pairs" and d["stop_early"])
     finish(server, dataset)
     remote.request("POST", f"/datasets/{dataset}/releases", {"name": "v1"})
     assert command("export pairs --out now").stdout == "Wrote 3 items to now\n"
@@ -120,6 +121,7 @@ def test_import_and_export_by_command(server, remote, command, pairs, tmp_path):
         ("export pairs --out now", 2, "in the way"),
         ("export nothing --out x", 2, "no dataset 'nothing'"),
         ("export pairs --out x --token wrong", 2, "Sign in again"),
+        ("import pairs --workspace editor", 2, "its workspace is grid"),
         ("import pairs --source shape", 2, "its source is image_and_shape"),
         (f"import pairs --url http://127.0.0.1:{free_port()}", 1, "cannot be reached"),
     ]:

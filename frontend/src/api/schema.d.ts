@@ -2332,6 +2332,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/control-group": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read control group
+         * @description Compares the GT that began as a learned suggestion with that which kept the default.
+         *
+         *     It uses up to 4,000 targets, of the final items that were imported last. It is null if none of
+         *     them was handed out while a learned standard was in use.
+         */
+        get: operations["read_control_group"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/standard": {
         parameters: {
             query?: never;
@@ -2946,6 +2969,8 @@ export interface components {
             reconstruction_error?: number | null;
             /** Simplicity */
             simplicity?: number | null;
+            /** @description Null if no GT began as a learned suggestion or as its control. */
+            control_group?: components["schemas"]["ControlComparison"] | null;
         };
         /** ChangeableSettings */
         ChangeableSettings: {
@@ -3039,6 +3064,30 @@ export interface components {
             code: string | null;
             /** Url */
             url: string | null;
+        };
+        /** ControlComparison */
+        ControlComparison: {
+            /** @description Null if the group has no GT. */
+            learned: components["schemas"]["GroupFigures"] | null;
+            control: components["schemas"]["GroupFigures"] | null;
+            /**
+             * Interval
+             * @description The 95% interval of the mean endpoints of `learned` less those of `control`.
+             */
+            interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "too_few" | "chance" | "differs";
+            /**
+             * Summary
+             * @description The verdict in plain words.
+             */
+            summary: string;
         };
         /** CoverPicture */
         CoverPicture: {
@@ -4030,6 +4079,28 @@ export interface components {
              * Format: date-time
              */
             at: string;
+        };
+        /** GroupFigures */
+        GroupFigures: {
+            /** Items */
+            items: number;
+            /** Targets */
+            targets: number;
+            /**
+             * Endpoints
+             * @description The mean number that a target's GT has.
+             */
+            endpoints: number;
+            /**
+             * Edits
+             * @description The mean tips in which a GT differs from its suggestion.
+             */
+            edits: number;
+            /**
+             * Unchanged Share
+             * @description The share of GTs that are the suggestion.
+             */
+            unchanged_share: number;
         };
         /** GroupTotal */
         GroupTotal: {
@@ -7479,6 +7550,7 @@ export type ChangeableSettings = components['schemas']['ChangeableSettings'];
 export type Changes = components['schemas']['Changes'];
 export type ClosedDataset = components['schemas']['ClosedDataset'];
 export type Completion = components['schemas']['Completion'];
+export type ControlComparison = components['schemas']['ControlComparison'];
 export type CoverPicture = components['schemas']['CoverPicture'];
 export type Credentials = components['schemas']['Credentials'];
 export type Credits = components['schemas']['Credits'];
@@ -7517,6 +7589,7 @@ export type GalleryEntry = components['schemas']['GalleryEntry'];
 export type GiveInput = components['schemas']['Give-Input'];
 export type GiveOutput = components['schemas']['Give-Output'];
 export type GivenCode = components['schemas']['GivenCode'];
+export type GroupFigures = components['schemas']['GroupFigures'];
 export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];
@@ -12403,6 +12476,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Learning"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_control_group: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ControlComparison"] | null;
                 };
             };
             /** @description An error */

@@ -211,6 +211,7 @@ def use_datasets(manager):
         ("PUT ~/standard", {"format_version": 1, "weight": 0.2}),
         "GET ~/cover",
         "GET ~/learning",
+        "GET ~/control-group",
         "GET ~/standard",
         "DELETE ~/standard",
         "DELETE ~",

@@ -73,7 +73,7 @@ VIEWERS = routes("""
     GET|POST /releases/{release_id}/evaluations
     DELETE /releases/{release_id}/evaluations/{evaluation_id}
     GET /releases/{release_id}/evaluations/{evaluation_id}/model
-    GET ~/learning|standard
+    GET ~/learning|standard|control-group
     GET ~/study/report|report.csv
 """)
 MANAGERS = routes("""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from midrib.choices import Holes, Source, Structure, default_masks
+from midrib.choices import Holes, Source, Structure, Workspace, default_masks
 from midrib.cli import import_options
 from midrib.cli.console import SOME_REFUSED, console, print_refusals, stop
 from midrib.cli.options import AsJson, picture_option
@@ -35,6 +35,16 @@ def import_(
     votes_needed: Annotated[
         int | None,
         typer.Option(help="How many people vote on each item of a new dataset.  [default: 3]"),
+    ] = None,
+    stop_early: Annotated[
+        bool | None,
+        typer.Option(
+            "--stop-early", help="A new dataset asks for no vote that cannot change the decision."
+        ),
+    ] = None,
+    workspace: Annotated[
+        Workspace | None,
+        typer.Option(help="Where people prune a new dataset.  [default: choice]"),
     ] = None,
     holes: Annotated[
         Holes | None, typer.Option(help="How a new dataset treats holes and specks.")
@@ -95,6 +105,7 @@ def import_(
     name = dataset or archive_stem(paths[0].resolve().name)
     settings = _without_empty(source=source, votes_needed=votes_needed, holes=holes)
     settings |= _without_empty(structure=structure, pixel_size=pixel_size, unit=unit)
+    settings |= _without_empty(stop_early=stop_early, workspace=workspace)
     with connect(url, token) as (server, on_progress):
         if not (found := find_dataset(server, name)):
             new: dict[str, Any] = {"source": implied} | settings

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from midrib.choices import Split
 from midrib.formats.files.markdown import as_safe_markdown, as_text
 from midrib.formats.gt.folder import FolderItem
+from midrib.formats.release.control_group import ControlComparison
 from midrib.formats.release.credits import LICENCES, Credits
 from midrib.formats.release.inventory import Inventory
 
@@ -43,6 +44,9 @@ class Card(Credits, Inventory, Reliability):
     agreement: float | None = None
     reconstruction_error: float | None = None
     simplicity: float | None = None
+    control_group: ControlComparison | None = Field(
+        default=None, description="Null if no GT began as a learned suggestion or as its control."
+    )
 
     @property
     def summary(self) -> str:
@@ -85,6 +89,7 @@ def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
         "Some of its votes were made by code, not by people." if card.simulated_votes else "",
         _table(["", ""], _figures(card)),
         "" if card.splits else "No item has a split, so all are in train.",
+        *_section("Learned suggestions", _control_group(card.control_group)),
         *_section("Targets by label and split", _labels(card)),
         *_section(_differences_title(card), _differences(card)),
         *_section("Licence", as_text(card.licence) or "None was given."),
@@ -127,6 +132,23 @@ def _figures(card: Card) -> list[tuple[str, object]]:
         "Mean simplicity": card.simplicity,
     }
     return [(name, value) for name, value in rows.items() if value is not None]
+
+
+def _control_group(comparison: ControlComparison | None) -> str:
+    if comparison is None:
+        return ""
+    groups = {"Learned": comparison.learned, "Default (control group)": comparison.control}
+    rows = [
+        (name, group.items, group.endpoints, group.edits, group.unchanged_share)
+        for name, group in groups.items()
+        if group
+    ]
+    headings = ["Items", "Endpoints per target", "Edits per target", "Share accepted unchanged"]
+    return (
+        "People started from a suggestion that was learned from earlier decisions. One item in ten "
+        f"kept the default suggestion, as a control group. {comparison.summary}\n\n"
+        f"{_table(['Suggestion', *headings], rows)}"
+    )
 
 
 def _labels(card: Card) -> str:

@@ -50,6 +50,15 @@ export function useLearning(id: number) {
   });
 }
 
+/** It costs the server more than the dashboard, and changes slowly. */
+export function useControlGroup(id: number) {
+  return useQuery({
+    queryKey: ["control group", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/control-group", inDataset(id))),
+    refetchInterval: 6 * SLOW_POLL_MS,
+  });
+}
+
 export function exportUrl(datasetId: number, query: Record<string, string>): string {
   return `${SITE}/api/v1/datasets/${datasetId}/export?${new URLSearchParams(query)}`;
 }

@@ -7,6 +7,7 @@ import { Figures } from "../../ui/Figures";
 import { formatCount, formatMeasure, formatShare } from "../../ui/format";
 import { Prose } from "../../ui/Guidelines";
 import { toasts } from "../../ui/Toasts";
+import { ControlGroup } from "../datasets/overview/ControlGroup";
 import { Differences, LabelTable } from "./Inventory";
 import { releaseUrl, useReleaseGallery } from "./requests";
 
@@ -63,6 +64,12 @@ export function ReleaseCard({ release, card, token }: Props) {
         <Agreement card={card} />
       </div>
       <div className="cards">
+        {card.control_group && (
+          <section className="card top" aria-label="Control group">
+            <h2>Did the suggestion sway people?</h2>
+            <ControlGroup comparison={card.control_group} />
+          </section>
+        )}
         <Citation release={release} />
         {(card.sources || card.guidelines.trim()) && (
           <section className="card top">

@@ -8,7 +8,14 @@ from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.row_reader import RowReader
-from midrib.server.store.tables import Decision, Guidance, NetworkSummary, Target, TipGroup
+from midrib.server.store.tables import (
+    Decision,
+    Guidance,
+    NetworkSummary,
+    SuggestedBy,
+    Target,
+    TipGroup,
+)
 from midrib.skeleton.choice import Choice
 
 
@@ -20,6 +27,7 @@ class TargetRow(NamedTuple):
     tip_groups: list[TipGroup]
     suggestion: list[int] | None
     guidance: Guidance | None
+    suggested_by: SuggestedBy | None
     network: NetworkSummary | None
 
     @property

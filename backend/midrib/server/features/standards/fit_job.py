@@ -1,8 +1,10 @@
 """The fit job learns a standard from a dataset's latest decisions."""
 
+from collections.abc import Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Row, func, select
 from sqlalchemy.orm import undefer
 
 from midrib.fitting import FitExample, learn_standard
@@ -15,6 +17,7 @@ from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Dataset, Decision, Item, Target
 
 _MOST_DECISIONS = 400  # more would cost time, and change little
+_MOST_TESTS = 200
 
 
 def fit_standard(job: JobRun[Subject]) -> None:
@@ -27,24 +30,27 @@ def fit_standard(job: JobRun[Subject]) -> None:
         .where(Item.state == "final")
         .group_by(Decision.target_id)
     )
-    latest = select(Decision.id, Decision.tips, Target.item_id, Target.axis, Target.profile)
-    latest = latest.join_from(Decision, Target).where(
-        Decision.id.in_(current_decisions.correlate(None)), ~Decision.is_unusable
+    latest = (
+        select(Decision.id, Decision.tips, Target.item_id, Target.axis, Target.profile)
+        .join_from(Decision, Target)
+        .where(Decision.id.in_(current_decisions.correlate(None)), ~Decision.is_unusable)
+        .order_by(Decision.id.desc())
     )
+    # People tend to accept what they are shown, so a standard would pass any test on the decisions
+    # that began as its own suggestions.
+    unswayed = latest.where(Target.suggested_by.is_distinct_from("learned"))
     with site.read() as db:
         as_read = db.get_one(Dataset, dataset_id, options=[undefer(Dataset.given_standard)])
-        rows = db.execute(latest.order_by(Decision.id.desc()).limit(_MOST_DECISIONS)).all()
+        rows = db.execute(latest.limit(_MOST_DECISIONS)).all()
+        test_rows = db.execute(unswayed.limit(_MOST_TESTS)).all()
     if not (as_read.learns and rows):
         return
-    # Count a repeated shape once, or it would be in both the training and the test data.
-    examples = []
-    for row in {row.axis: row for row in reversed(rows)}.values():
-        profile = TargetProfile.model_validate(row.profile)
-        default = default_suggestion(
-            profile, as_read.source, as_read.extra_tips, as_read.given_standard
-        )
-        examples.append(FitExample(row.item_id, profile, row.tips, default))
-    result = learn_standard(examples) if len(examples) >= DECISIONS_NEEDED else None
+    # A repeated shape is held out as a whole, or a test could repeat what was taught.
+    groups = {row.axis: row.item_id for row in (*reversed(test_rows), *reversed(rows))}
+    examples, tests = (_examples(as_read, found, groups) for found in (rows, test_rows))
+    result = (
+        learn_standard(examples, tests) if tests and len(examples) >= DECISIONS_NEEDED else None
+    )
     fit = StoredFit(
         decisions=len(examples),
         last_decision_id=rows[0].id,
@@ -63,3 +69,17 @@ def fit_standard(job: JobRun[Subject]) -> None:
             as_read.given_standard,
         ):
             dataset.fit = fit.model_dump()
+
+
+def _examples(
+    dataset: Dataset, rows: Sequence[Row[*tuple[Any, ...]]], groups: Mapping[str, int]
+) -> list[FitExample]:
+    """`rows` has the latest decision first. A repeated shape counts once, with its latest."""
+    examples = []
+    for row in {row.axis: row for row in reversed(rows)}.values():
+        profile = TargetProfile.model_validate(row.profile)
+        default = default_suggestion(
+            profile, dataset.source, dataset.extra_tips, dataset.given_standard
+        )
+        examples.append(FitExample(groups[row.axis], profile, row.tips, default))
+    return examples

@@ -2,7 +2,7 @@ import type { Dashboard, DatasetView } from "../../../api/schema";
 import { HistogramChart, TimeChart } from "../../../ui/charts/Charts";
 import { formatCount, formatShare } from "../../../ui/format";
 import { isStalled } from "./Alerts";
-import { SuggestionCard } from "./SuggestionCard";
+import { SuggestionCards } from "./SuggestionCards";
 
 const SERVICES = {
   cpu: "skeletons",
@@ -58,7 +58,7 @@ export function DashboardCharts({
           format={plain}
           isOpenEnded
         />
-        {dataset.structure === "shape" && <SuggestionCard dataset={dataset} />}
+        {dataset.structure === "shape" && <SuggestionCards dataset={dataset} />}
         <WorkersCard dashboard={dashboard} />
       </div>
     </section>

@@ -21,6 +21,7 @@ from midrib.server.core.snapshots.snapshot import Snapshot
 from midrib.server.features.releases.building.gallery import Gallery
 from midrib.server.features.releases.building.inventory import take_inventory
 from midrib.server.features.releases.building.reliability import measure_reliability
+from midrib.server.features.releases.building.votes import compare_with_control
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import PHOTOGRAPHS, Release
@@ -41,7 +42,8 @@ def build_zip(
         simulated_votes=settings["simulated_votes"],
         **release.credits,
         **dict(take_inventory(site, snapshot, decided, release.created_at, job.phase(0, 0.1))),
-        **dict(measure_reliability(site, decided, job.phase(0.1, 0.3))),
+        **dict(measure_reliability(site, decided, job.phase(0.1, 0.25))),
+        control_group=compare_with_control(site, decided, job.phase(0.25, 0.3)),
     )
     gallery = Gallery(site.storage, len(decided), has_photographs=settings["source"] in PHOTOGRAPHS)
     table = TargetTable()

@@ -15,14 +15,14 @@ from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.release.card import Reliability
 from midrib.server.core.items.decision_rules import votes_always_asked
-from midrib.server.core.items.geometry.decide_targets import TargetVotes, read_item_votes
+from midrib.server.core.items.geometry.decide_targets import TargetVotes
 from midrib.server.core.snapshots.decisions import DecidedItem
+from midrib.server.features.releases.building.votes import read_votes
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.pruned_skeleton import Skeleton
 
-_PAGE = 100
 _MAX_MATCHED = 2000  # items, evenly spread; matching is slow, and more would change little
 
 
@@ -71,17 +71,13 @@ def _votes_of(
     site: Site, decided: Sequence[DecidedItem]
 ) -> Iterator[list[tuple[TargetVotes, Sequence[int]]]]:
     """Yield for each item the targets that have a GT, each with the votes that are measured."""
-    for start in range(0, len(decided), _PAGE):
-        page = decided[start : start + _PAGE]
-        with site.read() as db:
-            item_votes = read_item_votes(db, site.storage, {item.id: item.case for item, _ in page})
-        for each in page:
-            unusable = each.unusable
-            yield [
-                (target, sorted(votes_always_asked(each.item.case, position)))
-                for position, target in enumerate(item_votes.pop(each.item.id).targets)
-                if position not in unusable
-            ]
+    for each, votes in read_votes(site, decided):
+        unusable = each.unusable
+        yield [
+            (target, sorted(votes_always_asked(each.item.case, position)))
+            for position, target in enumerate(votes.targets)
+            if position not in unusable
+        ]
 
 
 def _is_changed(voted: TargetVotes, vote: int) -> bool:
