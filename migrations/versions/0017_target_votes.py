@@ -27,7 +27,7 @@ _ITEMS = sa.table("items", sa.column("id"), sa.column("first_agreements", _JSON)
 
 
 def upgrade() -> None:
-    op.add_column("tasks", sa.Column("ballots", sa.String))
+    op.add_column("tasks", sa.Column("ballots", sa.Text))
     op.add_column("tasks", sa.Column("target_flags", _JSON))
     op.add_column("tasks", sa.Column("unasked", _JSON))
     op.add_column("tasks", _switch("is_asked_again"))

@@ -2,11 +2,17 @@
 
 import hashlib
 import io
+import os
+import secrets
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from statistics import fmean
+
+from hypothesis import HealthCheck, Phase, seed
+from hypothesis import settings as hypothesis_settings
+from hypothesis.stateful import run_state_machine_as_test
 
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
@@ -134,7 +140,7 @@ def ballot(target, number):
     return tuple(sorted(target["axis"]["ladders"]["autoske"]["pool"][rank] for rank in ranks))
 
 
-def _check(shown, expected):
+def check_fields(shown, expected):
     """pytest explains no assertion outside a test's own file."""
     wrong = {key: (shown[key], value) for key, value in expected.items() if shown[key] != value}
     assert not wrong, f"(server, model): {wrong}"
@@ -165,7 +171,7 @@ def check_item(item, revision):
         "is_gold": revision.gold,
         "is_flagged": bool(flags),
     }
-    _check(item | details, expected)
+    check_fields(item | details, expected)
 
 
 def check_counts(manager, dataset):
@@ -178,7 +184,7 @@ def check_counts(manager, dataset):
 
     counts = {"items": len(items), "preparing": 0, "deciding": 0, "failed": 0}
     counts |= {"final": len(decided), "submissions": votes, "votes_missing": missing}
-    _check(progress, counts)
+    check_fields(progress, counts)
     measures = ("reconstruction_error", "simplicity", "agreement")
     totals = {name: sum(board[name]["counts"]) for name in measures}
     totals["states"] = +Counter(board["states"])
@@ -198,9 +204,9 @@ def check_counts(manager, dataset):
         "simplicity": len(decided),
         "agreement": sum(len(item.votes) > 1 for item in decided),
     }
-    _check(board | totals, expected)
+    check_fields(board | totals, expected)
     if votes or board["timeline"]:
-        _check(board["timeline"][-1], {"votes": votes, "final": len(decided)})
+        check_fields(board["timeline"][-1], {"votes": votes, "final": len(decided)})
 
 
 def check_everything(manager, dataset):
@@ -208,7 +214,7 @@ def check_everything(manager, dataset):
     for revision in dataset.items.values():
         check_item(manager.ok("GET", f"/items/{revision.item_id}"), revision)
     check_counts(manager, dataset)
-    _check(contents_of(download(manager)), truth_of(dataset))
+    check_fields(contents_of(download(manager)), truth_of(dataset))
 
 
 def download(manager, path="~/export?include=history"):
@@ -274,3 +280,27 @@ def released(manager, release_id):
     assert card["guidelines"] == export.json("manifest.json")["settings"]["guidelines"]
     assert card["guidelines"] in export.text("README.md")
     return export
+
+
+def run_campaigns(new_campaign, site, seeds, request, *, usual):
+    """`seeds` is "fixed" or "fresh", and `usual` is the number of examples without `--full`."""
+    usual = 8 if request.config.getoption("--full") else usual
+    examples = int(os.environ.get("MIDRIB_TEST_EXAMPLES", usual))
+    number = 0 if site.database.is_sqlite else 1  # so that the two databases add different cases
+    if seeds == "fresh":
+        number = int(os.environ.get("MIDRIB_TEST_SEED") or secrets.randbits(32))
+        # pytest shows this if the test fails.
+        options = f"MIDRIB_TEST_SEED={number} MIDRIB_TEST_EXAMPLES={examples}"
+        print(f"To replay: {options} pytest '{request.node.nodeid}'")
+    run_state_machine_as_test(
+        seed(number)(new_campaign),
+        settings=hypothesis_settings(
+            max_examples=examples,
+            stateful_step_count=30,
+            derandomize=False,  # Hypothesis switches that on in CI
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],  # shrinking would take many minutes
+            suppress_health_check=list(HealthCheck),
+        ),
+    )

@@ -2856,6 +2856,11 @@ export interface components {
         /** Card */
         Card: {
             /**
+             * Agreement
+             * @description The mean between two votes.
+             */
+            agreement?: number | null;
+            /**
              * Alpha
              * @description Krippendorff's alpha: 0 is chance, and 1 is full agreement.
              */
@@ -2963,8 +2968,6 @@ export interface components {
             rules?: {
                 [key: string]: number;
             };
-            /** Agreement */
-            agreement?: number | null;
             /** Reconstruction Error */
             reconstruction_error?: number | null;
             /** Simplicity */

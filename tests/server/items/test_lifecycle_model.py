@@ -1,10 +1,6 @@
 """A decision follows from the counted votes, the settings and the managers' overrides alone."""
 
-import os
-import secrets
-
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -12,12 +8,18 @@ from hypothesis.stateful import (
     invariant,
     precondition,
     rule,
-    run_state_machine_as_test,
 )
 
 from midrib_workers.runner import run_waiting_jobs
 from tests.support import lifecycle_model
-from tests.support.lifecycle_model import ballot, contents_of, download, released, truth_of
+from tests.support.lifecycle_model import (
+    ballot,
+    contents_of,
+    download,
+    released,
+    run_campaigns,
+    truth_of,
+)
 from tests.support.shapes import HOLE, PIERCED, png
 from tests.support.sites import run_all_jobs
 
@@ -438,23 +440,4 @@ class Campaign(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("seeds", [pytest.param("fixed", marks=pytest.mark.sql), "fresh"])
 def test_any_sequence_of_events_ends_as_the_model_says(site, admin, seeds, request):
-    usual = 8 if request.config.getoption("--full") else 3
-    examples = int(os.environ.get("MIDRIB_TEST_EXAMPLES", usual))
-    number = 0 if site.database.is_sqlite else 1  # so that the two databases add different cases
-    if seeds == "fresh":
-        number = int(os.environ.get("MIDRIB_TEST_SEED") or secrets.randbits(32))
-        # pytest shows this if the test fails.
-        options = f"MIDRIB_TEST_SEED={number} MIDRIB_TEST_EXAMPLES={examples}"
-        print(f"To replay: {options} pytest '{request.node.nodeid}'")
-    run_state_machine_as_test(
-        seed(number)(lambda: Campaign(site, admin)),
-        settings=settings(
-            max_examples=examples,
-            stateful_step_count=30,
-            derandomize=False,  # Hypothesis switches that on in CI
-            database=None,
-            deadline=None,
-            phases=[Phase.generate],  # shrinking would take many minutes
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+    run_campaigns(lambda: Campaign(site, admin), site, seeds, request, usual=3)

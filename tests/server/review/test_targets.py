@@ -51,7 +51,8 @@ def test_a_vote_from_while_a_target_was_dropped_opens_again_with_its_choices(man
     manager.ok("DELETE", path_of(manager, "six"))
     assert [target["label"] for target in late.vote(keeping(4))["targets"]] == ["five", "seven"]
     manager.ok("POST", f"{path_of(manager, 'six')}/restore")
-    assert (manager.progress()["submissions"], early.next_task()) == (1, None)
+    assert [len(target["votes"]) for target in manager.item()["targets"]] == [2, 1, 2]
+    assert (manager.progress()["submissions"], early.next_task()) == (2, None)
     five, six, seven = (task := late.next_task())["targets"]
     saved = [target["tips"] for target in task["saved"]["targets"]]
     assert saved == [rung(five, 4), six["suggested"], rung(seven, 4)]

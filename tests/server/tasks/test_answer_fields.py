@@ -22,7 +22,9 @@ SHAPE = np.hstack([lattice(), plant()])
 SECOND_SHAPE = np.zeros_like(SHAPE)
 SECOND_SHAPE[5:12, 100:200] = True
 
-SKELETON_FIELDS = TargetTips.model_fields.keys() - {"id"}
+# A target has one of these in place of a skeleton, so they have a test of their own.
+IN_PLACE = {"unusable": True, "flag": {"reason": "Cut", "point": [150, 8]}, "abstains": True}
+SKELETON_FIELDS = TargetTips.model_fields.keys() - {"id", *IN_PLACE}
 DRAFT_FIELDS = Draft.model_fields.keys() - Answer.model_fields.keys()
 
 
@@ -97,7 +99,7 @@ def test_the_examples_fill_in_every_field(manager):
     elsewhere = {name for form in forms for name in form.model_fields}
     for schema, example, left_out in [
         (Draft, pruning | outlining, elsewhere),
-        (TargetAnswer, pruning["targets"][0], set()),
+        (TargetAnswer, pruning["targets"][0] | IN_PLACE, set()),
         (Step, pruning["targets"][0]["history"][0], set()),
         (OutlineAnswer, outlining["outlines"][0], set()),
     ]:
@@ -122,6 +124,20 @@ def test_drafts_submissions_and_corrections_keep_every_field(request, photograph
         saved = person.ok("GET", path)["saved"]
         assert_has_all(saved, submitted, but=DRAFT_FIELDS)
         assert not saved.keys() & DRAFT_FIELDS
+
+
+def test_what_stands_in_place_of_a_skeleton_is_kept_and_transferred(manager):
+    answer = full_prune_answer(task := manager.next_task())
+    path, second = f"/tasks/{task['id']}", answer["targets"][1]
+    for name in ("abstains", "unusable", "flag"):
+        answer["targets"][1] = second | {name: IN_PLACE[name]}
+        for route in ("draft", "submission"):
+            manager.ok("PUT", f"{path}/{route}", answer)
+            assert_has_all(manager.ok("GET", path)["saved"]["targets"][1], answer["targets"][1])
+    new_line = {"radius": 3, "points": [[20, 240], [90, 240]]}
+    mend = {"target_id": answer["targets"][0]["id"], "strokes": [new_line]}
+    manager.ok("POST", f"/items/{manager.item()['id']}/mendings", mend)
+    assert_has_all(transferred_answer(manager)["targets"][1], answer["targets"][1], but={"id"})
 
 
 def test_fields_of_another_kind_of_task_are_not_stored(manager):

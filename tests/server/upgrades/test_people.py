@@ -16,7 +16,12 @@ from tests.support.qualifying import campaign, train
 pytestmark = pytest.mark.sql
 
 # The columns that schema 0007 had and today's lacks, each with a value for it.
-DROPPED_COLUMNS = {"is_decided_early": False, "bins": 0, "picture_type": None}
+DROPPED_COLUMNS = {
+    "first_agreement": None,
+    "is_decided_early": False,
+    "bins": 0,
+    "picture_type": None,
+}
 
 
 def test_an_upgrade_records_who_finished_and_frees_what_was_stuck(site, admin, tmp_path):

@@ -22,6 +22,7 @@ _HUB_LICENCES = {"ODC-By-1.0": "odc-by", "ODbL-1.0": "odbl", "PDDL-1.0": "pddl"}
 
 
 class Reliability(BaseModel):
+    agreement: float | None = Field(default=None, description="The mean between two votes.")
     alpha: float | None = Field(
         default=None, description="Krippendorff's alpha: 0 is chance, and 1 is full agreement."
     )
@@ -41,7 +42,6 @@ class Card(Credits, Inventory, Reliability):
     guidelines: str
     simulated_votes: bool
     rules: dict[str, int] = {}
-    agreement: float | None = None
     reconstruction_error: float | None = None
     simplicity: float | None = None
     control_group: ControlComparison | None = Field(
@@ -56,11 +56,7 @@ class Card(Credits, Inventory, Reliability):
 
     def collect_means(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
         """Yield the items unchanged, and set the card's means after the last one."""
-        values: dict[str, list[float]] = {
-            "agreement": [],
-            "reconstruction_error": [],
-            "simplicity": [],
-        }
+        values: dict[str, list[float]] = {"reconstruction_error": [], "simplicity": []}
         rules = Counter[str]()
         for item in items:
             for measures in item.measures:

@@ -55,7 +55,9 @@ export function Tile({ item, dataset, isChecked, isSelecting, onCheck }: Props) 
             data-state={item.state}
             hidden={dataset.is_study && item.state === "open"}
           >
-            {item.state === "open" ? `${item.votes}/${item.votes_wanted}` : STATES[item.state]}
+            {item.state === "open" && item.votes < item.votes_wanted
+              ? `${item.votes}/${item.votes_wanted}`
+              : STATES[item.state]}
           </span>
         </span>
         <small className="clipped" title={text}>

@@ -1,4 +1,4 @@
-"""Reads the flags that no manager has seen to yet."""
+"""Reads the flags on items and on their targets."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -19,7 +19,7 @@ class OpenFlag(NamedTuple):
 
 
 def open_flags(db: Session, item_ids: Collection[int]) -> dict[int, list[OpenFlag]]:
-    """By the item's id, in the order of the tasks. An item that has none gives an empty list."""
+    """Those that no manager has seen to, by the item's id. Any other id gives an empty list."""
     found = (
         select(Item.id, User.username, Task.flag_reason, Task.target_flags)
         .join_from(Item, Task, IS_CURRENT_TASK)
@@ -35,3 +35,14 @@ def open_flags(db: Session, item_ids: Collection[int]) -> dict[int, list[OpenFla
             point = (flag["point"][0], flag["point"][1]) if flag["point"] else None
             flags[item_id].append(OpenFlag(username, flag["reason"], flag["target_id"], point))
     return flags
+
+
+def flag_reasons(db: Session, item_id: int, revision: int) -> list[str]:
+    """The reasons of all the flags on that revision, whether they are open or not."""
+    found = select(Task.flag_reason, Task.target_flags).filter_by(
+        item_id=item_id, revision=revision
+    )
+    reasons = []
+    for item_reason, target_flags in db.execute(found.order_by(Task.id)):
+        reasons += [item_reason] if item_reason else [flag["reason"] for flag in target_flags or ()]
+    return reasons

@@ -60,24 +60,28 @@ def more_votes_asked(db: Session, item: Item, count: int) -> None:
     _override(db, item.id, votes_asked=item.votes + count, **review)
 
 
-def decided_early(db: Session, item_ids: Collection[int]) -> None:
+def decided_early(db: Session, item_ids: Collection[int]) -> list[int]:
     """The items stop waiting for votes. A review that decides stays, or else the votes decide.
 
-    An item with a target that has neither stays as it is.
+    It returns the items that now have a decision. One with a target that has neither cannot.
     """
-    changes = {}
+    changes, decided = {}, []
     for item in read_status_inputs(db, item_ids):
         inputs, change = item.decision_inputs, dict[str, object](votes_asked=0)
-        fewest = fewest_votes(inputs)
-        if review_decides(inputs):
+        fewest, is_reviewed = fewest_votes(inputs), review_decides(inputs)
+        if not (is_reviewed or fewest):
+            continue
+        decided.append(item.item_id)
+        if is_reviewed:
             change["review_yields"] = False
         elif inputs.review_id:
             continue  # the votes that were asked for in the review's place are all in
-        elif 0 < fewest < inputs.votes_needed + inputs.extra_votes:
+        elif fewest < inputs.votes_needed + inputs.extra_votes:
             change["votes_accepted"] = fewest
             change["votes_needed_then"] = inputs.votes_needed
         changes[item.item_id] = change
     _override_each(db, changes)
+    return decided
 
 
 def early_decision_undone(db: Session, item_id: int) -> None:

@@ -6,6 +6,7 @@ from midrib.server.core.items.decision_rules import (
     DecisionKey,
     is_voted_unusable,
     quorum_of,
+    review_decides,
     votes_to_compare,
 )
 from midrib.server.core.items.geometry.decide_targets import read_item_votes
@@ -19,17 +20,20 @@ class DecidedItem(NamedTuple):
 
     @property
     def unusable(self) -> set[int]:
-        """The positions of the targets that have no GT."""
-        if self.decision_key.review_id:
-            return set(self.item.unusable_in_review)
-        case = self.item.case
-        return {at for at in range(case.target_count) if is_voted_unusable(case, at)}
+        return unusable_targets(self.item)
 
     @property
     def labels(self) -> list[str]:
         """The labels of the other targets."""
         unusable = self.unusable
         return [label for at, label in enumerate(self.item.labels) if at not in unusable]
+
+
+def unusable_targets(item: SnapshotItem) -> set[int]:
+    """Return the positions of a decided item's targets that have no GT."""
+    if review_decides(item.case):
+        return set(item.unusable_in_review)
+    return {at for at in range(item.case.target_count) if is_voted_unusable(item.case, at)}
 
 
 def decided_items(site: Site, snapshot: Snapshot) -> list[DecidedItem]:

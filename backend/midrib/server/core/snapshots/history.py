@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from midrib.errors import InputError
 from midrib.formats.stored.axis import StoredAxis, read_axis
+from midrib.server.core.snapshots.decisions import unusable_targets
 from midrib.server.core.snapshots.snapshot import SnapshotItem
 from midrib.server.site import Site
 from midrib.server.store.tables import Member, Submission, Target, Task, User
@@ -37,10 +38,12 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
     if len(rows) < len(item.submissions) or len(targets) < item.case.target_count:
         raise InputError("An item or a vote of it was deleted meanwhile.")
     axes = {t.id: read_axis(site.storage.read(t.axis)) for t in targets}
+    unusable = {(item.case.revision, position) for position in unusable_targets(item)}
     document = {
         "format_version": 1,
         "axes": [
             {"revision": t.revision, "target": t.position, "tips": axes[t.id].tip_points()}
+            | ({"unusable": True} if (t.revision, t.position) in unusable else {})
             for t in targets
         ],
         "submissions": [

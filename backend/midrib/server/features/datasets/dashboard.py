@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import counters
+from midrib.server.core.items.expected_votes import votes_not_yet_asked
 from midrib.server.core.items.histograms import WIDTHS, count_bins
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import IS_CURRENT_OVERRIDES
@@ -20,6 +21,7 @@ from midrib.server.jobs.presence import live_workers
 from midrib.server.store.database import now
 from midrib.server.store.tables import (
     CounterChange,
+    Dataset,
     Item,
     ItemState,
     ManagerOverrides,
@@ -43,6 +45,7 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
         counts.where(Item.dataset_id == dataset_id, is_stuck(db, dataset_id))
     ).one()
     to_come = max(totals["votes_missing"] - (votes_stuck or 0), 0)
+    to_come += votes_not_yet_asked(db, db.get_one(Dataset, dataset_id))
     return Dashboard.model_validate(
         {
             **totals,

@@ -1,6 +1,7 @@
 """The erasure job anonymizes or deletes the work of an account that has been erased."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -62,10 +63,18 @@ def _anonymize_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     """Keeps only the answers. Drafts and flags go, and so do times, which a payslip could match."""
     is_theirs = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
     delete_tasks(db, is_theirs & (Task.state != "submitted"))
-    db.execute(update(Task).where(is_theirs).values(draft=None, active_ms=None))
+    db.execute(update(Task).where(is_theirs).values(draft=None, active_ms=None, target_flags=None))
     for submission in db.scalars(select(Submission).join(Task).where(is_theirs)):
-        submission.answer = submission.answer | {"active_ms": None}
+        targets = [_without_flag(target) for target in submission.answer["targets"]]
+        submission.answer = submission.answer | {"active_ms": None, "targets": targets}
+    db.flush()
     lifecycle.refresh_status(db, item_ids)
+
+
+def _without_flag(target: dict[str, Any]) -> dict[str, Any]:
+    """It is still no vote."""
+    rest = {name: value for name, value in target.items() if name != "flag"}
+    return rest | {"abstains": True} if "flag" in target else target
 
 
 def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:

@@ -40,7 +40,10 @@ def decide_now(db: Session, item: Item) -> None:
     _require_axis(item)
     if not (item.votes or item.is_reviewed):
         raise ConflictError("It has no vote yet. Prune it yourself, or edit its decision.")
-    overrides.decided_early(db, [item.id])
+    if not overrides.decided_early(db, [item.id]):
+        raise ConflictError(
+            "One of its targets has no vote yet. Edit the decision, or drop that target."
+        )
 
 
 def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> int:
@@ -54,7 +57,11 @@ def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> i
             "stale",
         )
     decidable = stuck & ((Item.votes > 0) | Item.is_reviewed)
-    return change_in_chunks(site, decidable, overrides.decided_early)
+    decided: list[int] = []
+    change_in_chunks(
+        site, decidable, lambda db, ids: decided.extend(overrides.decided_early(db, ids))
+    )
+    return len(decided)
 
 
 def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:

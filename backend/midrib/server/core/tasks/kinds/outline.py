@@ -14,6 +14,7 @@ from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.fields import Count, Schema
 from midrib.server.core.items import lifecycle
+from midrib.server.core.items.flags import flag_reasons
 from midrib.server.core.items.outlines import check_outlines, store_outlines
 from midrib.server.core.items.targets import TargetRow, targets_of
 from midrib.server.core.schemas import OutlineAnswer
@@ -91,8 +92,7 @@ def _view(db: Session, task: TaskRow) -> KindView:
     item = db.get_one(Item, task.item_id)
     sent_back, dropped = item.revision_sent_back, item.dropped_targets or {}
     digest = None if item.repairs else item.outlines  # only the targets have a manager's repairs
-    flags = select(Task.flag_reason).filter_by(item_id=item.id, revision=sent_back, state="flagged")
-    reasons = [reason for reason in db.scalars(flags.order_by(Task.id)) if reason]
+    reasons = flag_reasons(db, item.id, sent_back)
     targets = targets_of(db, item.id, sent_back)
     leads_to_pruning = db.get_one(Dataset, item.dataset_id).outliner_prunes
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import combinations, count
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ def measure_reliability(
     voted = [each for each in decided if each.decision_key.votes and each.item.case.target_count]
     stride = math.ceil(sum(len(each.decision_key.votes) > 1 for each in voted) / _MAX_MATCHED)
     ballots: list[TipVotes] = []
+    agreements: list[float] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
     has_moved_tips, compared = False, count()
     for done, targets in enumerate(_votes_of(site, voted)):
@@ -45,6 +47,8 @@ def measure_reliability(
         votes_in_all += len(answers)
         changed = {vote for each, votes in targets for vote in votes if _is_changed(each, vote)}
         unchanged += len(answers - changed)
+        among = (target.agreement_among(votes) for target, votes in targets)
+        agreements += (agreement for agreement in among if agreement is not None)
         drawn = [
             _Drawn(target, {vote: choice for vote in votes if (choice := target.choices[vote])})
             for target, votes in targets
@@ -55,6 +59,7 @@ def measure_reliability(
             has_moved_tips |= any(map(_moves_tips, rated))
             ballots += (_ballots(done, each) for each in rated)
     reliability = Reliability(
+        agreement=round(fmean(agreements), 4) if agreements else None,
         unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
         human_f1=round(pixels[0] / pixels[1], 4) if pixels[1] else None,
     )
