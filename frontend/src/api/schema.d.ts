@@ -5724,7 +5724,7 @@ export interface components {
             categories?: string;
             /**
              * Min Area
-             * @description The fewest pixels of a COCO object.
+             * @description The fewest pixels of an object. A smaller one is ignored.
              * @default 0
              */
             min_area?: number;
@@ -5811,7 +5811,7 @@ export interface components {
             categories: string;
             /**
              * Min Area
-             * @description The fewest pixels of a COCO object.
+             * @description The fewest pixels of an object. A smaller one is ignored.
              * @default 0
              */
             min_area: number;
@@ -9393,7 +9393,7 @@ export interface operations {
                     categories?: string;
                     /**
                      * Min Area
-                     * @description The fewest pixels of a COCO object.
+                     * @description The fewest pixels of an object. A smaller one is ignored.
                      * @default 0
                      */
                     min_area?: number;
@@ -9527,7 +9527,7 @@ export interface operations {
                     categories?: string;
                     /**
                      * Min Area
-                     * @description The fewest pixels of a COCO object.
+                     * @description The fewest pixels of an object. A smaller one is ignored.
                      * @default 0
                      */
                     min_area?: number;

@@ -43,6 +43,10 @@ _SOURCES = (
         ),
         lambda files, *others: (*files.values(), *others),
     ),
+    _ReferenceSource(
+        select(Item.dataset_id, Item.extras, Item.earlier_extras),
+        lambda present, earlier: (present, *(earlier or ())),
+    ),
     _ReferenceSource(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
     _ReferenceSource(select(Item.dataset_id, RenderedItem.files).join(RenderedItem), dict.values),
     _ReferenceSource(select(Illustration.dataset_id, Illustration.digest)),

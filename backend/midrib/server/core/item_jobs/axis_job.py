@@ -13,6 +13,7 @@ from midrib.formats.gt.scale import parse_scale
 from midrib.formats.items.target_shape import TargetShape
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
+from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
@@ -52,6 +53,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         and len(old) == len(revision_or_targets) > 0
     ):
         mapping = RevisionMapping.between(storage, old, revision_or_targets)
+    extras = store_extras(storage, dataset, before, decoded)
     picture, _ = for_browsers(uploaded)
     picture_digest = storage.put(picture)
     preview = (
@@ -64,6 +66,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
             return  # whatever changed the item has added another job
         item.picture, item.preview = picture_digest, preview
         item.width, item.height = decoded.picture.size
+        set_extras(item, extras)
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
         if decoded.scale and not before.revision:  # later, a manager may have set another
             with suppress(InputError):
@@ -87,7 +90,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
 
 def _inputs(item: Item) -> tuple[object, ...]:
     settings = item.holes, item.foreground, item.masks, item.outlines, item.repairs
-    return item.stage, item.failure, item.revision, *settings
+    return item.stage, item.failure, item.revision, item.files, *settings
 
 
 def _have_same_shapes(

@@ -1,7 +1,7 @@
 """Turns a snapshot into the manifest and the items of a GT folder."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -13,6 +13,7 @@ from midrib.formats.items.item_files import ItemDetails, build_item
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.core.snapshots.history import encode_history, pseudonyms_in
+from midrib.server.core.snapshots.ignoring import extras_of
 from midrib.server.core.snapshots.rendering import render_items
 from midrib.server.core.snapshots.snapshot import Snapshot
 from midrib.server.site import Site
@@ -38,9 +39,12 @@ def snapshot_folder(
         )
         pseudonyms = pseudonyms_in(db, snapshot.dataset_id)
 
+    read_categories = cache(site.storage.read)  # many items share one file
+
     def build(remaining: Sequence[DecidedItem]) -> Iterator[FolderItem]:
         with_targets = contents.needs("networks")
-        for item, basic, targets in render_items(site, remaining, with_targets=with_targets):
+        rendered = render_items(site, remaining, with_targets=with_targets)
+        for each, (item, basic, targets) in zip(remaining, rendered, strict=True):
             details = ItemDetails(
                 name=item.name,
                 size=item.size,
@@ -49,6 +53,8 @@ def snapshot_folder(
                 structure=snapshot.structure,
                 is_photograph=snapshot.settings["source"] in PHOTOGRAPHS,
                 is_outlined_by_model=item.is_outlined_by_model,
+                extras=extras_of(site, each),
+                categories=read_categories(item.categories) if item.categories else None,
                 read_picture=partial(site.storage.read, item.picture),
                 read_history=partial(encode_history, site, item, pseudonyms),
             )

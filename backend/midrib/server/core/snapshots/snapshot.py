@@ -17,6 +17,7 @@ from midrib.choices import Split, Structure
 from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.scale import Scale, scale_of
 from midrib.formats.release.inventory import REASONS, Reason
+from midrib.formats.stored.extras import CATEGORIES
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.items import ballots
 from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of
@@ -37,6 +38,11 @@ from midrib.server.store.tables import (
 _PAGE = 2000
 
 
+class DroppedShape(BaseModel):
+    label: str
+    shape: str  # the digest of a PNG
+
+
 class SnapshotItem(BaseModel):
     id: int
     name: str
@@ -52,6 +58,9 @@ class SnapshotItem(BaseModel):
     last_revision: int
     scale: Scale = Scale()
     labels: list[str] = []  # of its targets
+    extras: str | None = None  # the digest of its ignored objects and COCO ids
+    categories: str | None = None  # the digest of those of its COCO file
+    dropped: dict[int, DroppedShape] = {}  # by position among all the targets in its files
 
 
 class Snapshot(BaseModel):
@@ -126,8 +135,12 @@ def _items(
     db: Session, dataset: Dataset, only: int | None, with_history: bool
 ) -> Iterator[SnapshotItem]:
     columns = Item.name, Item.split, Item.is_outlined_by_model, Item.picture, Item.last_revision
-    query = select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
-    query = query.filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
+    categories = Item.files[CATEGORIES].as_string().label("categories")
+    query = (
+        select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
+        .add_columns(Item.extras, categories, Item.dropped_targets)
+        .filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
+    )
     query = query.filter_by(is_set_aside=False)
     query = query if only is None else query.where(Item.id == only)
     last = 0
@@ -137,6 +150,7 @@ def _items(
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
         labels = _labels_of(db, rows.keys())
+        dropped = _dropped_shapes(db, {row.id: row.dropped_targets or {} for row in page})
         items = read_status_inputs(db, rows.keys())
         unusable = _unusable_in(db, {inputs.decision_inputs.review_id for inputs in items})
         for inputs in items:
@@ -150,8 +164,22 @@ def _items(
                     labels=labels[row.id, inputs.decision_inputs.revision],
                     first_agreements=inputs.known_agreements,
                     unusable_in_review=unusable.get(inputs.decision_inputs.review_id, []),
+                    dropped=dropped[row.id],
                     submissions=submissions.get(row.id, []),
                 )
+
+
+def _dropped_shapes(
+    db: Session, ids_by_item: dict[int, dict[str, int]]
+) -> dict[int, dict[int, DroppedShape]]:
+    query = select(Target.id, Target.label, Target.shape).where(
+        Target.item_id.in_([item_id for item_id, ids in ids_by_item.items() if ids])
+    )
+    targets = {row.id: row for row in execute_core(db, query)}
+    return {
+        item_id: {int(at): DroppedShape(**targets[each]._asdict()) for at, each in ids.items()}
+        for item_id, ids in ids_by_item.items()
+    }
 
 
 def _without_hashes(inputs: DecisionInputs) -> DecisionInputs:

@@ -13,6 +13,7 @@ from midrib.formats.importing.pipeline import DecodedItem
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import relabel_targets
+from midrib.server.features.imports.older_items import OlderItems
 from midrib.server.features.imports.upload_reader import UploadReader, open_upload, other_items
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
@@ -20,6 +21,7 @@ from midrib.server.site import Site
 from midrib.server.store.tables import Item, Upload
 
 _BATCH_SIZE = 100  # items per transaction, so that axis jobs start while the import goes on
+_COMPLETED = "The dataset had it already, and now has its ignore regions and any COCO ids too."
 
 
 def import_upload(job: JobRun[Subject]) -> None:
@@ -42,11 +44,13 @@ class _Importer:
 
     def items(self, decoded_items: Iterator[DecodedItem]) -> Iterator[tuple[str, Item]]:
         """Yield a row for each new item, with the path of its file."""
-        options = self._pipeline.options
+        options, older = self._pipeline.options, OlderItems(self._site, self._dataset.id)
         for decoded in decoded_items:
             loaded, _, named = decoded
             if named is None:
                 self._unchanged += 1
+                if older.complete(loaded):
+                    self._pipeline.report.note(loaded.path, _COMPLETED)
                 continue
             item = Item(
                 dataset_id=self._dataset.id,
@@ -63,6 +67,7 @@ class _Importer:
                 foreground=options.foreground,
                 masks=options.masks,
                 kept_values=options.values,
+                min_area=options.min_area,
             )
             if (scale := loaded.sample.scale) and scale != self._reader.dataset_scale:
                 item.pixel_size, item.unit = scale

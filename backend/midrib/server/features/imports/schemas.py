@@ -35,7 +35,9 @@ class UploadOptions(Schema):
     categories: _OptionText = Field(
         default="", description="The COCO categories to keep, with commas between."
     )
-    min_area: Count = Field(default=0, description="The fewest pixels of a COCO object.")
+    min_area: Count = Field(
+        default=0, description="The fewest pixels of an object. A smaller one is ignored."
+    )
     labels: LabelOrigin = Field(
         default="folders", description="Whether a folder's name can become its items' label."
     )

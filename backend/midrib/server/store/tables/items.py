@@ -110,6 +110,7 @@ class Item(BaseTable):
     foreground: Mapped[Foreground] = mapped_column(Keyword)
     masks: Mapped[MaskMode] = mapped_column(Keyword)
     kept_values: Mapped[str] = mapped_column(server_default="")  # of a label map; all if empty
+    min_area: Mapped[int] = mapped_column(server_default="0")  # smaller objects of it are ignored
     is_cleaned_by_width: Mapped[bool] = mapped_column(default=True, server_default=false())
     pixel_size: Mapped[float | None]  # with its unit, in place of the dataset's
     unit: Mapped[str] = mapped_column(server_default="px")
@@ -137,6 +138,9 @@ class Item(BaseTable):
     width: Mapped[int] = mapped_column(default=0)
     height: Mapped[int] = mapped_column(default=0)
     is_cleaned: Mapped[bool] = mapped_column(default=False)
+    extras: Mapped[str | None]  # the digest of its ignored objects and COCO ids, if it has any
+    # The digests that it had before. Like its earlier targets, they stay for snapshots.
+    earlier_extras: Mapped[list[str] | None] = mapped_column(NullableJson)
 
     # The label that all its targets have, or else empty. A batch takes the items of one together.
     sole_label: Mapped[str] = mapped_column(server_default="")

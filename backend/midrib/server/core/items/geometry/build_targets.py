@@ -64,13 +64,22 @@ def read_shape(
     return _repaired(_decode(storage, dataset, item)[1], source, dataset, item, repairs)
 
 
-def _decode(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, DecodedSample]:
+def read_imported(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, DecodedSample]:
+    """Reads the picture and the annotation that the item came with."""
     files = {role: storage.read(digest) for role, digest in item.files.items()}
-    if item.outlines:
-        files = {"picture": files["picture"], "outlines": storage.read(item.outlines)}
-    source = "image_and_shape" if item.outlines else dataset.source
-    rules = MaskRules(item.foreground, item.masks, parse_values(item.kept_values))
-    return files["picture"], read_targets(files, source, rules)
+    values = parse_values(item.kept_values)
+    rules = MaskRules(item.foreground, item.masks, values, min_area=item.min_area)
+    return files["picture"], read_targets(files, dataset.source, rules)
+
+
+def _decode(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, DecodedSample]:
+    if not item.outlines:
+        return read_imported(storage, dataset, item)
+    files = {
+        "picture": storage.read(item.files["picture"]),
+        "outlines": storage.read(item.outlines),
+    }
+    return files["picture"], read_targets(files, "image_and_shape", MaskRules())
 
 
 def _repaired(

@@ -5,9 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from midrib.formats.gt.folder import GRAPH, FolderContents
+from midrib.formats.gt.graph import decode_graph
+from midrib.formats.gt.parts.ignore import ignore_region
 from midrib.formats.release.inventory import Aspect, aspects_between
 from midrib.server.core.snapshots.decisions import DecidedItem
+from midrib.server.core.snapshots.ignoring import extras_of
 from midrib.server.core.snapshots.rendering import PAGE, cached_renderings, render_items
 from midrib.server.core.snapshots.snapshot import SnapshotItem
 from midrib.server.features.releases.building.stored_release import StoredRelease
@@ -28,6 +33,9 @@ def changed_items(
         report(done, len(to_compare))
         for aspect in _graph_changes(earlier, item.name, json.loads(basic.files[GRAPH])["targets"]):
             changed[aspect].append(item.name)
+    reshaped = set(changed["shape"])  # a new shape changes the region round it anyway
+    others = [each for each in shared if each.item.name not in reshaped]
+    changed["ignore region"] = list(_with_new_ignore_regions(site, earlier, others))
     shows_pictures = FolderContents.parse(earlier.manifest.include).needs("picture")
     for item, _ in shared:
         for aspect in _other_changes(earlier, item, shows_pictures=shows_pictures):
@@ -46,6 +54,23 @@ def _with_possibly_new_graphs(
             rendering = cached.get(each.item.id)
             if rendering is None or rendering.files[GRAPH] != earlier.graph_digest(each.item.name):
                 yield each
+
+
+def _with_new_ignore_regions(
+    site: Site, earlier: StoredRelease, decided: Sequence[DecidedItem]
+) -> Iterator[str]:
+    def may_differ(each: DecidedItem) -> bool:
+        item, before = each.item, earlier.items.get(each.item.name)
+        inputs = (before.extras, before.dropped) if before else (None, {})
+        return inputs != (item.extras, item.dropped) or bool(each.unusable)
+
+    candidates = list(filter(may_differ, decided))
+    for each, (item, basic, _) in zip(candidates, render_items(site, candidates), strict=True):
+        ignored, targets = extras_of(site, each).ignored, decode_graph(basic.files[GRAPH])
+        region = ignore_region(ignored, targets, item.size[::-1])
+        before = earlier.read_ignore(item.name)
+        if region.any() if before is None else not np.array_equal(region, before):
+            yield item.name
 
 
 def _graph_changes(earlier: StoredRelease, name: str, new: list[dict[str, Any]]) -> list[Aspect]:

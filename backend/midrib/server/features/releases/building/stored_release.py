@@ -12,7 +12,8 @@ from zipfile import ZipFile
 
 from sqlalchemy import select
 
-from midrib.formats.gt.folder import GRAPH, MANIFEST, FolderContents
+from midrib.formats.files.pictures import decode_mask
+from midrib.formats.gt.folder import GRAPH, IGNORE, MANIFEST, FolderContents
 from midrib.formats.gt.manifest import parse_manifest
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
@@ -27,6 +28,7 @@ from midrib.server.core.snapshots.snapshot import (
 )
 from midrib.server.site import Site
 from midrib.server.store.tables import Release, Submission
+from midrib.skeleton.arrays import Mask
 
 
 def snapshot_to_build(site: Site, release: Release) -> Snapshot:
@@ -68,6 +70,10 @@ class StoredRelease:
 
     def graph_digest(self, name: str) -> str | None:
         return self.manifest.files.get(GRAPH.format(self.stems[name]))
+
+    def read_ignore(self, name: str) -> Mask | None:
+        path = IGNORE.format(self.stems[name])
+        return decode_mask(self._archive.read(path)) if path in self.manifest.files else None
 
     def read_graph(self, name: str, *, is_network: bool) -> StoredGraph:
         targets = json.loads(self._archive.read(GRAPH.format(self.stems[name])))["targets"]
