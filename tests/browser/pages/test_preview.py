@@ -3,6 +3,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browsing import accessibility_faults, button
+from tests.support.photographs import street
 from tests.support.shapes import photograph, png, saved, star
 
 
@@ -64,3 +65,22 @@ def test_the_preview_shows_where_labels_came_from_and_turns_them_off(visit, serv
     button(page, "Import 3 items").click()
     expect(page.get_by_role("region", name="Imports")).to_contain_text("3 new items")
     assert [item["labels"] for item in manager.ok("GET", "~/items")] == [[]] * 3
+
+
+def test_small_objects_are_counted_and_left_out_with_one_click(visit, server):
+    manager = server.admin().with_dataset(source="image_and_shape")
+    files = [("files", file) for file in street().items()]
+    manager.ok("POST", "~/uploads", files=files, data={"preview": True})
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    page.get_by_role("link", name="Check the import").click()
+    card = page.get_by_role("region", name="Small objects")
+    expect(card).to_contain_text("1 of 4 targets is too small")
+    assert accessibility_faults(page) == []
+    button(page, "Leave small objects out").click()
+    expect(card).to_contain_text("2 ignore regions")
+    button(page, "Keep small objects").click()
+    button(page, "Leave small objects out").click()
+    expect(page.get_by_role("region", name="Outcome")).to_contain_text("with 3 targets")
+    button(page, "Import 1 item").click()
+    expect(page.get_by_role("region", name="Imports")).to_contain_text("1 new item")
+    assert manager.progress()["targets"] == 3

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from sqlalchemy import select
 
+from midrib.formats.gt.folder import FolderContents
 from midrib.formats.stored.extras import EXTRA_ROLES
+from midrib.server.core.snapshots.snapshot import take_snapshot
+from midrib.server.store.references import unreferenced_among
 from midrib.server.store.tables import Item
 from tests.support.people import answer
 from tests.support.photographs import CROWD, STREET, street, street_pixels, summary_of
@@ -60,7 +63,7 @@ def test_an_item_whose_targets_are_all_unusable_is_exported_as_one_region(manage
     assert (with_gt(release), release.json("manifest.json")["without_targets"]) == ({}, ["street"])
 
 
-def test_ids_follow_a_mend_and_new_outlines(manager):
+def test_ids_follow_a_mend_and_new_outlines(manager, site):
     item = manager.item()
     stroke = {"radius": 5, "points": [[50, 55], [50, 115]]}
     mending = {"target_id": item["targets"][0]["id"], "strokes": [stroke]}
@@ -70,6 +73,7 @@ def test_ids_follow_a_mend_and_new_outlines(manager):
     assert with_gt(export) == {501: 1, 502: 18, 503: 1}
     assert export.json("coco.json")["annotations"][0]["area"] > STREET[501][1].sum()
 
+    (waiting,) = take_snapshot(site.database, manager.dataset, FolderContents()).items
     manager.ok("POST", f"/items/{item['id']}/outline")
     new = np.pad(np.ones((20, 30), bool), ((90, 10), (360, 10)))
     manager.outline(STREET[503][1], new, np.roll(STREET[504][1], 1), label="person")
@@ -77,6 +81,10 @@ def test_ids_follow_a_mend_and_new_outlines(manager):
     export = manager.finish(include="coco")
     assert with_gt(export) == {503: 1, 901: 1, 504: 1}
     assert np.array_equal(export.mask(IGNORE), street_pixels(501, 502, CROWD))
+    # A release that was asked for before, and is built only now, still finds its files.
+    (present,) = take_snapshot(site.database, manager.dataset, FolderContents()).items
+    digests = {waiting.extras, present.extras, present.categories}
+    assert (len(digests), unreferenced_among(site.database, digests)) == (3, set())
 
 
 def test_a_release_is_scored_without_its_regions_and_lists_a_new_one_as_a_change(admin, site):
