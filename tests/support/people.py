@@ -39,7 +39,12 @@ class Person:
 
     def with_dataset(self, files=None, **settings):
         """Its suggestions have two extra tips, so that every test shape has something to prune."""
-        settings = {"name": "Shapes", "workspace": "editor", "extra_tips": 2} | settings
+        settings = {
+            "name": "Shapes",
+            "workspace": "editor",
+            "extra_tips": 2,
+            "check_share": 0,
+        } | settings
         dataset = self.ok("POST", "/datasets", settings)["id"]
         manager = replace(self, dataset=dataset)
         if files:

@@ -1586,6 +1586,32 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/members/{member_id}/grid-votes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count grid votes
+         * @description Says how many votes would be asked again.
+         */
+        get: operations["count_grid_votes"];
+        put?: never;
+        post?: never;
+        /**
+         * Ask grid votes again
+         * @description Stops counting the votes that a member has made in a grid, and moves them to the editor.
+         *
+         *     The answers stay stored. Their items open again, to this member too.
+         */
+        delete: operations["ask_grid_votes_again"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -3213,6 +3239,11 @@ export interface components {
              * @description Open items that no remaining member can vote on.
              */
             stuck: number;
+            /**
+             * Newly Moved
+             * @description People who were moved to the editor for missing checks, until a manager acts.
+             */
+            newly_moved: number;
             /** To Review */
             to_review: number;
             /** Reviewed */
@@ -4083,6 +4114,19 @@ export interface components {
              */
             at: string;
         };
+        /** GridVoteCount */
+        GridVoteCount: {
+            /**
+             * Votes
+             * @description The items on which their vote was last made in a grid.
+             */
+            votes: number;
+            /**
+             * Reviewed
+             * @description Those of them that a manager's review decides anyway.
+             */
+            reviewed: number;
+        };
         /** GroupFigures */
         GroupFigures: {
             /** Items */
@@ -4708,6 +4752,11 @@ export interface components {
              */
             study_group?: number | null;
             /**
+             * Is Moved
+             * @description If so, they get no batches, and work in the editor.
+             */
+            is_moved?: boolean | null;
+            /**
              * Waive Training
              * @default false
              */
@@ -4723,7 +4772,7 @@ export interface components {
         MemberView: {
             /**
              * Submissions
-             * @description Items pruned, apart from gold and training.
+             * @description Items pruned, apart from gold, training, checks and `asked_again`.
              * @default 0
              */
             submissions: number;
@@ -4753,6 +4802,12 @@ export interface components {
              */
             training_score: number | null;
             /**
+             * Asked Again
+             * @description Their grid votes that were asked for again.
+             * @default 0
+             */
+            asked_again: number;
+            /**
              * Leases
              * @default 0
              */
@@ -4780,6 +4835,15 @@ export interface components {
             is_removed: boolean;
             /** Is Excluded */
             is_excluded: boolean;
+            /** Checks Passed */
+            checks_passed: number;
+            /** Checks Missed */
+            checks_missed: number;
+            /**
+             * Moved By
+             * @description Who moved them from the grid to the editor.
+             */
+            moved_by: ("checks" | "manager") | null;
             /** Cap */
             cap: number | null;
             /**
@@ -4800,7 +4864,7 @@ export interface components {
             consented_at: string | null;
             /**
              * Done
-             * @description What counts towards a cap, hidden gold too. In a study, picks.
+             * @description What counts towards a cap, hidden tasks too. In a study, picks.
              */
             done: number;
             /**
@@ -5381,7 +5445,7 @@ export interface components {
         };
         /**
          * OwnFigures
-         * @description The caller's figures. Answers to hidden gold are counted like any others.
+         * @description The caller's figures. Answers to hidden gold and checks are counted like any others.
          */
         OwnFigures: {
             /**
@@ -7592,6 +7656,7 @@ export type GalleryEntry = components['schemas']['GalleryEntry'];
 export type GiveInput = components['schemas']['Give-Input'];
 export type GiveOutput = components['schemas']['Give-Output'];
 export type GivenCode = components['schemas']['GivenCode'];
+export type GridVoteCount = components['schemas']['GridVoteCount'];
 export type GroupFigures = components['schemas']['GroupFigures'];
 export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
@@ -10920,6 +10985,68 @@ export interface operations {
         };
     };
     release_leases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                member_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    count_grid_votes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                member_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridVoteCount"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    ask_grid_votes_again: {
         parameters: {
             query?: never;
             header?: never;

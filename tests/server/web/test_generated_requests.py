@@ -87,6 +87,8 @@ def use_accounts(admin):
         ("POST ~/members", {"username": "person"}),
         (f"PATCH {member}", {"cap": 3}),
         f"DELETE {member}/leases",
+        f"GET {member}/grid-votes",
+        f"DELETE {member}/grid-votes",
         f"DELETE {member}",
         f"DELETE ~/invites/{manager.ok('GET', '~/invites')[0]['id']}",
         (f"POST {user}/erasure", {"votes": "keep"}),

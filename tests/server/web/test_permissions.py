@@ -85,6 +85,7 @@ MANAGERS = routes("""
     PUT ~/study/round
     PATCH|DELETE ~/members/{member_id}
     DELETE ~/members/{member_id}/leases
+    GET|DELETE ~/members/{member_id}/grid-votes
     GET /uploads/{upload_id}/|preview
     DELETE /uploads/{upload_id}
     PUT /uploads/{upload_id}/options

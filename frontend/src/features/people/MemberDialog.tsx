@@ -10,7 +10,7 @@ import { Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { Copyable } from "../../ui/SharedLink";
 import { ROLES } from "../datasets/choiceLabels";
-import { addMember } from "./requests";
+import { addMember, GRID_VOTES, useGridVotes } from "./requests";
 
 const PATH = "/api/v1/datasets/{dataset_id}/members/{member_id}";
 
@@ -24,12 +24,19 @@ interface Props {
 export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
   const [opened] = useState(member);
   const [isConfirming, setIsConfirming] = useState(false);
+  const [isAskingAgain, setIsAskingAgain] = useState(false);
+  const gridVotes = useGridVotes(dataset.id, member.id).data ?? { votes: 0, reviewed: 0 };
   const [link, setLink] = useState<string>();
   const { mutate } = useAction();
   const params = { path: { dataset_id: dataset.id, member_id: member.id } };
   const change = (body: MemberChange) => bodyOf(api.PATCH(PATH, { params, body }));
   const isNew = member.training === "due" && member.role === "annotator" && !member.submissions;
   const isUntrained = Boolean(dataset.training_items) && (isNew || member.training === "failed");
+  const canUseGrid =
+    dataset.workspace !== "editor" &&
+    !dataset.is_study &&
+    member.role === "annotator" &&
+    !member.is_removed;
   const isUnderCap = !dataset.is_study && (member.cap === null || member.done < member.cap);
   const hasCode =
     member.completion_code && ["finished", "nothing_left"].includes(member.outcome ?? "");
@@ -61,6 +68,27 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
         {member.role === "manager" && (
           <p className="warning">The invite links that they made will stop working permanently.</p>
         )}
+      </ConfirmDialog>
+    );
+  }
+
+  if (isAskingAgain) {
+    return (
+      <ConfirmDialog
+        title={`Ask ${plural(gridVotes.votes, "vote")} again?`}
+        action="Ask again"
+        onConfirm={() => mutate(() => bodyOf(api.DELETE(GRID_VOTES, { params })))}
+        onClose={onClose}
+      >
+        <p>
+          The votes that <bdi>{member.username}</bdi> made in the grid stop counting, and their
+          items open again. Votes from the editor stay.
+        </p>
+        {gridVotes.reviewed > 0 && (
+          <p>A review still decides {plural(gridVotes.reviewed, "item")} among them.</p>
+        )}
+        {canUseGrid && <p>They can vote on these items again, but only in the editor.</p>}
+        <p className="warning">You cannot undo this. Their work still counts for pay.</p>
       </ConfirmDialog>
     );
   }
@@ -109,6 +137,30 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
           >
             They have reserved {plural(member.leases, "item")}. If you release the reservation,
             other people can do that work.
+          </MemberAction>
+        )}
+        {member.moved_by === "checks" && (
+          <MemberAction action="Keep in the editor" act={() => change({ is_moved: true })}>
+            They missed {member.checks_missed} of{" "}
+            {plural(member.checks_missed + member.checks_passed, "attention check")}, and were moved
+            to the editor.
+          </MemberAction>
+        )}
+        {member.moved_by ? (
+          <MemberAction action="Let them back" act={() => change({ is_moved: false })}>
+            They work only in the editor. You can let them back into the grid.
+          </MemberAction>
+        ) : (
+          canUseGrid && (
+            <MemberAction action="Move to the editor" act={() => change({ is_moved: true })}>
+              If you move them, they see one item at a time, and no grid.
+            </MemberAction>
+          )
+        )}
+        {gridVotes.votes > 0 && (
+          <MemberAction action="Ask again" act={async () => setIsAskingAgain(true)}>
+            They made {plural(gridVotes.votes, "vote")} in the grid. If you do not trust that work,
+            you can have it done again.
           </MemberAction>
         )}
         {member.is_excluded ? (

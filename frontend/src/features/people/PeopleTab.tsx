@@ -16,8 +16,18 @@ type Figure =
   | "median_active_ms"
   | "total_active_ms"
   | "agreement"
+  | "checks_passed"
   | "gold_score"
   | "training_score";
+
+const checksOf = (member: MemberView) => member.checks_passed + member.checks_missed;
+
+/** The lowest comes first. For checks that is the share, so that those who miss them lead. */
+function sortKey(member: MemberView, figure?: Figure) {
+  if (!figure) return member.id;
+  if (figure !== "checks_passed") return member[figure] ?? Number.MAX_VALUE;
+  return checksOf(member) ? member.checks_passed / checksOf(member) : Number.MAX_VALUE;
+}
 
 const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
   submissions: ["Pruned", (member) => formatCount(member.submissions)],
@@ -28,6 +38,13 @@ const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
     (member) => (member.total_active_ms ? formatDuration(member.total_active_ms / 1000) : "–"),
   ],
   agreement: ["Agreement", (member) => formatShare(member.agreement)],
+  checks_passed: [
+    "Checks passed",
+    (member) =>
+      checksOf(member)
+        ? `${formatCount(member.checks_passed)} of ${formatCount(checksOf(member))}`
+        : "–",
+  ],
   gold_score: [
     "Gold score",
     (member) =>
@@ -43,9 +60,12 @@ export function PeopleTab({ dataset }: { dataset: DatasetView }) {
   const [order, setOrder] = useState<Figure>();
   const member = query.data?.find(({ id }) => id === managed);
   const isManager = dataset.role === "manager";
-  const key = (member: MemberView) => (order ? (member[order] ?? Number.MAX_VALUE) : member.id);
+  const hasChecks =
+    !dataset.is_study &&
+    ((dataset.workspace !== "editor" && dataset.structure === "shape" && dataset.check_share > 0) ||
+      query.data?.some(checksOf));
   const figures = (Object.keys(COLUMNS) as Figure[]).filter((name) =>
-    dataset.is_study ? name === "done" : name !== "done",
+    dataset.is_study ? name === "done" : name !== "done" && (hasChecks || name !== "checks_passed"),
   );
   return (
     <>
@@ -65,6 +85,8 @@ export function PeopleTab({ dataset }: { dataset: DatasetView }) {
           <p className="muted spacer">
             {!dataset.is_study &&
               "Agreement shows how closely a person's votes match the final skeletons. The gold score shows the same for gold items, which have trusted answers and are hidden among the tasks. Training is the score in their latest training round. "}
+            {hasChecks &&
+              "A check is a tile in the grid that plainly lacks a limb, and is passed by mending it. "}
             The CSV file has the details that you need to pay people.
           </p>
           <a
@@ -102,7 +124,7 @@ export function PeopleTab({ dataset }: { dataset: DatasetView }) {
                 </thead>
                 <tbody>
                   {members
-                    .toSorted((a, b) => key(a) - key(b))
+                    .toSorted((a, b) => sortKey(a, order) - sortKey(b, order))
                     .map((member) => (
                       <tr key={member.id}>
                         <th scope="row">
@@ -162,6 +184,9 @@ function MemberBadges({ member }: { member: MemberView }) {
     [outcome === "nothing_left", "found nothing left"],
     [outcome === "timed_out", "timed out"],
     [member.is_excluded, "excluded", "failed"],
+    [member.moved_by === "checks", "missed checks, moved to the editor", "failed"],
+    [member.moved_by === "manager", "moved to the editor"],
+    [member.asked_again, `${plural(member.asked_again, "vote")} asked again`],
     [member.is_removed && !member.is_erased, "removed"],
     [member.consented_at, "consented"],
     [member.training === "failed", "failed training", "failed"],

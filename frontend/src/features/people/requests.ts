@@ -22,6 +22,16 @@ export function useMembers(id: number) {
   });
 }
 
+export const GRID_VOTES = "/api/v1/datasets/{dataset_id}/members/{member_id}/grid-votes";
+
+export function useGridVotes(dataset_id: number, member_id: number) {
+  return useQuery({
+    queryKey: ["grid votes", dataset_id, member_id],
+    queryFn: () => bodyOf(api.GET(GRID_VOTES, { params: { path: { dataset_id, member_id } } })),
+    refetchInterval: SLOW_POLL_MS,
+  });
+}
+
 export function useInvites(id: number) {
   const queryFn = () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/invites", inDataset(id)));
   return useQuery({ queryKey: ["invites", id], queryFn });

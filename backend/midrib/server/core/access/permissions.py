@@ -13,7 +13,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from midrib.choices import Source, Structure
+from midrib.choices import Source, Structure, Workspace
 from midrib.server.core.access.completion_codes import (
     completion_sentence,
     is_paid,
@@ -28,6 +28,7 @@ from midrib.server.store.tables import (
     Dataset,
     Member,
     MemberRole,
+    MovedBy,
     ParticipantOutcome,
     TrainingState,
     User,
@@ -52,12 +53,16 @@ class Membership(NamedTuple):
     is_study: bool
     allows_fixes: bool
     gold_share: float
+    workspace: Workspace
+    check_share: float
     training_items: int
     pass_agreement: float
     puts_some_first: bool
     open_teams: list[int] | None
     member_id: int | None
     is_excluded: bool | None
+    moved_by: MovedBy | None
+    checks_owed: float | None  # None until their first batch that may have a check
     cap: int | None
     training: TrainingState | None
     round_after: int | None
@@ -82,6 +87,12 @@ class Membership(NamedTuple):
     def gets_hidden_gold(self) -> bool:
         """Whether hidden gold is mixed into their work."""
         return self.role == "annotator" and self.gold_share > 0
+
+    @property
+    def gets_checks(self) -> bool:
+        """Whether attention checks are mixed into their batches."""
+        has_grid = self.workspace != "editor" and self.structure == "shape"
+        return self.role == "annotator" and has_grid and self.check_share > 0
 
     @property
     def is_paid(self) -> bool:
@@ -118,6 +129,8 @@ _DATASET_FIELDS = (
     "is_study",
     "allows_fixes",
     "gold_share",
+    "workspace",
+    "check_share",
     "training_items",
     "pass_agreement",
     "puts_some_first",

@@ -43,7 +43,7 @@ IS_BY_MEMBER = (Member.dataset_id == Task.dataset_id) & (Member.user_id == Task.
 
 # Conditions on a current task that is joined to its member.
 IS_VOTE = (Task.kind == PRUNE) & (Task.state == "submitted") & ~Member.is_excluded
-_FLAGS_ITEM = (Task.state == "flagged") & Task.target_flags.is_(None)
+_FLAGS_ITEM = (Task.state == "flagged") & Task.target_flags.is_(None) & Task.spoiled.is_(None)
 _FLAGS_TARGETS = Task.target_flags.is_not(None) & ((Task.kind == PRUNE) | (Task.kind == "gold"))
 IS_FLAG = (_FLAGS_ITEM | _FLAGS_TARGETS) & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
 

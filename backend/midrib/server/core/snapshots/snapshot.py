@@ -26,6 +26,7 @@ from midrib.server.site import Site
 from midrib.server.store.database import Database, execute_core
 from midrib.server.store.tables import (
     PRUNE,
+    WITHDRAWN,
     Dataset,
     Illustration,
     Item,
@@ -200,7 +201,7 @@ def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]
     query = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
     by_item = defaultdict(list)
     for item_id, submission_id in execute_core(
-        db, query.where(Task.item_id.in_(item_ids), Task.kind == PRUNE)
+        db, query.where(Task.item_id.in_(item_ids), Task.kind.in_([PRUNE, WITHDRAWN]))
     ):
         by_item[item_id].append(submission_id)
     return by_item

@@ -197,6 +197,8 @@ def take_effect(db: Session, storage: Storage, accepted: Accepted) -> None:
     task, answer, state = accepted.task, accepted.answer, accepted.columns["state"]
     if state == "submitted":
         KINDS[task.kind].apply(db, storage, task, answer)
+    elif takes_flag := KINDS[task.kind].takes_flag:
+        takes_flag(db, task)
     if "flagged" in (state, task.state) or task.target_flags or _has_flag(answer):
         lifecycle.refresh_status(db, [task.item_id])
 
@@ -231,7 +233,9 @@ def skip_or_flag(
         change |= {"state": "skipped"}
     _UPDATE_AND_FREE_SLOT.run(db, task_id=task.id, **change)
     flag_counts = flag_reason and task.is_current and not membership.is_excluded
-    if flag_counts and task.item_state == "open" and membership.source == "image":
+    if flag_reason and (takes_flag := KINDS[task.kind].takes_flag):
+        takes_flag(db, task)
+    elif flag_counts and task.item_state == "open" and membership.source == "image":
         lifecycle.sent_to_outlining(db, lifecycle.lock_item(db, task.item_id))
     else:
         lifecycle.refresh_status(db, [task.item_id])
@@ -256,6 +260,8 @@ def flag_target(
     if columns["target_flags"] != task.target_flags:
         columns |= {"submission_id": _add_submission(db, task, stored), **_as_flagged(task)}
         _UPDATE_AND_FREE_SLOT.run(db, task_id=task.id, **columns)
+        if takes_flag := KINDS[task.kind].takes_flag:
+            takes_flag(db, task)
         lifecycle.refresh_status(db, [task.item_id])
 
 

@@ -1,6 +1,6 @@
 """Chooses the items of a batch: those of one label together, so that a class is pruned alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -65,15 +65,15 @@ class Picks(NamedTuple):
     is_outline_next: bool = False  # an item to outline comes before any more to prune
 
 
-def pick_items(db: Session, membership: Membership, room: Size) -> Picks:
+def pick_items(db: Session, membership: Membership, room: Size, put_off: Collection[int]) -> Picks:
     """Locks items for the person to prune, by the same priorities as for a single task."""
     if room.is_full:
         return Picks([])
     picks: list[NewTask] = []
-    seen: set[int] = set()
+    seen = set(put_off)
     last_label, awaits_fit = _START.first(db, member_id=membership.member_id)
     searches = list(product(partitions_of(db, membership), searches_of(membership)))
-    count = room.tasks
+    count = room.tasks + len(put_off)
     for partition, search in searches:
         if search.offer == OUTLINE:
             if first_offered(db, membership, partition, search, locks=False):
@@ -92,7 +92,7 @@ def pick_items(db: Session, membership: Membership, room: Size) -> Picks:
                         )
                     )
                 seen.add(item.item_id)
-                if room.is_full or len(seen) - len(picks) >= _MOST_MISFITS:
+                if room.is_full or len(seen) - len(put_off) - len(picks) >= _MOST_MISFITS:
                     return Picks(picks)
     # Finding no item may only mean that other transactions have locked them all.
     may_be_locked = room.is_empty and has_concurrent_writers(db)

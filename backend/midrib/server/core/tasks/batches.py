@@ -12,6 +12,7 @@ from midrib.server.core.access.permissions import Membership
 from midrib.server.core.tasks import leases, qualifying, queue
 from midrib.server.core.tasks.asking_again import lease_again
 from midrib.server.core.tasks.batch_items import Size, pick_items, remember_label
+from midrib.server.core.tasks.checks.mixing import CheckMixer
 from midrib.server.core.tasks.kind_spec import Handout, KindSpec
 from midrib.server.core.tasks.kinds import KINDS, Answer
 from midrib.server.core.tasks.leases import NewTask
@@ -52,6 +53,8 @@ def next_batch(
     membership = qualifying.pass_or_fail(db, membership)
     if qualifying.is_unqualified(db, membership):
         return Batch(membership, [], "training")
+    if membership.moved_by:
+        return Batch(membership, [], "moved")
     batch = _find_work(db, membership, replace(size), lease, without)
     if not batch.tasks and leases.free_expired_slots(db):
         batch = _find_work(db, membership, replace(size), lease, without)
@@ -80,8 +83,12 @@ def _find_work(
             room.take(len(task.targets))
             under_cap -= adds_work
     room.tasks = min(room.tasks, under_cap)
-    picks, is_outline_next = pick_items(db, membership, replace(room))
-    planned = _by_label(_cut_to(room, _with_hidden_tasks(db, membership, picks)))
+    checks = CheckMixer(db, membership, open_tasks)
+    picks, is_outline_next = pick_items(db, membership, replace(room), checks.just_checked)
+    if not picks and not tasks and checks.just_checked != checks.on_screen:
+        picks, is_outline_next = pick_items(db, membership, replace(room), checks.on_screen)
+    picks = _with_hidden_tasks(db, membership, picks)
+    planned = _by_label(checks.mixed(picks, lambda tasks: _cut_to(replace(room), tasks)))
     remember_label(db, membership, planned)
     ids = leases.new_tasks(db, membership.dataset_id, membership.user_id, planned, now() + lease)
     tasks += tasks_of(db, membership, ids).values()

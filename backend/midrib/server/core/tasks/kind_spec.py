@@ -93,6 +93,9 @@ class KindSpec(Generic[_Answer_contra]):
     is_for_managers: bool = False  # only a manager may have one, even an excluded manager
     # Whether it is the person's one turn at this revision, so that the queue gives them no other.
     uses_turn: bool = True
+    is_only_in_batches: bool = False  # the editor's queue withdraws such a task if it is still open
+    # What a flag does instead of reaching the item. None lets it reach the item.
+    takes_flag: Callable[[Session, TaskRow], object] | None = None
     cannot_skip: str | None = None  # the reason, if it can be neither skipped nor flagged
     # Why an answer could no longer count. None means that it could.
     why_closed: Callable[[Session, TaskRow], ConflictError | None] = error_if_shape_changed
@@ -102,3 +105,8 @@ class KindSpec(Generic[_Answer_contra]):
     hold_back: Callable[[Session, TaskRow, dict[str, Any]], ConflictError | None] | None = None
     # A condition on a task and its item: the answer can be corrected in a later revision.
     correctable_later: ColumnElement[bool] | None = None
+
+    @property
+    def returns_after_skip(self) -> bool:
+        """Whether a person who asks for their skipped items gets such a task again."""
+        return self.counts_as_work and not self.is_only_in_batches

@@ -1,7 +1,5 @@
 """Counts the work that a person has done, including their work on items that have been deleted."""
 
-from collections.abc import Collection
-
 from sqlalchemy import ColumnElement, ScalarSelect, func, insert, select
 from sqlalchemy.orm import Session
 
@@ -11,13 +9,13 @@ from midrib.server.store.database import execute_core, now
 from midrib.server.store.tables import DeletedWork, Task
 
 
-def keep_work_totals(db: Session, item_ids: Collection[int]) -> None:
-    """Call it before deleting the items, so that people keep their count, time and gold score."""
+def keep_work_totals(db: Session, which: ColumnElement[bool]) -> None:
+    """Call it before deleting the tasks, so that people keep their count, time and gold score."""
     keys = Task.dataset_id, Task.user_id, Task.kind
     sums = select(*keys, func.count().label("answers"), func.count(Task.agreement).label("scores"))
     sums = sums.add_columns(func.coalesce(func.sum(Task.active_ms), 0).label("active_ms"))
     sums = sums.add_columns(func.coalesce(func.sum(Task.agreement), 0.0).label("score_sum"))
-    sums = sums.where(Task.item_id.in_(item_ids), Task.state == "submitted", ~Task.is_carried)
+    sums = sums.where(which, Task.state == "submitted", ~Task.is_carried)
     if rows := [row._asdict() for row in execute_core(db, sums.group_by(*keys))]:
         db.execute(insert(DeletedWork), rows)
 

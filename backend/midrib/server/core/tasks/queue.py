@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from itertools import product
 
-from sqlalchemy import ColumnElement, func, or_, update
+from sqlalchemy import ColumnElement, bindparam, func, or_, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
@@ -29,7 +29,7 @@ from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import OUTLINE, PHOTOGRAPHS, PRUNE, Item, Task
 
 _IS_STILL_WANTED = or_(
-    kind_where(lambda kind: kind.handout),
+    kind_where(lambda kind: kind.handout or kind.is_only_in_batches),
     Task.kind == Item.offer,
     *(
         (Task.kind == kind.name) & Task.holds_slot & kind.slot.wanted_items
@@ -42,6 +42,11 @@ _OPEN_TASKS = Prepared(
     with_task_columns(MEMBERS_TASKS.order_by(Task.kind == OUTLINE, Task.id))
     .where(Task.state == "open", Task.revision == Item.revision, ~Item.is_set_aside)
     .where(_IS_STILL_WANTED)
+)
+_WITHDRAW_FROM_BATCHES = Prepared(
+    update(Task)
+    .where(Task.dataset_id == bindparam("dataset"), Task.user_id == bindparam("holder"))
+    .where(Task.state == "open", kind_where(lambda kind: kind.is_only_in_batches))
 )
 _IS_CORRECTABLE = or_(
     Item.revision == Task.revision,
@@ -67,6 +72,10 @@ def next_task(
 
     The caller has locked the member, or else two requests of one person would each get a new task.
     """
+    if membership.checks_owed is not None:
+        # They would use up a cap. A tile that is still on screen can be answered all the same.
+        ids = {"dataset": membership.dataset_id, "holder": membership.user_id}
+        _WITHDRAW_FROM_BATCHES.run(db, **ids, state="skipped")
     obstacle = obstacle_of(db, membership)
     if membership.is_study or membership.has_ended or obstacle in ("paused", "excluded"):
         return None
@@ -99,7 +108,8 @@ def obstacle_of(db: Session, membership: Membership) -> Obstacle | None:
 def reopen_skipped(db: Session, membership: Membership) -> None:
     """The reopened tasks hold no slot until they are taken up."""
     tasks = update(Task).filter_by(dataset_id=membership.dataset_id, user_id=membership.user_id)
-    db.execute(tasks.where(Task.state == "skipped", IS_WORK).values(state="open"))
+    returns = kind_where(lambda kind: kind.returns_after_skip)
+    db.execute(tasks.where(Task.state == "skipped", returns).values(state="open"))
 
 
 def answered_tasks(db: Session, membership: Membership, offset: int, limit: int) -> list[TaskRow]:

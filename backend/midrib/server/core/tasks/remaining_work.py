@@ -139,6 +139,6 @@ def _is_open(group: Any) -> bool:
 def _can_be_unskipped(group: Any) -> bool:
     """Whether these are skipped tasks that the person would be given if they asked for them."""
     kind = KINDS[group.kind]
-    if not (group.state == "skipped" and kind.counts_as_work and group.need is not None):
+    if not (group.state == "skipped" and kind.returns_after_skip and group.need is not None):
         return False
     return kind.slot is None or group.need in (_Need.OFFERED, _Need.HELD)

@@ -8,7 +8,16 @@ from sqlalchemy import Row, Select, bindparam, null, select
 
 from midrib.server.core.items.targets import TARGET_ROWS, TargetRow
 from midrib.server.store.row_reader import RowReader
-from midrib.server.store.tables import PRUNE, Item, ItemState, Target, Task, TaskState
+from midrib.server.store.tables import (
+    PRUNE,
+    Guidance,
+    Item,
+    ItemState,
+    SpoiledTarget,
+    Target,
+    Task,
+    TaskState,
+)
 
 
 class TaskRow(NamedTuple):
@@ -28,6 +37,7 @@ class TaskRow(NamedTuple):
     version: int
     voted_at: datetime | None
     has_seen_outcome: bool
+    spoiled: SpoiledTarget | None
     # Of its item:
     item_revision: int
     item_state: ItemState
@@ -37,7 +47,7 @@ class TaskRow(NamedTuple):
     pixel_size: float | None
     unit: str
     team: int
-    targets: list[TargetRow]  # those of the task's revision
+    targets: list[TargetRow]  # those of the task's revision, or an attention check's one
 
     @property
     def is_current(self) -> bool:
@@ -91,6 +101,15 @@ def read_task_rows(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[TaskRow]:
     for row in rows:
         task, target = _TASK_ROWS.read(row), TARGET_ROWS.read(row)
         task = tasks.setdefault(task.id, task._replace(targets=[]))
-        if target.id is not None:  # the outer join gives nulls for a task with no targets
+        if task.spoiled:
+            task.targets.extend(_as_spoiled(target, task.spoiled))
+        elif target.id is not None:  # the outer join gives nulls for a task with no targets
             task.targets.append(target)
     return list(tasks.values())
+
+
+def _as_spoiled(target: TargetRow, spoiled: SpoiledTarget) -> list[TargetRow]:
+    """To all other code, the spoiled skeleton is the target's stored suggestion."""
+    guidance = Guidance(ghosts=spoiled["ghosts"], needs_editor=False)
+    shown = target._replace(suggestion=spoiled["tips"], guidance=guidance)
+    return [shown] if target.id == spoiled["id"] else []

@@ -22,7 +22,7 @@ from midrib.server.features.curation.stored import (
 )
 from midrib.server.features.curation.undo import undo_chunk
 from midrib.server.store.database import execute_core
-from midrib.server.store.tables import Curation, CurationChunk, Item
+from midrib.server.store.tables import Curation, CurationChunk, Item, Task
 
 CurationPlan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
 
@@ -99,7 +99,7 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
     rows = execute_core(db, select(Item.id, *columns).where(Item.id.in_(ids)))
     present = {str(row.id): row._asdict() for row in rows}
     if is_deletion:
-        keep_work_totals(db, ids)
+        keep_work_totals(db, Task.item_id.in_(ids))
         delete_items(db, [int(item_key) for item_key in present])
         curation.changed += len(present)
         db.delete(chunk)

@@ -16,6 +16,7 @@ from midrib.server.core.items.status import IS_CURRENT_OVERRIDES
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import TARGET_ROWS
 from midrib.server.core.members.workload import is_stuck
+from midrib.server.core.tasks.check_record import count_newly_moved
 from midrib.server.features.datasets.schemas import Dashboard, Histogram, Moment, WorkerView
 from midrib.server.jobs.presence import live_workers
 from midrib.server.store.database import now
@@ -51,6 +52,7 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
             **totals,
             "states": {state: totals[state] for state in get_args(ItemState) if state != "aside"},
             "stuck": stuck,
+            "newly_moved": count_newly_moved(db, dataset_id),
             "gold_as_opened": _count_unedited_gold(db, dataset_id) if totals["gold"] else 0,
             "seconds_remaining": _seconds_to_cast(to_come, voting) if voting else None,
             "timeline": _timeline(changes, voting[0].created_at) if voting else [],

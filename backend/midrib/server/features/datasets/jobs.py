@@ -1,6 +1,7 @@
-"""The job that deletes a dataset for good."""
+"""The jobs that delete a dataset for good, and that prepare an old one for attention checks."""
 
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
+from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject
+from midrib.server.store.tables import Dataset
 
 # Nobody can reach the dataset to ask again, so it does not give up soon.
 PURGE = JobKind(
@@ -10,4 +11,14 @@ PURGE = JobKind(
     queue="export",
     time_limit=LONGEST,
     attempts=100,
+)
+
+# If it fails, the dataset has fewer attention checks.
+LIMBS = JobKind(
+    "limbs",
+    Subject,
+    handler="midrib.server.features.datasets.limbs_job:find_limbs",
+    about=Dataset,
+    rank=Rank.BACKLOG,
+    time_limit=LONGEST,
 )

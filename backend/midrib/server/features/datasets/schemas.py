@@ -101,6 +101,9 @@ class Dashboard(Schema):
     states: dict[ItemState, int]
     flagged: int
     stuck: int = Field(description="Open items that no remaining member can vote on.")
+    newly_moved: int = Field(
+        description="People who were moved to the editor for missing checks, until a manager acts."
+    )
     to_review: int
     reviewed: int
     gold: int

@@ -11,6 +11,7 @@ from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
 from midrib.server.core.items import dataset_refresh
 from midrib.server.core.members import invite_places, participation
 from midrib.server.core.members.workload import record_outcome_of
+from midrib.server.core.tasks.check_record import set_moved
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.core.tasks.past_work import count_done
 from midrib.server.features.members.schemas import MemberChange, NewMember
@@ -33,13 +34,19 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
         invite_places.restore_place(db, member)
 
 
-def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
-    """Locks the member and then the dataset, whose teams may change with them."""
-    member = db.scalar(for_update(select(Member).filter_by(id=member_id)))
+def get_member(db: Session, dataset: Dataset, member_id: int, *, locks: bool = False) -> Member:
+    found = select(Member).filter_by(id=member_id)
+    member = db.scalar(for_update(found) if locks else found)
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
     if db.get_one(User, member.user_id).has_deleted_votes:  # their votes must never count again
         raise NotFoundError("That person has deleted their account and their votes.")
+    return member
+
+
+def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
+    """Locks the member and then the dataset, whose teams may change with them."""
+    member = get_member(db, dataset, member_id, locks=True)
     lock_dataset(db, dataset.id)
     return member
 
@@ -68,6 +75,8 @@ def change_member(
         if change.study_group > dataset.study_groups:
             raise InvalidError(f"The study's last group is {dataset.study_groups}.")
         member.study_group = change.study_group
+    if change.is_moved is not None:
+        set_moved(member, change.is_moved)
     if change.waive_training and member.training != "passed":
         member.training = "waived"
         invite_places.restore_place(db, member)

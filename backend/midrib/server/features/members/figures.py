@@ -21,6 +21,7 @@ from midrib.server.store.database import now
 from midrib.server.store.tables import (
     OUTLINE,
     PRUNE,
+    WITHDRAWN,
     Dataset,
     DeletedWork,
     Item,
@@ -35,8 +36,9 @@ from midrib.server.web.downloads import csv_of
 _STATUS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
 _FOR_PAYING = ["participant", "consented_at", "total_active_ms"]
 _ENDING = ["done", "outcome", "finished_at", "completion_code", "earlier_codes"]
-_FIGURES = [name for name in Figures.model_fields if name not in _FOR_PAYING]
-_COLUMNS = ["username", "role", *_FIGURES, *_STATUS, *_FOR_PAYING, *_ENDING]
+_OF_THE_GRID = ["checks_passed", "checks_missed", "moved_by", "asked_again"]
+_FIGURES = [name for name in Figures.model_fields if name not in _FOR_PAYING + _OF_THE_GRID]
+_COLUMNS = ["username", "role", *_FIGURES, *_STATUS, *_FOR_PAYING, *_ENDING, *_OF_THE_GRID]
 _UNDECIDED = ("open", "deciding")
 _SCORES = (
     func.count(Task.agreement).label("scores"),
@@ -98,6 +100,9 @@ def _view(member: Member, user: User, figures: Figures, done: int, with_ids: boo
         is_disabled=user.is_disabled,
         is_removed=member.removed_at is not None,
         is_excluded=member.is_excluded,
+        checks_passed=member.checks_passed,
+        checks_missed=member.checks_missed,
+        moved_by=member.moved_by,
         cap=member.cap,
         training=member.training,
         study_group=member.study_group,
@@ -114,8 +119,8 @@ def _view(member: Member, user: User, figures: Figures, done: int, with_ids: boo
 
 
 def callers_figures(db: Session, membership: Membership, user: Identity) -> OwnFigures:
-    """Hidden gold is counted as pruning, so that these figures do not give it away."""
-    by_user, _ = _figures(db, membership.dataset_id, Member.user_id == membership.user_id)
+    """Hidden gold and checks count as pruning, so that these figures do not give them away."""
+    by_user, work_done = _figures(db, membership.dataset_id, Member.user_id == membership.user_id)
     figures = by_user[membership.user_id]
     member = db.get(Member, membership.member_id) if membership.member_id else None
     codes = earlier_codes(member) if member else []
@@ -125,10 +130,11 @@ def callers_figures(db: Session, membership: Membership, user: Identity) -> OwnF
     )
     times = times.where(_LOOKS_LIKE_PRUNING)
     median_ms = figures.median_active_ms
-    if figures.gold_answers and (all_times := [time or 0 for time in db.scalars(times)]):
+    pruned = work_done[membership.user_id] - figures.outlines
+    if pruned > figures.submissions and (all_times := [time or 0 for time in db.scalars(times)]):
         median_ms = median(all_times)
     return OwnFigures(
-        submissions=figures.submissions + figures.gold_answers,
+        submissions=pruned,
         outlines=figures.outlines,
         median_active_ms=median_ms,
         agreement=None if membership.gets_hidden_gold else figures.agreement,
@@ -163,6 +169,8 @@ def _figures(
             person.median_active_ms = _median_time(db, dataset_id, user_id, sums.timed)
         elif kind == gold.KIND.name:
             person.gold_answers, person.gold_score = sums.answers, sums.mean_score
+        elif kind == WITHDRAWN:
+            person.asked_again = sums.answers
         elif kind == OUTLINE:
             person.outlines = sums.answers
     trained = select(Task.user_id, func.avg(Task.agreement)).join(Member, IS_BY_MEMBER)

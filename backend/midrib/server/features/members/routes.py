@@ -6,8 +6,14 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import get_membership, managed_dataset, viewable_dataset
 from midrib.server.core.tasks.leases import end_leases
-from midrib.server.features.members import actions, figures
-from midrib.server.features.members.schemas import MemberChange, MemberView, NewMember, OwnFigures
+from midrib.server.features.members import actions, figures, grid_votes
+from midrib.server.features.members.schemas import (
+    GridVoteCount,
+    MemberChange,
+    MemberView,
+    NewMember,
+    OwnFigures,
+)
 from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import CsvResponse, attachment_headers
@@ -74,6 +80,25 @@ def release_leases(dataset_id: PathId, member_id: PathId, caller: Caller) -> Non
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
         end_leases(db, actions.lock_member(db, dataset, member_id))
+
+
+@router.get("/members/{member_id}/grid-votes")
+def count_grid_votes(dataset_id: PathId, member_id: PathId, caller: Caller) -> GridVoteCount:
+    """Says how many votes would be asked again."""
+    with caller.reading() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        return grid_votes.count_grid_votes(db, actions.get_member(db, dataset, member_id))
+
+
+@router.delete("/members/{member_id}/grid-votes", status_code=204)
+def ask_grid_votes_again(dataset_id: PathId, member_id: PathId, caller: Caller) -> None:
+    """Stops counting the votes that a member has made in a grid, and moves them to the editor.
+
+    The answers stay stored. Their items open again, to this member too.
+    """
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        grid_votes.ask_again(db, actions.lock_member(db, dataset, member_id))
 
 
 def _members(db: Session, user: Identity, dataset: Dataset) -> list[MemberView]:

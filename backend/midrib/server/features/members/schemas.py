@@ -6,7 +6,7 @@ from pydantic import Field
 
 from midrib.server.core.fields import Count, Schema, Username
 from midrib.server.core.schemas import GivenCode
-from midrib.server.store.tables import MemberRole, ParticipantOutcome, TrainingState
+from midrib.server.store.tables import MemberRole, MovedBy, ParticipantOutcome, TrainingState
 
 
 class NewMember(Schema):
@@ -25,14 +25,22 @@ class MemberChange(Schema):
         ge=1,
         description="The member's group in the study. A change applies only to new picks.",
     )
+    is_moved: bool | None = Field(
+        default=None, description="If so, they get no batches, and work in the editor."
+    )
     waive_training: bool = False
     resume: bool = Field(
         default=False, description="Lets a participant whose part has ended go on."
     )
 
 
+class GridVoteCount(Schema):
+    votes: int = Field(description="The items on which their vote was last made in a grid.")
+    reviewed: int = Field(description="Those of them that a manager's review decides anyway.")
+
+
 class OwnFigures(Schema):
-    """The caller's figures. Answers to hidden gold are counted like any others."""
+    """The caller's figures. Answers to hidden gold and checks are counted like any others."""
 
     submissions: int = Field(description="Items pruned, apart from training.")
     outlines: int
@@ -45,7 +53,9 @@ class OwnFigures(Schema):
 
 
 class Figures(Schema):
-    submissions: int = Field(default=0, description="Items pruned, apart from gold and training.")
+    submissions: int = Field(
+        default=0, description="Items pruned, apart from gold, training, checks and `asked_again`."
+    )
     outlines: int = 0
     median_active_ms: float | None = None
     agreement: float | None = Field(
@@ -56,6 +66,7 @@ class Figures(Schema):
     training_score: float | None = Field(
         default=None, description="In their latest round of training."
     )
+    asked_again: int = Field(default=0, description="Their grid votes that were asked for again.")
     leases: int = 0
     total_active_ms: int = Field(
         default=0, description="The time spent on all their answers, including practice."
@@ -70,13 +81,16 @@ class MemberView(Figures):
     is_disabled: bool
     is_removed: bool
     is_excluded: bool
+    checks_passed: int
+    checks_missed: int
+    moved_by: MovedBy | None = Field(description="Who moved them from the grid to the editor.")
     cap: int | None
     training: TrainingState
     study_group: int | None
     is_erased: bool
     participant: str | None = Field(description="Their ID on a platform. Only managers see it.")
     consented_at: datetime | None
-    done: int = Field(description="What counts towards a cap, hidden gold too. In a study, picks.")
+    done: int = Field(description="What counts towards a cap, hidden tasks too. In a study, picks.")
     has_lost_place: bool = Field(description="A replacement has taken their place on the invite.")
     outcome: ParticipantOutcome | None = Field(description="How a participant's part ended.")
     finished_at: datetime | None = Field(description="When it ended, with whatever outcome.")

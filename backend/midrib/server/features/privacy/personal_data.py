@@ -28,6 +28,15 @@ _PAGE = 100
 _SECRETS = ("password_hash", "digest", "completion_code", "completion_url", "outcome_codes")
 # These would tell which tasks were hidden gold, and how each scored.
 _OF_GOLD = ("kind", "gold_id", "agreement", "opening_agreement", "voted_at", "holds_place")
+# Likewise for attention checks, in a task and in a membership.
+_OF_CHECKS = (
+    "spoiled",
+    "checks_passed",
+    "checks_missed",
+    "latest_checks",
+    "checks_owed",
+    "last_batch",
+)
 
 
 def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
@@ -97,7 +106,12 @@ def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
 
 
 def _rows(table: type[BaseTable], *further: Any) -> Select[*tuple[Any, ...]]:
-    hidden = (*_SECRETS, FixProposal.is_hidden.key, *(_OF_GOLD if table is Task else ()))
+    hidden = (
+        *_SECRETS,
+        *_OF_CHECKS,
+        FixProposal.is_hidden.key,
+        *(_OF_GOLD if table is Task else ()),
+    )
     columns = (column for column in table.__table__.columns if column.name not in hidden)
     return select(*columns, *further).select_from(table)
 

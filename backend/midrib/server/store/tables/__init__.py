@@ -22,6 +22,7 @@ from midrib.server.store.tables.datasets import (
     Invite,
     Member,
     MemberRole,
+    MovedBy,
     ParticipantOutcome,
     TrainingState,
 )
@@ -39,6 +40,7 @@ from midrib.server.store.tables.items import (
     OfferedKind,
     Repair,
     ShapeStage,
+    StoredLimb,
     SuggestedBy,
     Target,
     TipGroup,
@@ -54,7 +56,9 @@ from midrib.server.store.tables.publishing import (
 from midrib.server.store.tables.store import StoreClaim
 from midrib.server.store.tables.studies import Pick, StudyContext, StudySession
 from midrib.server.store.tables.tasks import (
+    WITHDRAWN,
     DeletedWork,
+    SpoiledTarget,
     Submission,
     Task,
     TaskState,
@@ -66,6 +70,7 @@ __all__ = [
     "PHOTOGRAPHS",
     "PRUNE",
     "UNCONFIRMED",
+    "WITHDRAWN",
     "BrushRepair",
     "CounterChange",
     "Curation",
@@ -91,6 +96,7 @@ __all__ = [
     "ManagerOverrides",
     "Member",
     "MemberRole",
+    "MovedBy",
     "NetworkSummary",
     "OfferedKind",
     "ParticipantOutcome",
@@ -106,7 +112,9 @@ __all__ = [
     "Review",
     "Service",
     "ShapeStage",
+    "SpoiledTarget",
     "StoreClaim",
+    "StoredLimb",
     "StudyContext",
     "StudySession",
     "Submission",

@@ -65,6 +65,7 @@ class Dataset(BaseTable):
 
 
 MemberRole = Literal["manager", "annotator", "viewer"]
+MovedBy = Literal["checks", "manager"]
 TrainingState = Literal["due", "passed", "failed", "waived"]
 EarlyOutcome = Literal["nothing_left", "failed_training", "excluded", "timed_out", "no_consent"]
 ParticipantOutcome = Literal["finished", EarlyOutcome]
@@ -92,6 +93,13 @@ class Member(BaseTable):
     study_group: Mapped[int | None]  # from 1
     bookmark: Mapped[int] = mapped_column(default=0)  # see `core.tasks.search`
     batch_label: Mapped[str | None]  # the label that their next batch goes on with
+    # Their attention checks: see `core.tasks.check_record` and `core.tasks.checks.mixing`.
+    checks_passed: Mapped[int] = mapped_column(server_default="0")
+    checks_missed: Mapped[int] = mapped_column(server_default="0")
+    latest_checks: Mapped[list[bool]] = mapped_column(NullableJson, server_default="[]")
+    checks_owed: Mapped[float | None]
+    last_batch: Mapped[dict[str, list[int]]] = mapped_column(NullableJson, server_default="{}")
+    moved_by: Mapped[MovedBy | None] = mapped_column(Keyword)  # from the grid to the editor
     # The same number in several members makes them a team, to which items can be given.
     teams: Mapped[list[int]] = mapped_column(NullableJson, server_default="[]")
     participant: Mapped[str | None]  # their ID on a platform such as Prolific

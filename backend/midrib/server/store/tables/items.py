@@ -44,6 +44,15 @@ class Guidance(TypedDict):
     needs_editor: bool
 
 
+class StoredLimb(TypedDict):
+    """See `skeleton.pruning.limbs.Limb`."""
+
+    tip: int
+    tips: list[int]
+    mends: list[int]
+    stub: int | None
+
+
 class FlawRepair(TypedDict):
     target: int  # its position among all that the item's files give
     kind: Flaw
@@ -222,6 +231,9 @@ class Target(BaseTable):
     # guidance at its next lease.
     guidance: Mapped[Guidance | None] = mapped_column(NullableJson)
     suggested_by: Mapped[SuggestedBy | None] = mapped_column(Keyword)
+    # What an attention check would leave out. For a target of an earlier version, both are None.
+    has_limb: Mapped[bool | None]
+    limb: Mapped[StoredLimb | None] = mapped_column(NullableJson, deferred=True)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
     sketch: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)

@@ -1,7 +1,7 @@
 """The tables of tasks and their answers."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Final, Literal, TypedDict
 
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
@@ -10,6 +10,16 @@ from midrib.choices import MadeIn
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 TaskState = Literal["open", "submitted", "skipped", "flagged"]
+WITHDRAWN: Final = "withdrawn"  # the kind that a vote gets when a manager asks for it again
+
+
+class SpoiledTarget(TypedDict):
+    """The one target of an attention check, as it is shown."""
+
+    id: int
+    tips: list[int]
+    ghosts: list[int]
+    mends: list[int]  # an answer that has any of these tips passes
 
 
 class Task(BaseTable):
@@ -48,6 +58,7 @@ class Task(BaseTable):
     draft: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
+    spoiled: Mapped[SpoiledTarget | None] = mapped_column(NullableJson)  # of an attention check
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
     # Its answer was transferred from an earlier revision, so it is not counted as new work.
     is_carried: Mapped[bool] = mapped_column(server_default=false())
@@ -61,7 +72,7 @@ class Task(BaseTable):
     made_in: Mapped[MadeIn] = mapped_column(Keyword, server_default="editor")  # its latest answer
     active_ms: Mapped[int | None]
     edits: Mapped[int | None]  # the tips that differ between the suggestion and the answer
-    agreement: Mapped[float | None]  # of the answer with the gold, or with the decision
+    agreement: Mapped[float | None]  # with the gold or the decision; 1 for a check that was passed
     # The agreement of the suggestion with the gold.
     suggestion_agreement: Mapped[float | None] = mapped_column("opening_agreement")
 

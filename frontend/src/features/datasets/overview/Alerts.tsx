@@ -70,6 +70,18 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
           </Link>
         </div>
       )}
+      {dashboard.newly_moved > 0 && (
+        <div className="warning row wrap">
+          <p className="spacer">
+            {dashboard.newly_moved === 1 ? "1 person" : `${dashboard.newly_moved} people`} missed
+            attention checks, and can now work only in the editor. Their votes from the grid still
+            count.
+          </p>
+          <Link href={`/datasets/${dataset.id}/people`} className="button small">
+            See who
+          </Link>
+        </div>
+      )}
       {!gold && Boolean(dataset.training_items || dataset.gold_share) && (
         <p className="warning">
           There are no gold items yet, so nobody is trained or checked. A gold item has an answer

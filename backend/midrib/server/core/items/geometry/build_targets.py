@@ -16,6 +16,7 @@ from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import profile_of, to_stored
+from midrib.server.core.items.geometry.limb_columns import limb_columns
 from midrib.server.core.items.geometry.sketches import sketch_flaws, sketch_target
 from midrib.server.core.items.mending import FixStroke, Stroke, read_fix_strokes
 from midrib.server.store.storage import Storage
@@ -143,7 +144,7 @@ def make_target(storage: Storage, structure: Structure, target: TargetShape) -> 
     shape, tree, is_given = target.cleaned.shape, AxisTree(axis), target.given_skeleton is not None
     stored = to_stored(axis, trace_outline(framed), ladders)
     stored.is_imported = is_given
-    network = None
+    network, profile = None, profile_of(axis, ladders["autoske"])
     if structure != "shape":
         network = NetworkSummary(
             segment_count=len(axis.ends),
@@ -158,7 +159,8 @@ def make_target(storage: Storage, structure: Structure, target: TargetShape) -> 
         tip_groups=[{"tips": list(c.tips), "fewest": c.min_tips} for c in tree.components],
         network=network,
         suggestion=list(choice.tips) if network or target.tracing else None,
-        profile=profile_of(axis, ladders["autoske"]).model_dump(),
+        profile=profile.model_dump(),
+        **({"has_limb": False} if network else limb_columns(tree, profile)),
         holes_filled=target.cleaned.holes_filled,
         specks_dropped=target.cleaned.specks_dropped,
         sketch=sketch_target(shape, Skeleton(axis, choice.tips, choice.cuts)).model_dump(),

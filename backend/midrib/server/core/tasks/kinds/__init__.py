@@ -12,12 +12,12 @@ from sqlalchemy import ColumnElement, SQLColumnExpression, and_, true
 from midrib.choices import MadeIn
 from midrib.server.core.fields import Count
 from midrib.server.core.tasks.kind_spec import KindSpec
-from midrib.server.core.tasks.kinds import gold, outline, prune, review, training
+from midrib.server.core.tasks.kinds import check, gold, outline, prune, review, training, withdrawn
 from midrib.server.store.tables import Task
 
-# The kinds that the API shows. Hidden gold is shown as a prune task.
+# The kinds that the API shows. The others are shown as prune tasks.
 ShownKind = Literal["outline", "prune", "training", "review"]
-TaskKind = Literal[ShownKind, "gold"]
+TaskKind = Literal[ShownKind, "gold", "check", "withdrawn"]
 
 
 # One body serves all kinds, so it inherits the answer's fields from each of them.
@@ -48,6 +48,10 @@ def _spec_of(name: TaskKind) -> KindSpec[Answer]:
             return review.KIND
         case "gold":
             return gold.KIND
+        case "check":
+            return check.KIND
+        case "withdrawn":
+            return withdrawn.KIND
         case _:
             assert_never(name)
 
