@@ -85,7 +85,8 @@ def add_items(db: Session) -> None:
         lot="n * 7919 % 100003",
     )
     counters.record_change(db, 1, {"preparing": _ITEMS - 1})
-    copy_rows(db, "targets", numbers, id="n", item_id="n")
+    group = "CASE WHEN n % 10 = 0 THEN 'control' ELSE 'learned' END"
+    copy_rows(db, "targets", numbers, id="n", item_id="n", suggested_by=group)
     copy_rows(db, "decisions", f"{numbers} WHERE n <= {_FINAL}", id="n", target_id="n")
     is_cast = f"n <= {_FINAL} OR vote = 1 AND n <= {_FINAL + _AHEAD}"
     cast = f"{numbers}, {series_sql('vote', 1, _VOTES_NEEDED)} WHERE {is_cast}"
@@ -212,6 +213,8 @@ def main(postgres: Postgres = "") -> None:
         for name, path in {
             "Progress": "~",
             "Dashboard": "~/dashboard",
+            "Control group": "~/control-group",
+            "Pictures on its card": "~/cover",
             "People": "~/members",
             "Gallery": "~/items",
             "Gallery, last page": f"~/items?offset={_ITEMS - 48}",
