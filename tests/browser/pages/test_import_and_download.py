@@ -15,11 +15,14 @@ def test_a_manager_sees_the_report_and_mends_a_wrong_polarity(visit, server):
     page.get_by_label("Choose files").set_input_files(
         [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files.items()]
     )
+    page.get_by_label("Where people prune").select_option("editor")
     page.get_by_text("More settings").click()
     page.get_by_label("The object is").select_option("dark")
     page.get_by_role("button", name="Create dataset").click()
     page.get_by_role("button", name="Import 1 item").click()
+    page.get_by_role("button", name="See why").click()
     report = page.get_by_role("region", name="Imports")
+    expect(report).to_be_in_viewport()
     expect(report).to_contain_text("resized from 161 x 161 to 322 x 322")
     expect(report).to_contain_text("1 file refused")
     outline = page.locator(".tile .outline")

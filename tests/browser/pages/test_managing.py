@@ -8,7 +8,7 @@ from tests.support.browsing import accessibility_faults, button, enter_credentia
 from tests.support.page_actions import (
     return_to_tab,
 )
-from tests.support.shapes import png, star
+from tests.support.shapes import png, star, stars
 
 DROP = """(element, bytes) => {
     const dataTransfer = new DataTransfer();
@@ -55,6 +55,11 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     page.get_by_label("Name").fill("Renamed")
     page.get_by_label("Training items").fill("2")
     page.get_by_label("Show people what became of their answers").check()
+    expect(page.get_by_label("Attention checks")).to_have_count(0)  # the editor has none
+    page.get_by_label("Where people prune").select_option("grid")
+    page.get_by_label("Attention checks").fill("10")
+    page.get_by_label("Stop early").check()
+    page.get_by_label("Let volunteers fix shapes").uncheck()
     manager.ok("PATCH", "~", {"votes_needed": 5, "rule": "majority", "training_items": 4})
     button(page, "Save").click()
     expect(page.locator(".setting-conflict")).to_contain_text("someone else has changed this to 4")
@@ -66,6 +71,8 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     stored = manager.ok("GET", "~")
     names = ("name", "shows_outcomes", "votes_needed", "rule", "training_items")
     assert [stored[name] for name in names] == ["Renamed", True, 5, "majority", 4]
+    names = ("workspace", "check_share", "stop_early", "allows_fixes")
+    assert [stored[name] for name in names] == ["grid", 0.1, True, False]
 
     drop_picture(page.get_by_role("heading", level=1))
     button(page, "Import 1 item").click()
@@ -78,6 +85,16 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     expect(page.get_by_role("alert")).to_contain_text("has been deleted")
     assert accessibility_faults(page) == []
     expect(page.locator("main").get_by_role("button")).to_have_text(["Try again"])
+
+
+def test_a_datasets_card_has_pictures_for_those_who_may_see_its_items(visit, server):
+    manager = server.admin().with_dataset(stars(2))
+    for role, pictures in (("viewer", 2), ("annotator", 0)):
+        manager.invite(name := f"{role}{manager.dataset}", role)
+        page = visit("/", name)
+        expect(page.get_by_role("heading", name="Shapes")).to_be_visible()
+        expect(page.locator(".cover")).to_have_count(1 if pictures else 0)
+        expect(page.locator(".cover .skeleton")).to_have_count(pictures)
 
 
 def test_a_new_dataset_has_the_values_shown_however_often_its_upload_failed(visit, server):

@@ -18,7 +18,9 @@ export function Cover({ dataset }: { dataset: DatasetView }) {
     observer.observe(strip);
     return () => observer.disconnect();
   }, []);
-  const pictures = useCover(dataset, isNear && dataset.progress.items > 0).data ?? [];
+  const hasItems = dataset.progress.items > 0;
+  const pictures = useCover(dataset, isNear && hasItems).data ?? [];
+  if (!hasItems) return <p className="cover empty muted">No pictures yet</p>;
   // The card's title is the same link, for those who use a keyboard or a screen reader.
   return (
     <Link

@@ -6,12 +6,12 @@ import { plural } from "../../../ui/format";
 export function describeLearning(learning: Learning, learns: boolean): string {
   const { in_use, fit, given, decisions_needed: needed } = learning;
   const usual = given ? "the given standard's skeleton" : "the default skeleton";
-  if (!learns) return `The editor opens with ${usual}, since learning is off.`;
+  if (!learns) return `People start from ${usual}, since learning is off.`;
   if (!fit?.standard)
-    return `The editor opens with ${usual} until ${needed} decisions show which branches people here keep.`;
+    return `People start from ${usual} until ${needed} decisions show which branches people here keep.`;
   const decisions = plural(fit.decisions, "decision");
   if (in_use !== "learned")
-    return `What Midrib learned from ${decisions} would not clearly save edits, so the editor still opens with ${usual}.`;
+    return `What Midrib learned from ${decisions} would not clearly save edits, so people still start from ${usual}.`;
   const [now, before] = [fit.edits, fit.default_edits].map((edits) => edits?.toFixed(1));
   return `Midrib learned from ${decisions} ${describePreference(fit)}. People now have to fix ${now} branches per shape by hand, instead of ${before}.`;
 }

@@ -20,9 +20,9 @@ export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset
     <section className="card" aria-label="Suggestion">
       <h2>Suggestion</h2>
       <p className="muted">
-        The suggestion is the skeleton that the editor opens with. Midrib can learn from the
-        decisions which branches people keep. What it learns is called a standard, and you can save
-        it for use in another dataset.
+        The suggestion is the skeleton that people start from. Midrib can learn from the decisions
+        which branches people keep. What it learns is called a standard, and you can save it for use
+        in another dataset.
       </p>
       <Loaded query={useLearning(id)}>
         {(learning) => (
