@@ -1,4 +1,4 @@
-"""Answers the calls that a person is waiting on: clicks, and previews of skeletons."""
+"""Answers the calls that a person is waiting on: clicks, previews of skeletons, and fixes."""
 
 import logging
 from concurrent.futures import CancelledError
@@ -8,12 +8,16 @@ from midrib.errors import InputError, ModelError
 from midrib.formats.files.pictures import open_photograph
 from midrib.formats.files.rle import Rle
 from midrib.models.segmentation.embedding_cache import EmbeddingCache
+from midrib.server.core.errors import ActionError
+from midrib.server.core.fixing.schemas import AcceptFixRequest, FixRequest
 from midrib.server.core.page_wording import without_paths
 from midrib.server.core.worker_calls import (
     WORKER_REQUEST,
     EmbedRequest,
+    FixingRequest,
     MendRequest,
     PreviewRequest,
+    Refusal,
     WorkerReply,
     WorkerRequest,
 )
@@ -36,6 +40,8 @@ class InteractiveWorker:
     def __call__(self, request: bytes) -> bytes:
         try:
             reply = self._answer(WORKER_REQUEST.validate_json(request))
+        except ActionError as error:
+            reply = WorkerReply(refusal=Refusal.of(error))
         except InputError as error:
             reply = WorkerReply(input_error=str(error))
         except ModelError as error:
@@ -49,6 +55,9 @@ class InteractiveWorker:
         return reply.model_dump_json().encode()
 
     def _answer(self, request: WorkerRequest) -> WorkerReply:
+        if isinstance(request, FixingRequest):
+            with self._site.storage.pins.scope():
+                return _answer_fixing(self._site, request)
         if isinstance(request, MendRequest):
             from midrib.server.core.items.geometry.mend_preview import preview_mend
 
@@ -69,6 +78,17 @@ class InteractiveWorker:
         from midrib.models.segmentation import model_cache
 
         return model_cache.sam(self._site.settings.sam_model)
+
+
+def _answer_fixing(site: Site, request: FixingRequest) -> WorkerReply:
+    from midrib.server.core.fixing import accepting, fix_shape
+
+    if isinstance(request, FixRequest):
+        return WorkerReply(task_id=fix_shape.fix_shape(site, request))
+    if isinstance(request, AcceptFixRequest):
+        accepting.accept(site, request)
+        return WorkerReply()
+    return WorkerReply(fix_costs=accepting.costs_of_proposals(site, request.item_id))
 
 
 def _sketch_suggestion(request: PreviewRequest) -> str:

@@ -7,6 +7,7 @@ from midrib.server.features.accounts import routes as accounts
 from midrib.server.features.curation import routes as curation
 from midrib.server.features.datasets import routes as datasets
 from midrib.server.features.exports import routes as exports
+from midrib.server.features.fix_proposals import routes as fix_proposals
 from midrib.server.features.guidelines import routes as guidelines
 from midrib.server.features.imports import routes as imports
 from midrib.server.features.invites import routes as invites
@@ -23,6 +24,7 @@ from midrib.server.features.standards import routes as standards
 from midrib.server.features.storage import routes as storage
 from midrib.server.features.studies import routes as studies
 from midrib.server.features.tasks import batch_routes as batches
+from midrib.server.features.tasks import fix_routes as fixes
 from midrib.server.features.tasks import routes as tasks
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
@@ -43,6 +45,8 @@ _ROUTERS = (
     curation.router,
     datasets.router,
     exports.router,
+    fix_proposals.router,
+    fixes.router,
     guidelines.router,
     imports.router,
     invites.router,

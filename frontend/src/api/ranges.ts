@@ -59,6 +59,9 @@ export const RANGES = {
     test: { min: 0, max: 100 },
     seed: { min: 0, max: 2147483647 },
   },
+  FixStroke: {
+    radius: { min: 0.75, max: 200 },
+  },
   Flag: {
     reason: { maxLength: 500 },
   },

@@ -760,6 +760,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/items/{item_id}/fixes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read fixes
+         * @description Lists the item's open fix proposals with what each would cost, and the fixes that it has.
+         */
+        get: operations["read_fixes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fix-proposals/{proposal_id}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept fix proposal
+         * @description Changes the shape. Votes are transferred where possible, as after a mend.
+         */
+        post: operations["accept_fix_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fix-proposals/{proposal_id}/decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decline fix proposal
+         * @description Deletes the fix proposal. The shape and its votes stay as they are.
+         */
+        post: operations["decline_fix_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/fixes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fix shape
+         * @description Sets the caller's strokes on one target, and returns the task on which they go on.
+         *
+         *     If nobody else has worked on that target, its shape changes, and the task is a new one with the
+         *     draft carried over. Otherwise the strokes become a fix proposal, and the task stays. The same
+         *     request again changes nothing.
+         */
+        post: operations["fix_shape"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/illustrations": {
         parameters: {
             query?: never;
@@ -2757,6 +2841,33 @@ export interface components {
              */
             has_seen_outcome: boolean;
         };
+        /** AppliedFix */
+        AppliedFix: {
+            /**
+             * Target Id
+             * @description Null if the target is dropped.
+             */
+            target_id: number | null;
+            /** Label */
+            label: string;
+            /**
+             * Username
+             * @description Null if the account has been erased.
+             */
+            username: string | null;
+            /**
+             * Accepted By
+             * @description The manager, if it was a fix proposal.
+             */
+            accepted_by: string | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Tools */
+            tools: ("knife" | "bridge" | "fill" | "drop")[];
+        };
         /** Assistance */
         Assistance: {
             /**
@@ -3971,6 +4082,87 @@ export interface components {
              */
             default_endpoints: number | null;
         };
+        /** FixProposalView */
+        FixProposalView: {
+            /**
+             * Id
+             * @description If its author adds or undoes a stroke, it gets another id.
+             */
+            id: number;
+            /** Target Id */
+            target_id: number;
+            /** Username */
+            username: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Tools
+             * @description The tools of its strokes, each once.
+             */
+            tools: ("knife" | "bridge" | "fill" | "drop")[];
+            /** Strokes */
+            strokes: components["schemas"]["FixStroke-Output"][];
+            before: components["schemas"]["Sketch"];
+            /** @description The fixed shape, with its author's pruning. */
+            after: components["schemas"]["Sketch"];
+            /**
+             * Votes
+             * @description The votes on that target. Null if no worker could compare them.
+             */
+            votes: components["schemas"]["VoteOutlook"][] | null;
+            /**
+             * Ends Review
+             * @description Accepting it ends the item's review and gold mark.
+             */
+            ends_review: boolean;
+        };
+        /** FixStroke */
+        "FixStroke-Input": {
+            /**
+             * Tool
+             * @enum {string}
+             */
+            tool: "knife" | "bridge" | "fill" | "drop";
+            /**
+             * Points
+             * @description A knife's path, a bridge's two ends, or where to fill or drop.
+             */
+            points: [
+                number,
+                number
+            ][];
+            /**
+             * Radius
+             * @description Half the width of a cut or a bridge, or how far a fill or a drop may miss.
+             * @default 1
+             */
+            radius?: number;
+        };
+        /** FixStroke */
+        "FixStroke-Output": {
+            /**
+             * Tool
+             * @enum {string}
+             */
+            tool: "knife" | "bridge" | "fill" | "drop";
+            /**
+             * Points
+             * @description A knife's path, a bridge's two ends, or where to fill or drop.
+             */
+            points: [
+                number,
+                number
+            ][];
+            /**
+             * Radius
+             * @description Half the width of a cut or a bridge, or how far a fill or a drop may miss.
+             * @default 1
+             */
+            radius: number;
+        };
         /**
          * Flag
          * @description Says that an item, or one of its targets, has a wrong shape.
@@ -4459,6 +4651,16 @@ export interface components {
              * @description Only the items that came in the upload with this id.
              */
             upload?: number | null;
+        };
+        /** ItemFixes */
+        ItemFixes: {
+            /** Proposals */
+            proposals: components["schemas"]["FixProposalView"][];
+            /**
+             * Applied
+             * @description The oldest first.
+             */
+            applied: components["schemas"]["AppliedFix"][];
         };
         /** ItemScale */
         ItemScale: {
@@ -5157,6 +5359,24 @@ export interface components {
              * @default false
              */
             is_paused?: boolean;
+        };
+        /** NewFix */
+        NewFix: {
+            /** Target Id */
+            target_id: number;
+            /**
+             * Strokes
+             * @description All the caller's strokes on this target. To undo the last, leave it out.
+             */
+            strokes: components["schemas"]["FixStroke-Input"][];
+            /** @description The work so far. If it is null, the saved draft is used. */
+            draft?: components["schemas"]["VersionedAnswer"] | null;
+            /**
+             * Restores
+             * @description For undo and redo: a shape that returns gets the pruning that it had.
+             * @default false
+             */
+            restores?: boolean;
         };
         /** NewInvite */
         NewInvite: {
@@ -6918,6 +7138,23 @@ export interface components {
             step: number | null;
         };
         /**
+         * TargetFixes
+         * @description The caller's strokes on one target.
+         */
+        TargetFixes: {
+            /** Target Id */
+            target_id: number;
+            /** Strokes */
+            strokes: components["schemas"]["FixStroke-Output"][];
+            /**
+             * Applied
+             * @description How many of them have changed the shape. The rest wait.
+             */
+            applied: number;
+            /** @description The shape if a manager accepts those that wait. */
+            proposal: components["schemas"]["Sketch"] | null;
+        };
+        /**
          * TargetFlag
          * @description Says that one target's shape is wrong.
          */
@@ -7236,6 +7473,17 @@ export interface components {
              * @default false
              */
             is_reviewed: boolean;
+            /**
+             * Can Fix
+             * @description Its holder may fix its targets' shapes.
+             * @default false
+             */
+            can_fix: boolean;
+            /**
+             * Fixes
+             * @description The holder's own.
+             */
+            fixes: components["schemas"]["TargetFixes"][];
         };
         /** Tasks */
         Tasks: {
@@ -7606,6 +7854,7 @@ export type Advanced = components['schemas']['Advanced'];
 export type AdvancingAnswer = components['schemas']['AdvancingAnswer'];
 export type Answer = components['schemas']['Answer'];
 export type AnsweredTask = components['schemas']['AnsweredTask'];
+export type AppliedFix = components['schemas']['AppliedFix'];
 export type Assistance = components['schemas']['Assistance'];
 export type Author = components['schemas']['Author'];
 export type Baseline = components['schemas']['Baseline'];
@@ -7646,6 +7895,9 @@ export type EvaluationView = components['schemas']['EvaluationView'];
 export type Feedback = components['schemas']['Feedback'];
 export type Finding = components['schemas']['Finding'];
 export type Fit = components['schemas']['Fit'];
+export type FixProposalView = components['schemas']['FixProposalView'];
+export type FixStrokeInput = components['schemas']['FixStroke-Input'];
+export type FixStrokeOutput = components['schemas']['FixStroke-Output'];
 export type Flag = components['schemas']['Flag'];
 export type FlagView = components['schemas']['FlagView'];
 export type FlawView = components['schemas']['FlawView'];
@@ -7668,6 +7920,7 @@ export type InviteSummary = components['schemas']['InviteSummary'];
 export type InviteView = components['schemas']['InviteView'];
 export type ItemCount = components['schemas']['ItemCount'];
 export type ItemFilter = components['schemas']['ItemFilter'];
+export type ItemFixes = components['schemas']['ItemFixes'];
 export type ItemScale = components['schemas']['ItemScale'];
 export type ItemSummary = components['schemas']['ItemSummary'];
 export type ItemView = components['schemas']['ItemView'];
@@ -7686,6 +7939,7 @@ export type NamedCredentials = components['schemas']['NamedCredentials'];
 export type NewBaseline = components['schemas']['NewBaseline'];
 export type NewCuration = components['schemas']['NewCuration'];
 export type NewDataset = components['schemas']['NewDataset'];
+export type NewFix = components['schemas']['NewFix'];
 export type NewInvite = components['schemas']['NewInvite'];
 export type NewItemScale = components['schemas']['NewItemScale'];
 export type NewLabel = components['schemas']['NewLabel'];
@@ -7766,6 +8020,7 @@ export type Submissions = components['schemas']['Submissions'];
 export type Submitted = components['schemas']['Submitted'];
 export type TargetAnswerInput = components['schemas']['TargetAnswer-Input'];
 export type TargetAnswerOutput = components['schemas']['TargetAnswer-Output'];
+export type TargetFixes = components['schemas']['TargetFixes'];
 export type TargetFlagInput = components['schemas']['TargetFlag-Input'];
 export type TargetFlagOutput = components['schemas']['TargetFlag-Output'];
 export type TargetOutcome = components['schemas']['TargetOutcome'];
@@ -9250,6 +9505,133 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_fixes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemFixes"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    accept_fix_proposal: {
+        parameters: {
+            query?: {
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
+            header?: never;
+            path: {
+                proposal_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    decline_fix_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                proposal_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    fix_shape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFix"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskView"];
                 };
             };
             /** @description An error */

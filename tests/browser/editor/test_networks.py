@@ -120,7 +120,7 @@ def test_a_manager_sees_what_a_mend_costs_and_then_makes_it(server, visit):
     assert len(manager.item()["targets"][0]["opening"]) == 4
     expect(button(page, "Undo 1 repair")).to_be_visible()
     asked = visit(f"/datasets/{manager.dataset}/prune", "asked")
-    expect(asked.locator(".hint")).to_contain_text("A manager has mended this shape")
+    expect(asked.locator(".hint")).to_contain_text("Someone has changed this shape")
 
 
 REAL = {

@@ -1,14 +1,23 @@
 """The requests that the web process sends to an interactive worker, and the worker's reply."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from midrib.choices import Holes
 from midrib.formats.files.rle import Rle
 from midrib.formats.stored.outlines import Prompt
-from midrib.server.core.errors import InvalidError, UnavailableError
-from midrib.server.core.items.mending import MendOutlook, Stroke
+from midrib.server.core.errors import (
+    ActionError,
+    ConflictError,
+    ForbiddenError,
+    GoneError,
+    InvalidError,
+    NotFoundError,
+    UnavailableError,
+)
+from midrib.server.core.fixing.schemas import AcceptFixRequest, FixCostsRequest, FixRequest
+from midrib.server.core.items.mending import MendOutlook, Stroke, VoteOutlook
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.store.tables import Service
 
@@ -39,29 +48,58 @@ class MendRequest(BaseModel):
     strokes: list[Stroke]
 
 
+_REFUSALS = {
+    error.__name__: error
+    for error in (ConflictError, ForbiddenError, GoneError, InvalidError, NotFoundError)
+}
+
+
+class Refusal(BaseModel):
+    """An error that an action raised in the worker, on its way to the web process."""
+
+    name: str
+    detail: str
+    code: str | None
+
+    @classmethod
+    def of(cls, error: ActionError) -> Self:
+        return cls(name=type(error).__name__, detail=str(error), code=error.code)
+
+    @property
+    def error(self) -> ActionError:
+        return _REFUSALS.get(self.name, UnavailableError)(self.detail, self.code)
+
+
 class WorkerReply(BaseModel):
     shape: Rle | None = None
     skeleton: str | None = None
     mend: MendOutlook | None = None
+    task_id: int | None = None  # the task that follows a fix
+    fix_costs: dict[int, list[VoteOutlook]] = {}  # by the id of the fix proposal
+    refusal: Refusal | None = None
     input_error: str | None = None  # the request is at fault
     failure: str | None = None  # the worker is at fault
 
 
-WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest
+FixingRequest = FixRequest | AcceptFixRequest | FixCostsRequest
+WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest | FixingRequest
 WORKER_REQUEST: TypeAdapter[WorkerRequest] = TypeAdapter(
     Annotated[WorkerRequest, Field(discriminator="kind")]
 )
 
 
 async def call_worker(rpc: Rpc, alive: set[Service], request: WorkerRequest) -> WorkerReply:
-    service: Service = "previews" if isinstance(request, PreviewRequest | MendRequest) else "clicks"
+    service: Service = "clicks" if isinstance(request, EmbedRequest | ClickRequest) else "previews"
     if service not in alive:
-        raise UnavailableError(f"No worker for {service} is running on the server.")
+        work = "fixes" if isinstance(request, FixingRequest) else service
+        raise UnavailableError(f"No worker for {work} is running on the server.")
     try:
         raw_reply = await rpc.call(service, request.model_dump_json().encode())
     except OSError as error:
         raise UnavailableError("The worker did not answer. Try again.") from error
     reply = WorkerReply.model_validate_json(raw_reply)
+    if reply.refusal:
+        raise reply.refusal.error
     if reply.input_error:
         raise InvalidError(reply.input_error)
     if reply.failure:

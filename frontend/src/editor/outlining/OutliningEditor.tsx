@@ -4,6 +4,7 @@ import { CircleOff } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
+import { releaseWithShift } from "../shared/crosshair";
 import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
 import type { Work } from "../shared/flow/work";
 import { Canvas, usePicture } from "../shared/panels/Canvas";
@@ -13,7 +14,6 @@ import { Toolbar } from "../shared/panels/Toolbar";
 import type { EditorProps } from "../shared/taskKind";
 import { Assistant } from "./assistant";
 import { COMMANDS, type OutlineControls, outlineAppearance } from "./commands";
-import { releaseCrosshair } from "./crosshair";
 import { layersOf } from "./layers";
 import type { Outliner } from "./model/outliner";
 import { NoTargetDialog } from "./panels/NoTargetDialog";
@@ -42,11 +42,7 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
     }),
     [common, canClick, tools, work],
   );
-  useEffect(() => {
-    const release = ({ key }: KeyboardEvent) => key === "Shift" && releaseCrosshair(controls);
-    window.addEventListener("keyup", release);
-    return () => window.removeEventListener("keyup", release);
-  }, [controls]);
+  useEffect(() => releaseWithShift(controls), [controls]);
   const proposals = assistance?.proposals;
   useEffect(() => editor.propose(proposals ?? []), [editor, proposals]);
   function submitNoTarget() {

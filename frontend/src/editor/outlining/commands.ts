@@ -11,7 +11,7 @@ import {
   VIEW_COMMANDS,
   ZOOM_STEP,
 } from "../shared/controls";
-import { type CrosshairContext, clickCrosshair, moveCrosshair } from "./crosshair";
+import { type CrosshairContext, clickCrosshair, moveCrosshair } from "../shared/crosshair";
 import {
   chooseNextHandle,
   deleteHandle,
@@ -23,7 +23,7 @@ import { BRUSHES, HANDLE_COUNTS, type Outliner } from "./model/outliner";
 import { positionOf } from "./model/polygon";
 import { type ToolName, usesCrosshair } from "./tools";
 
-export interface OutlineControls extends Controls<Outliner, ToolName>, CrosshairContext {
+export interface OutlineControls extends Controls<Outliner, ToolName>, CrosshairContext<Outliner> {
   canClick: boolean;
   askNoTarget(): void;
 }

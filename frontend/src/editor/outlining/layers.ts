@@ -2,6 +2,7 @@
 
 import { type Pen, tracePath } from "../shared/canvas/pen";
 import type { Layer } from "../shared/canvas/stage";
+import { crosshairPath } from "../shared/crosshair";
 import type { ShapePoint } from "../shared/points";
 import { contoursOf } from "./model/contours";
 import type { Outliner } from "./model/outliner";
@@ -99,18 +100,8 @@ function drawTool(pen: Pen, outliner: Outliner, { tool }: DrawOptions): void {
     path.rect(left, top, right - left, bottom - top);
     line(pen, path, ACTIVE, 1.5);
   }
-  if (crosshair && usesCrosshair(tool)) drawCrosshair(pen, crosshair.at);
-}
-
-function drawCrosshair(pen: Pen, { x, y }: ShapePoint): void {
-  const [path, unit] = [new Path2D(), 1 / pen.viewport.scale];
-  for (const side of [-unit, unit]) {
-    path.moveTo(x + 5 * side, y);
-    path.lineTo(x + 15 * side, y);
-    path.moveTo(x, y + 5 * side);
-    path.lineTo(x, y + 15 * side);
-  }
-  line(pen, path, CHOSEN, 2);
+  if (crosshair && usesCrosshair(tool))
+    line(pen, crosshairPath(crosshair.at, pen.viewport), CHOSEN, 2);
 }
 
 export function layersOf(outliner: Outliner, options: DrawOptions): Layer[] {

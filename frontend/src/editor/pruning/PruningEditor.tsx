@@ -1,19 +1,27 @@
 /** The canvas with its controls, for a prune task. */
 
-import { MousePointer2, Shuffle, Sprout, SquareDashed } from "lucide-react";
+import { MousePointer2, Shuffle, Sprout, SquareDashed, Wrench } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { useTheme } from "../../ui/theme";
+import { crosshairOf, FIX_COMMANDS, FIX_TOOL_COMMANDS, OPEN_FIX_TOOLS } from "../fixing/commands";
+import { FixHint, FixProposalCard, FixToolbar, hasFixHint } from "../fixing/FixPanels";
+import { withFixes } from "../fixing/fixLayer";
+import type { FixTool } from "../fixing/model/strokes";
+import { FIX_TOOLS, isFixTool } from "../fixing/tools";
+import { type KeptView, useFixer } from "../fixing/useFixer";
 import { NETWORK_COMMANDS } from "../network/commands";
 import { NetworkPanel } from "../network/NetworkPanel";
 import { appearance } from "../shared/canvas/appearance";
 import { PALETTES, SKELETON_COLOURS } from "../shared/canvas/palette";
 import type { Command } from "../shared/controls";
+import { releaseWithShift } from "../shared/crosshair";
 import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
-import { Canvas, usePicture } from "../shared/panels/Canvas";
+import { CanvasSurface, usePicture } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { Toolbar } from "../shared/panels/Toolbar";
+import type { PointerTarget, Tool } from "../shared/pointer";
 import type { EditorProps } from "../shared/taskKind";
 import { layersOf } from "./canvas/layers";
 import { COMMANDS, type PruneControls } from "./commands";
@@ -31,20 +39,18 @@ const PAUSE_MS = 100; // between the last edit and measuring a large target
 export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   const { kind, work } = props;
   const isShape = work.task.structure === "shape";
-  // The cast is safe, because the editor is a NetworkEditor whenever it has the network's commands.
-  const commands = (isShape ? COMMANDS : NETWORK_COMMANDS) as Record<
-    string,
-    Command<PruneControls>
-  >;
   const Measures = isShape ? MeasuresPanel : NetworkPanel;
   const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
   const [isExpanded, setIsExpanded] = useState(false);
   // The box tool stays chosen from item to item, because some people prune every item with it.
-  const common = useCommonControls<SkeletonEditor, ToolName>(props, "select", "box");
-  const controls = useMemo(
-    (): PruneControls => ({ ...common, viewSetting }),
-    [common, viewSetting],
-  );
+  const common = useCommonControls<SkeletonEditor, ToolName | FixTool>(props, "select", "box");
+  const { fixer, view } = useFixer(props);
+  const controls = useMemo((): PruneControls => {
+    const tool = isFixTool(common.tool) && !fixer.isOffered ? "select" : common.tool;
+    return { ...common, tool, viewSetting, fixer, history: fixer };
+  }, [common, viewSetting, fixer]);
+  const commands = useMemo(() => commandsFor(controls, isShape), [controls, isShape]);
+  useEffect(() => releaseWithShift(crosshairOf(controls)), [controls]);
 
   useEffect(() => {
     let timer = 0;
@@ -56,12 +62,23 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   }, [props.editor]);
 
   return (
-    <EditorFrame controls={controls} commands={commands} isExpanded={isExpanded}>
-      <section className="stage" aria-label="Skeleton">
-        <PruneCanvas taskId={work.task.id} />
+    <EditorFrame
+      controls={controls}
+      commands={commands}
+      isExpanded={isExpanded}
+      isBusy={fixer.sending !== undefined}
+    >
+      <section
+        className="stage"
+        aria-label="Skeleton"
+        onPointerDown={() => fixer.crosshair && fixer.set({ crosshair: undefined })}
+      >
+        <PruneCanvas view={view} />
         <PruneToolbar />
+        <FixToolbar />
         <TargetSwitcher />
-        <PruningHint kind={kind} work={work} />
+        {fixer.fixes?.proposal && <FixProposalCard sketch={fixer.fixes.proposal} />}
+        {hasFixHint(controls) ? <FixHint /> : <PruningHint kind={kind} work={work} />}
       </section>
       <aside className="panels" aria-label="Controls">
         <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />
@@ -73,11 +90,21 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   );
 }
 
+/** The first command that has a key gets it. */
+function commandsFor({ fixer, tool }: PruneControls, isShape: boolean) {
+  // The cast is safe, because the editor is a NetworkEditor whenever it has the network's commands.
+  return {
+    ...(isFixTool(tool) && FIX_TOOL_COMMANDS),
+    ...(fixer.isOffered && FIX_COMMANDS),
+    ...(isShape ? COMMANDS : NETWORK_COMMANDS),
+  } as Record<string, Command<PruneControls>>;
+}
+
 function PruneToolbar() {
-  const { editor, tool } = useControls<PruneControls>();
+  const { editor, tool, fixer } = useControls<PruneControls>();
   const { structure } = editor.setup;
   return (
-    <Toolbar history={editor.target}>
+    <Toolbar history={fixer}>
       <CommandButton of={COMMANDS.select} icon={MousePointer2} pressed={tool === "select"} />
       {structure === "shape" ? (
         <CommandButton of={COMMANDS.box} icon={SquareDashed} pressed={tool === "box"} />
@@ -91,26 +118,36 @@ function PruneToolbar() {
       {structure === "tree" && (
         <CommandButton of={NETWORK_COMMANDS.root} icon={Sprout} pressed={tool === "root"} />
       )}
+      {fixer.isOffered && (
+        <CommandButton of={OPEN_FIX_TOOLS} icon={Wrench} pressed={isFixTool(tool)} />
+      )}
     </Toolbar>
   );
 }
 
-function PruneCanvas({ taskId }: { taskId: number }) {
-  const { editor, viewSetting, tool } = useControls<PruneControls>();
+function PruneCanvas({ view: { pictureTaskId, boxes } }: { view: KeptView }) {
+  const { editor, fixer, viewport, viewSetting, tool } = useControls<PruneControls>();
   const { value: settings } = useObserved(appearance);
   const theme = useTheme();
   const view = settings[viewSetting];
-  const picture = usePicture(view === "shape" ? undefined : pictureUrl(taskId));
+  const picture = usePicture(view === "shape" ? undefined : pictureUrl(pictureTaskId));
   const layers = useMemo(() => {
     const colour = SKELETON_COLOURS[settings.colour][theme];
-    return layersOf(editor, { ...settings, view, colour, picture, palette: PALETTES[theme] });
-  }, [editor, settings, view, theme, picture]);
-  const { geometry, skeleton } = editor.target;
+    const palette = PALETTES[theme];
+    const pruning = layersOf(editor, { ...settings, view, colour, picture, palette });
+    return withFixes(pruning, fixer, tool, palette);
+  }, [editor, fixer, tool, settings, view, theme, picture]);
+  const { skeleton } = editor.target;
+  const [model, handler]: [typeof editor | typeof fixer, Tool<PointerTarget>] = isFixTool(tool)
+    ? [fixer, FIX_TOOLS[tool]]
+    : [editor, TOOLS[tool]];
   return (
-    <Canvas
+    <CanvasSurface
+      editor={model}
+      viewport={viewport}
       layers={layers}
-      tool={TOOLS[tool]}
-      box={geometry.box}
+      tool={handler}
+      box={boxes[editor.active]}
       cursor={editor.hover ? "pick" : tool}
       label={`The shape, and its skeleton of ${skeleton.tips.length} endpoints`}
     />

@@ -1,5 +1,7 @@
 /** The commands of the pruning editor. The help dialog lists them. */
 
+import type { Fixer } from "../fixing/model/fixer";
+import type { FixTool } from "../fixing/model/strokes";
 import { appearance, type View, type ViewSetting } from "../shared/canvas/appearance";
 import {
   type Command,
@@ -14,8 +16,9 @@ import { isUnusable } from "./model/objection";
 import type { SkeletonEditor } from "./model/skeletonEditor";
 import type { ToolName } from "./tools";
 
-export interface PruneControls extends Controls<SkeletonEditor, ToolName> {
+export interface PruneControls extends Controls<SkeletonEditor, ToolName | FixTool> {
   viewSetting: ViewSetting;
+  fixer: Fixer;
 }
 
 type Handler = Command<PruneControls>["run"];

@@ -17,17 +17,17 @@ export function useCommonControls<Model extends EditorModel, ToolName extends st
   stickyTool?: ToolName,
 ): Controls<Model, ToolName> {
   const [viewport] = useState(() => new Viewport());
-  const taskId = work.task.id;
-  const [chosen, setChosen] = useState<{ name: ToolName | "move"; taskId: number }>();
+  const item = work.task.item.name; // a fix replaces the task
+  const [chosen, setChosen] = useState<{ name: ToolName | "move"; item: string }>();
   const tool =
-    chosen && (chosen.taskId === taskId || chosen.name === stickyTool) ? chosen.name : firstTool;
+    chosen && (chosen.item === item || chosen.name === stickyTool) ? chosen.name : firstTool;
   return useMemo(() => {
     function chooseTool(name: ToolName | "move") {
       editor.cancel();
-      setChosen({ name, taskId });
+      setChosen({ name, item });
     }
     return { editor, viewport, flow, tool, chooseTool, openDialog };
-  }, [editor, viewport, flow, tool, taskId, openDialog]);
+  }, [editor, viewport, flow, tool, item, openDialog]);
 }
 
 interface Props<C> {
@@ -35,21 +35,24 @@ interface Props<C> {
   commands: Record<string, Command<C>>;
 
   isExpanded?: boolean;
+  /** If so, it takes no input. */
+  isBusy?: boolean;
   children: ReactNode;
 }
 
 export function EditorFrame<C extends AnyControls>(props: Props<C>) {
-  const { controls, commands } = props;
+  const { controls, commands, isBusy } = props;
   useEffect(() => {
+    if (isBusy) return;
     const aborter = new AbortController();
 
     window.addEventListener("keydown", (event) => handleKey(event, commands, controls), aborter);
     return () => aborter.abort();
-  }, [commands, controls]);
+  }, [commands, controls, isBusy]);
 
   return (
     <ControlsContext value={controls}>
-      <main className="editor-frame" data-expanded={props.isExpanded}>
+      <main className="editor-frame" data-expanded={props.isExpanded} inert={isBusy}>
         {props.children}
       </main>
     </ControlsContext>

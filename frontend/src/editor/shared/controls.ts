@@ -22,6 +22,8 @@ export interface Controls<
   editor: Model;
   viewport: Viewport;
   flow: EditorFlow;
+  /** Takes Undo and Redo, if some of the steps are not the model's own. */
+  history?: Pick<EditorModel, "undo" | "redo">;
   tool: ToolName | "move";
   chooseTool(tool: ToolName | "move"): void;
   openDialog(dialog: DialogName): void;
@@ -65,8 +67,10 @@ export function orPan<C extends AnyControls>(
 
 export const VIEW_COMMANDS = {
   cancel: singleCommand("Cancel", ["Escape"], (c) => c.editor.cancel()),
-  undo: repeatingCommand("Undo", ["Mod+z", "z"], (c) => c.editor.undo()),
-  redo: repeatingCommand("Redo", ["Mod+Shift+z", "Mod+y", "y"], (c) => c.editor.redo()),
+  undo: repeatingCommand("Undo", ["Mod+z", "z"], (c) => (c.history ?? c.editor).undo()),
+  redo: repeatingCommand("Redo", ["Mod+Shift+z", "Mod+y", "y"], (c) =>
+    (c.history ?? c.editor).redo(),
+  ),
   move: singleCommand("Move the picture", ["h"], (c) => c.chooseTool("move")),
   zoomIn: repeatingCommand("Zoom in", ["."], (c) => c.viewport.zoom(ZOOM_STEP)),
   zoomOut: repeatingCommand("Zoom out", [","], (c) => c.viewport.zoom(1 / ZOOM_STEP)),

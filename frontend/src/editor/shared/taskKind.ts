@@ -30,7 +30,7 @@ export interface TaskRules<Model extends AnswerModel = AnswerModel> {
 export interface TaskKindDefinition<Model extends AnswerModel = AnswerModel>
   extends TaskRules<Model> {
   Editor(props: EditorProps<Model>): ReactNode;
-  help(structure: TaskView["structure"]): Help;
+  help(structure: TaskView["structure"], canFix?: boolean): Help;
   /** Asks what is wrong, and flags it. A kind without one cannot be flagged. */
   FlagDialog?(props: FlagDialogProps<Model>): ReactNode;
   words: TaskWords;

@@ -78,7 +78,7 @@ interface DialogProps {
 }
 
 export function FlowDialog({ dialog, kind, flow, work, ...shared }: DialogProps) {
-  if (dialog === "help") return <HelpDialog kind={kind} {...shared} />;
+  if (dialog === "help") return <HelpDialog kind={kind} canFix={work?.task.can_fix} {...shared} />;
   if (dialog === "earlier") return <EarlierAnswersDialog {...shared} />;
   if (dialog !== "flag" || !work || !kind.FlagDialog || !canFlag(kind, work.task)) return null;
   return <kind.FlagDialog flow={flow} work={work} editor={work.editor} {...shared} />;

@@ -37,7 +37,10 @@ def can_fix(membership: Membership, task: TaskRow) -> bool:
     """An answered task has no tools, or its new turn would be counted and paid as further work."""
     has_tools = (KINDS[task.kind].shown_as or task.kind) in (PRUNE, review.KIND.name)
     return (
-        membership.allows_fixes and not membership.is_study and has_tools and task.state == "open"
+        membership.allows_fixes
+        and not membership.is_study
+        and has_tools
+        and (task.state == "open" or task.is_leased_again)
     )
 
 

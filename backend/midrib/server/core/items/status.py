@@ -17,6 +17,7 @@ from midrib.server.core.items.decision_rules import (
     quorum_of,
     votes_to_compare,
 )
+from midrib.server.core.items.fix_proposals import HAS_FIX_PROPOSAL
 from midrib.server.store.database import NOW, execute_core
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.row_reader import RowReader
@@ -198,7 +199,7 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             is_set_aside=item.is_set_aside,
             decision_inputs=decision_inputs,
             is_gold=bool(item.is_gold),
-            is_flagged=bool(flags),
+            is_flagged=bool(flags or item.has_fix_proposal),
             flagged_targets=[
                 position
                 for task in flags
@@ -240,6 +241,7 @@ _INPUTS = (
     .add_columns(Dataset.stop_early, Task.kind, Task.state.label("task_state"), Task.ballots)
     .add_columns(Task.unasked, Task.is_asked_again, Task.has_seen_outcome)
     .add_columns(Member.is_excluded, Member.done_before)
+    .add_columns(HAS_FIX_PROPOSAL.label("has_fix_proposal"))
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))
     .add_columns((Task.leased_until <= NOW).label("has_expired"))
     .join_from(Item, Dataset)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, StrictInt, model_validator
 from midrib.choices import Rule, Structure
 from midrib.formats.stored.axis import AnyAxis
 from midrib.server.core.fields import Count, Schema
+from midrib.server.core.fixing.schemas import TargetFixes
 from midrib.server.core.schemas import Markup, TargetFlag, TargetTips, Workload
 from midrib.server.core.tasks.answer_schemas import Draft, VersionedAnswer
 from midrib.server.core.tasks.kinds import Answer, KindViewFields, ShownKind
@@ -123,6 +124,8 @@ class TaskView(KindViewFields, TaskSummary):
     is_reviewed: bool = Field(
         default=False, description="It is answered, and a manager's review decides its item."
     )
+    can_fix: bool = Field(default=False, description="Its holder may fix its targets' shapes.")
+    fixes: list[TargetFixes] = Field(default_factory=list, description="The holder's own.")
 
 
 class AdvancingAnswer(VersionedAnswer):

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from midrib.formats.gt.scale import scale_of
 from midrib.formats.stored.axis import read_axis
 from midrib.server.core.access.permissions import Membership
+from midrib.server.core.fixing.own_fixes import can_fix, fixes_of
 from midrib.server.core.items.guidance import ghosts_beside
 from midrib.server.core.items.suggestions import guided_suggestion
 from midrib.server.core.items.targets import TargetRow
@@ -46,6 +47,8 @@ def prepare_view(
         "leased_until": task.leased_until,
         "version": task.version,
         "saved": saved,
+        "can_fix": can_fix(membership, task),
+        "fixes": fixes_of(db, task),
         "standing": Answer.model_validate(in_force) if in_force else submitted,
     }
     if task.is_leased_again and saved:

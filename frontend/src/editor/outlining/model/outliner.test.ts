@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from "vitest";
 import type { Prompt } from "../../../api/schema";
 import { Viewport } from "../../shared/canvas/viewport";
+import { clickCrosshair, moveCrosshair, releaseCrosshair } from "../../shared/crosshair";
 import type { ShapePoint } from "../../shared/points";
 import { Assistant } from "../assistant";
-import { clickCrosshair, moveCrosshair, releaseCrosshair } from "../crosshair";
 import { toolsWith } from "../tools";
 import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handleEdits";
 import { Outliner } from "./outliner";

@@ -2,6 +2,7 @@
 
 import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
+import type { Crosshair } from "../../shared/crosshair";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import type { Box, ShapePoint } from "../../shared/points";
 import { isDuplicate, targetFrom } from "./clicks";
@@ -37,8 +38,7 @@ export type Gesture = { target: Target; last: ShapePoint } | { box: Box };
 export class Outliner extends Observable {
   gesture?: Gesture;
   cursor?: ShapePoint;
-  /** The crosshair's position, and where its drag began. */
-  crosshair?: { at: ShapePoint; start?: ShapePoint };
+  crosshair?: Crosshair;
   handle?: Handle;
   brush = BRUSHES[3];
   handleCount = HANDLE_COUNTS[4];

@@ -4,6 +4,7 @@
 
 import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
 import { Observable } from "../../../observable";
+import type { FixSteps } from "../../fixing/model/fixSteps";
 import type { Strand } from "../../network/model/strands";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
@@ -41,6 +42,8 @@ export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
 interface EditorState {
   active: number;
   trails: UndoTrail[];
+  /** By the target's position. */
+  fixSteps?: Record<number, FixSteps>;
   /** By the target's id. */
   confirmed?: Record<number, MadeIn | undefined>;
 }
@@ -70,6 +73,7 @@ export class SkeletonEditor extends Observable {
   readonly seen = new Set<number>();
   /** A grid gives each target its own turn, so the editor does not lead through the others. */
   isInGrid = false;
+  fixSteps: EditorState["fixSteps"];
   private sliding = false;
 
   constructor(
@@ -85,7 +89,8 @@ export class SkeletonEditor extends Observable {
       0,
     );
     this.seen.add(this.active);
-    restoreState(saved, ({ active, trails, confirmed }: EditorState) => {
+    restoreState(saved, ({ active, trails, confirmed, fixSteps }: EditorState) => {
+      this.fixSteps = fixSteps;
       for (const [index, target] of this.targets.entries()) {
         target.restoreTrail(trails[index]);
         target.confirmedIn = confirmed?.[target.target.id];
@@ -140,12 +145,12 @@ export class SkeletonEditor extends Observable {
   }
 
   /** The answer, and what else a reload needs. */
-  draft(): SavedAnswer {
+  draft(changes?: Partial<EditorState>): SavedAnswer {
     const state: EditorState = { active: this.active, trails: this.targets.map((t) => t.trail) };
     const confirmed = this.targets.filter(({ confirmedIn }) => confirmedIn);
     if (confirmed.length)
       state.confirmed = Object.fromEntries(confirmed.map((t) => [t.target.id, t.confirmedIn]));
-    return withState(this.answer(), state);
+    return withState(this.answer(), { ...state, fixSteps: this.fixSteps, ...changes });
   }
 
   /**

@@ -3,8 +3,10 @@
  * cannot be made.
  */
 
-import { Flag } from "lucide-react";
+import { Flag, Wrench } from "lucide-react";
 import { formatMeasure, plural } from "../../../ui/format";
+import { FIX_COMMANDS } from "../../fixing/commands";
+import { isFixTool } from "../../fixing/tools";
 import { NETWORK_COMMANDS } from "../../network/commands";
 import type { ReadingName } from "../../network/model/junctions";
 import { NetworkEditor } from "../../network/model/networkEditor";
@@ -40,7 +42,7 @@ const READINGS: Record<ReadingName, string> = {
 };
 
 const MENDED =
-  "A manager has mended this shape. Your edits to the rest of it are kept. Check the skeleton, then submit it.";
+  "Someone has changed this shape. Your edits to the rest of it are kept. Check the skeleton, then submit it.";
 
 const REVIEW_STILL_DECIDES =
   "A manager's review decides this item. A correction changes only your own answer.";
@@ -65,7 +67,7 @@ const NETWORK_INSTRUCTION = IS_TOUCH
   : "Point at a branch to measure its strand, or click it and choose Prune. Click a dashed branch to put it back.";
 
 export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Work }) {
-  const { editor, tool } = useControls<PruneControls>();
+  const { editor, tool, fixer } = useControls<PruneControls>();
   const { preview } = editor;
   const isPending = preview && editor.obstacle !== "two-branches";
   const obstacle = isPending
@@ -74,13 +76,14 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
       : preview.edit.obstacle
     : editor.obstacle;
   const node = editor instanceof NetworkEditor ? describeNode(editor) : undefined;
-  // Only a mend leaves a draft that nobody has saved.
+  // Only a mend, or another person's fix, leaves a draft that nobody has saved.
   const isMended = work.status === "draft" && work.task.saved !== null && work.task.version === 0;
   const instruction =
     tool === "select" && editor.setup.structure !== "shape"
       ? NETWORK_INSTRUCTION
-      : INSTRUCTIONS[tool];
-  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && canFlag(kind, work.task);
+      : !isFixTool(tool) && INSTRUCTIONS[tool];
+  const isShapeWrong = obstacle === "loop" || obstacle === "last-tips";
+  const isFlaggable = isShapeWrong && !fixer.isOffered && canFlag(kind, work.task);
   const lost = work.lost && lostWarning(work.lost);
   const reviewed =
     work.task.is_reviewed && !preview?.changes && !node ? REVIEW_STILL_DECIDES : undefined;
@@ -100,6 +103,15 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
       {node?.action && !editor.hover && (
         <CommandButton of={NETWORK_COMMANDS.change} className="button small">
           {node.action}
+        </CommandButton>
+      )}
+      {isShapeWrong && fixer.isOffered && (
+        <CommandButton
+          of={obstacle === "loop" ? FIX_COMMANDS.fill : FIX_COMMANDS.bridge}
+          icon={Wrench}
+          className="button small"
+        >
+          {obstacle === "loop" ? "Fill a hole" : "Fix the shape"}
         </CommandButton>
       )}
       {isFlaggable && (

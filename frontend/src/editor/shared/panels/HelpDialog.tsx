@@ -12,12 +12,13 @@ const VIEW_GESTURES: Help["gestures"] = [
 interface Props {
   datasetId: number;
   kind: TaskKindDefinition;
+  canFix?: boolean;
   onClose(): void;
 }
 
-export function HelpDialog({ datasetId, kind, onClose }: Props) {
+export function HelpDialog({ datasetId, kind, canFix, onClose }: Props) {
   const { guidelines, structure = "shape" } = useDataset(datasetId, { live: false }).data ?? {};
-  const { title, aim, terms, gestures, commandGroups, hasFixedView } = kind.help(structure);
+  const { title, aim, terms, gestures, commandGroups, hasFixedView } = kind.help(structure, canFix);
   return (
     <Dialog title={title} onClose={onClose} wide>
       {guidelines?.trim() ? <Guidelines datasetId={datasetId} text={guidelines} /> : <p>{aim}</p>}

@@ -1,5 +1,6 @@
 /** A volunteer prunes an item's skeletons. The answer is their vote. */
 
+import { withFixingHelp } from "../../../editor/fixing/commands";
 import { NETWORK_HELP } from "../../../editor/network/help";
 import { MarkupOnlyHere } from "../../../editor/network/MarkupOnlyHere";
 import { NetworkEditor } from "../../../editor/network/model/networkEditor";
@@ -18,7 +19,10 @@ export const prune: TaskKindDefinition<SkeletonEditor> = {
     return new Model(task.targets, saved, task);
   },
   Editor: PruningEditor,
-  help: (structure) => (structure === "shape" ? PRUNING_HELP : NETWORK_HELP),
+  help(structure, canFix) {
+    const help = structure === "shape" ? PRUNING_HELP : NETWORK_HELP;
+    return canFix ? withFixingHelp(help) : help;
+  },
   canSkip: true,
   FlagDialog: FlagTargetDialog,
   words: ANSWER_WORDS,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
@@ -12,11 +13,12 @@ from midrib.server.core.items.geometry.build_targets import apply_strokes, read_
 from midrib.server.core.items.geometry.mended_votes import map_target
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.mending import MendOutlook, Stroke, VoteOutlook
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, IS_VOTE
+from midrib.server.core.items.status import IS_BY_MEMBER, IS_VOTE
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import targets_of
 from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item, Member, Submission, Task, User
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.voting.axis_mapping import AxisMapping
 
@@ -26,29 +28,37 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
         item = db.get_one(Item, item_id)
         dataset = db.get_one(Dataset, item.dataset_id)
         target = targets_of(db, item.id, item.revision)[position]
-        suggestion = suggested_choice(db, target, persist=False)
-        votes = db.execute(
-            select(User.username, Submission.answer)
-            .join_from(Item, Task, IS_CURRENT_TASK)
-            .join(Submission, Submission.id == Task.submission_id)
-            .join(Member, IS_BY_MEMBER)
-            .join(User, User.id == Task.user_id)
-            .where(Item.id == item.id, IS_VOTE)
-            .order_by(Task.id)
-        ).all()
     before = read_shapes(site.storage, dataset, item).targets[position]
     after = apply_strokes(before, strokes)
     axis, choice, _ = after.prepare(dataset.structure).suggestion
     mapping = AxisMapping(from_stored(read_axis(site.storage.read(target.axis))), axis)
+    with site.read() as db:
+        votes = vote_outlooks(db, item, position, mapping, choice)
     return MendOutlook(
         changes_shape=not np.array_equal(before.cleaned.shape, after.cleaned.shape),
         skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts)),
-        votes=[
-            VoteOutlook(
-                username=name, is_carried=map_target(mapping, vote, suggestion, choice).is_whole
-            )
-            for name, answer in votes
-            for vote in [answer["targets"][position]]
-            if is_vote(vote)
-        ],
+        votes=votes,
     )
+
+
+def vote_outlooks(
+    db: Session, item: Item, position: int, mapping: AxisMapping, suggestion: Choice
+) -> list[VoteOutlook]:
+    """Says for each vote on a target whether it would count on a new axis, with that suggestion."""
+    before = suggested_choice(db, targets_of(db, item.id, item.revision)[position], persist=False)
+    votes = db.execute(
+        select(User.username, Submission.answer)
+        .join_from(Task, Submission, Submission.id == Task.submission_id)
+        .join(Member, IS_BY_MEMBER)
+        .join(User, User.id == Task.user_id)
+        .where(Task.item_id == item.id, Task.revision == item.revision, IS_VOTE)
+        .order_by(Task.id)
+    )
+    return [
+        VoteOutlook(
+            username=name, is_carried=map_target(mapping, vote, before, suggestion).is_whole
+        )
+        for name, answer in votes
+        for vote in [answer["targets"][position]]
+        if is_vote(vote)
+    ]

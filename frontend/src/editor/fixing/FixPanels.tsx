@@ -1,0 +1,98 @@
+/** The fixing tools' bar, their hint, and the picture of a fix proposal. */
+
+import "./fixing.css";
+import { Eraser, Link, Minus, PaintBucket, Plus, RotateCw, Slice } from "lucide-react";
+import type { Sketch } from "../../api/schema";
+import { SketchPicture } from "../../ui/SketchPicture";
+import type { PruneControls } from "../pruning/commands";
+import { CommandButton, useControls } from "../shared/panels/CommandButton";
+import { FIX_COMMANDS } from "./commands";
+import type { Fixer } from "./model/fixer";
+import type { FixTool } from "./model/strokes";
+import { isFixTool } from "./tools";
+
+const CLICK = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
+
+const BUTTONS = [
+  ["knife", "Knife", Slice],
+  ["bridge", "Bridge", Link],
+  ["fill", "Fill", PaintBucket],
+  ["drop", "Drop", Eraser],
+] as const;
+
+const FIX_INSTRUCTIONS: Record<FixTool, string> = {
+  knife: "Drag along the line where two parts touch. Begin outside the shape.",
+  bridge: "Drag from one part to the other, across whatever hides the shape.",
+  fill: `${CLICK} a hole that is a mistake.`,
+  drop: `${CLICK} a separate part that does not belong to the shape.`,
+};
+
+const PROPOSED =
+  "Others have worked on this shape, so a manager will decide on your fix. Until then, prune the shape as it is, and go on.";
+
+export function FixToolbar() {
+  const { tool, fixer } = useControls<PruneControls>();
+  if (!isFixTool(tool)) return null;
+  return (
+    <div className="fix-tools floating" role="toolbar" aria-label="Fix the shape">
+      {BUTTONS.map(([name, label, icon]) => (
+        <CommandButton key={name} of={FIX_COMMANDS[name]} icon={icon} pressed={tool === name}>
+          {label}
+        </CommandButton>
+      ))}
+      {tool === "bridge" && fixer.lastBridge && (
+        <span className="bridge-width">
+          <CommandButton of={FIX_COMMANDS.narrower} icon={Minus} />
+          {Math.round(2 * fixer.lastBridge.radius)} px wide
+          <CommandButton of={FIX_COMMANDS.wider} icon={Plus} />
+        </span>
+      )}
+    </div>
+  );
+}
+
+/** Whether `FixHint` has something to say, in place of the editor's own hint. */
+export function hasFixHint({ fixer, tool, editor }: PruneControls): boolean {
+  const isProposed = fixer.fixes?.proposal && !editor.preview && !editor.obstacle;
+  return Boolean(fixer.sending || fixer.failure || isFixTool(tool) || isProposed);
+}
+
+export function FixHint() {
+  const { fixer, tool } = useControls<PruneControls>();
+  const { failure, sending, fixes } = fixer;
+  const warning = sending ? undefined : (failure?.reason ?? (fixes?.proposal && PROPOSED));
+  return (
+    <div className="hint" role="status" data-warning={Boolean(warning)}>
+      <span>
+        {warning ?? (sending ? "Computing the new skeleton…" : instructionFor(fixer, tool))}
+      </span>
+      {failure?.retry && (
+        <button type="button" className="button small" onClick={failure.retry}>
+          <RotateCw aria-hidden /> Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+function instructionFor({ crosshair, fixes }: Fixer, tool: string): string | undefined {
+  if (!isFixTool(tool)) return undefined;
+  if (crosshair) {
+    const then = tool === "fill" || tool === "drop" ? "Space clicks" : "with Shift they draw";
+    return `The arrow keys move the crosshair, and ${then}.`;
+  }
+  const back = CLICK === "Tap" ? "tap the arrow" : "press Esc";
+  return fixes
+    ? `The shape is fixed. Go on fixing, or ${back} to prune it. Undo takes the fix back.`
+    : FIX_INSTRUCTIONS[tool];
+}
+
+export function FixProposalCard({ sketch }: { sketch: Sketch }) {
+  const item = { id: 0, width: 0, height: 0, has_preview: false };
+  return (
+    <figure className="fix-proposal floating">
+      <SketchPicture item={item} sketches={[sketch]} isClose label="The shape with your fix" />
+      <figcaption>Your fix proposal</figcaption>
+    </figure>
+  );
+}

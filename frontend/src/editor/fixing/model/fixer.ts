@@ -1,0 +1,184 @@
+/**
+ * The model of the tools that fix a shape. It sends each stroke to the server, whose reply replaces
+ * the task on screen, and with it this model.
+ */
+
+import { hasStatus, isTemporary } from "../../../api/errors";
+import type { FixStrokeOutput, NewFix, TargetFixes, TaskView } from "../../../api/schema";
+import { Observable } from "../../../observable";
+import type { SkeletonEditor } from "../../pruning/model/skeletonEditor";
+import type { Crosshair } from "../../shared/crosshair";
+import { completeAnswer, type Work } from "../../shared/flow/work";
+import type { ShapePoint } from "../../shared/points";
+import {
+  type FixChange,
+  type FixState,
+  NO_FIX_STEPS,
+  redoingFix,
+  undoingFix,
+  withLastStroke,
+  withStroke,
+} from "./fixSteps";
+import { bridgeRadius, type FixTool, strokeOf, withRadius } from "./strokes";
+
+const MAX_STROKES = 30;
+const OFFLINE = "The fix could not be sent. Check your connection.";
+
+export interface FixSender {
+  /** Resolves once the drafts that are on their way have arrived, or cannot be sent. */
+  flush(): Promise<void>;
+  send(taskId: number, fix: NewFix): Promise<TaskView>;
+  show(task: TaskView, replacedId: number): void;
+}
+
+export class Fixer extends Observable {
+  /** A drag that has not ended. */
+  gesture?: { tool: FixTool; points: ShapePoint[]; radius?: number };
+  cursor?: ShapePoint;
+  crosshair?: Crosshair;
+  /** The change that is on its way. The editor takes no input meanwhile, or the reply would lose it. */
+  sending?: FixChange;
+  /** Why the last change was not made. `retry` is set if the same request may yet succeed. */
+  failure?: { reason: string; retry?: () => void };
+
+  constructor(
+    readonly editor: SkeletonEditor,
+    private readonly work: Work,
+    private readonly sender: FixSender,
+  ) {
+    super();
+  }
+
+  /** Passes the editor's changes on to this model's views. Returns the function that stops it. */
+  follow(): () => void {
+    let shown = this.editor.target.skeleton;
+    return this.editor.subscribe(() => {
+      if (shown !== this.editor.target.skeleton) this.failure = undefined;
+      shown = this.editor.target.skeleton;
+      this.notify();
+    });
+  }
+
+  get isOffered(): boolean {
+    return this.work.task.can_fix;
+  }
+
+  get size(): { width: number; height: number } {
+    return this.work.task.item;
+  }
+
+  /** The person's strokes on the target on screen. */
+  get fixes(): TargetFixes | undefined {
+    return this.work.task.fixes.find(({ target_id }) => target_id === this.editor.target.target.id);
+  }
+
+  get canUndo(): boolean {
+    return this.editor.target.canUndo || this.undoing !== undefined;
+  }
+
+  get canRedo(): boolean {
+    return this.editor.target.canRedo || this.redoing !== undefined;
+  }
+
+  get lastBridge(): FixStrokeOutput | undefined {
+    const last = this.fixes?.strokes.at(-1);
+    return last?.tool === "bridge" ? last : undefined;
+  }
+
+  set(changes: Partial<Fixer>): void {
+    Object.assign(this, changes);
+    this.notify();
+  }
+
+  point(cursor: ShapePoint | undefined): void {
+    this.set({ cursor });
+  }
+
+  /** `reach` is how far the click may have missed. */
+  click(tool: FixTool, point: ShapePoint, reach: number): void {
+    this.add(strokeOf(tool, [point], reach));
+  }
+
+  dragKnife(start: ShapePoint, point: ShapePoint): void {
+    const points = [...(this.gesture?.points ?? [start]), point];
+    this.set({ gesture: { tool: "knife", points }, failure: undefined });
+  }
+
+  dragBridge(start: ShapePoint, point: ShapePoint): void {
+    const radius = bridgeRadius(this.editor.target.geometry.axis, start, point);
+    this.set({ gesture: { tool: "bridge", points: [start, point], radius }, failure: undefined });
+  }
+
+  endDrag(): void {
+    const { gesture } = this;
+    this.abortDrag();
+    if (gesture) this.add(strokeOf(gesture.tool, gesture.points, gesture.radius));
+  }
+
+  abortDrag(): void {
+    this.set({ gesture: undefined });
+  }
+
+  /** Makes the last bridge again, wider (1) or narrower (-1). */
+  resizeBridge(direction: -1 | 1): void {
+    const bridge = this.lastBridge;
+    if (!bridge) return;
+    const step = Math.max(bridge.radius / 4, 0.5);
+    const resized = withRadius(bridge, bridge.radius + direction * step);
+    if (resized.radius !== bridge.radius) this.send(withLastStroke(this.state, resized));
+  }
+
+  undo(): void {
+    const { undoing } = this;
+    if (undoing) this.send(undoing);
+    else this.editor.undo();
+  }
+
+  redo(): void {
+    const { redoing } = this;
+    if (redoing) this.send(redoing);
+    else this.editor.redo();
+  }
+
+  private get undoing(): FixChange | undefined {
+    return this.isOffered ? undoingFix(this.state) : undefined;
+  }
+
+  private get redoing(): FixChange | undefined {
+    return this.isOffered ? redoingFix(this.state) : undefined;
+  }
+
+  private get state(): FixState {
+    const { fixSteps, active, target } = this.editor;
+    const { strokes = [], applied = 0 } = this.fixes ?? {};
+    return { strokes, applied, steps: fixSteps?.[active] ?? NO_FIX_STEPS, trail: target.trail };
+  }
+
+  private add(stroke: FixStrokeOutput): void {
+    const { state } = this;
+    if (state.strokes.length < MAX_STROKES) this.send(withStroke(state, stroke));
+    else this.set({ failure: { reason: `A shape takes at most ${MAX_STROKES} fixes.` } });
+  }
+
+  private async send(change: FixChange): Promise<void> {
+    if (this.sending) return;
+    const { editor, work, sender } = this;
+    const { strokes, restores, steps, trail } = change;
+    this.set({ sending: change, failure: undefined });
+    try {
+      await sender.flush();
+      const state = editor.draft({
+        trails: editor.targets.map((target) => (target === editor.target ? trail : target.trail)),
+        fixSteps: { ...editor.fixSteps, [editor.active]: steps },
+      });
+      const draft = { ...completeAnswer(work, state), version: work.queue.state.version };
+      const fix = { target_id: editor.target.target.id, strokes, restores, draft };
+      sender.show(await sender.send(work.task.id, fix), work.task.id);
+    } catch (error) {
+      const retry = isTemporary(error) ? () => this.send(change) : undefined;
+      const isOffline = hasStatus(error, 0);
+      this.failure = { reason: isOffline ? OFFLINE : (error as Error).message, retry };
+    }
+    this.set({ sending: undefined });
+  }
+}

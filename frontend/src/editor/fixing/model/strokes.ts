@@ -1,0 +1,48 @@
+/** Makes the strokes that the server applies. */
+
+import { RANGES } from "../../../api/ranges";
+import type { FixStrokeOutput } from "../../../api/schema";
+import type { Axis } from "../../pruning/geometry/axis";
+import { distance, type ShapePoint, simplify } from "../../shared/points";
+
+export type FixTool = FixStrokeOutput["tool"];
+
+const KNIFE_RADIUS = 1;
+const MAX_POINTS = 1000;
+
+export function strokeOf(
+  tool: FixTool,
+  points: ShapePoint[],
+  radius = KNIFE_RADIUS,
+): FixStrokeOutput {
+  const corners = points.length > 2 ? simplify(points, 0.3).slice(0, MAX_POINTS) : points;
+  const rounded = (value: number) => Math.round(value * 10) / 10;
+  return withRadius(
+    { tool, radius, points: corners.map(({ x, y }) => [rounded(x), rounded(y)]) },
+    radius,
+  );
+}
+
+export function withRadius(stroke: FixStrokeOutput, radius: number): FixStrokeOutput {
+  const { min, max } = RANGES.FixStroke.radius;
+  return { ...stroke, radius: Math.min(Math.max(Math.round(radius * 4) / 4, min), max) };
+}
+
+/** A bridge is as wide as the thinner of the two parts that it joins. */
+export function bridgeRadius(axis: Axis, from: ShapePoint, to: ShapePoint): number {
+  return Math.min(partRadius(axis, from), partRadius(axis, to));
+}
+
+/**
+ * Half the width of the part at a place: the largest of the shape's discs that comes near it. An
+ * occluder leaves corners, in which the very nearest disc is tiny.
+ */
+function partRadius(axis: Axis, place: ShapePoint): number {
+  const discs = axis.stored.x.map((_, index) => {
+    const radius = axis.radius(index);
+    return { radius, gap: Math.max(distance(axis.point(index), place) - radius, 0) };
+  });
+  const nearest = discs.reduce((least, { gap }) => Math.min(least, gap), Infinity);
+  const near = discs.filter(({ gap, radius }) => gap <= nearest + radius / 4);
+  return near.reduce((most, { radius }) => Math.max(most, radius), 0);
+}
