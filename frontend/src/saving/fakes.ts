@@ -4,7 +4,15 @@
  */
 
 import { ApiError } from "../api/errors";
-import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
+import type {
+  Advanced,
+  TaskResult,
+  TaskTarget,
+  TaskView,
+  VersionedAnswer,
+  Workload,
+} from "../api/schema";
+import type { GridSource } from "../editor/grid/model/gridSource";
 import { Outliner } from "../editor/outlining/model/outliner";
 import { SHAPE_SETUP } from "../editor/pruning/model/setup";
 import { SkeletonEditor } from "../editor/pruning/model/skeletonEditor";
@@ -12,6 +20,7 @@ import { targetOf, VECTORS } from "../editor/pruning/model/vectors";
 import type { TaskSource } from "../editor/shared/flow/taskSource";
 import type { TaskRules } from "../editor/shared/taskKind";
 import type { PendingWrite } from "./pendingStore";
+import { SubmissionBatcher } from "./submissionBatcher";
 import type { Write } from "./workStatus";
 import type { SendOptions, WriteSender } from "./writeQueue";
 
@@ -21,7 +30,9 @@ type Sent = Pick<PendingWrite, "taskId" | "write" | "version">;
  * Holds one person's tasks, numbered from 1. It follows the server's rules, and its connection can
  * fail.
  */
-export class FakeServer implements WriteSender, TaskSource {
+export class FakeServer implements WriteSender, TaskSource, GridSource {
+  readonly datasetId = 1;
+  editorOnly: "moved" | "training" | null = null;
   readonly tasks: TaskView[];
   /** The requests that arrived, such as "advance 1 taking 2". */
   requests: string[] = [];
@@ -41,8 +52,9 @@ export class FakeServer implements WriteSender, TaskSource {
   ) => {};
   private readonly drafts = new Map<number, string>();
 
-  constructor(count: number) {
-    this.tasks = Array.from({ length: count }, (_, index) => pruneTask(index + 1));
+  /** `targetsOf` says how each of a task's targets differs from a plain star. */
+  constructor(count: number, targetsOf = (_id: number): Partial<TaskTarget>[] => [{}]) {
+    this.tasks = Array.from({ length: count }, (_, at) => pruneTask(at + 1, targetsOf(at + 1)));
   }
 
   task(id: number): TaskView {
@@ -58,7 +70,7 @@ export class FakeServer implements WriteSender, TaskSource {
     const handle = (): Advanced => ({
       version: this.take({ taskId, write, version }),
       lost: this.lost.get(takenUp ?? 0) ?? null,
-      next: this.firstOpen([takenUp]) ?? null,
+      next: this.openTasks([takenUp])[0] ?? null,
       workload: { done: this.tasks.filter(({ standing }) => standing).length } as Workload,
     });
     return this.serve(`advance ${taskId} taking ${takenUp}`, handle, options);
@@ -67,7 +79,7 @@ export class FakeServer implements WriteSender, TaskSource {
   nextTask({ after, outlined, without }: Parameters<TaskSource["nextTask"]>[0]) {
     const parts = Object.entries({ after, following: outlined, without: without.join() });
     const request = ["next", ...parts.filter(([, value]) => value).flat()].join(" ");
-    return this.serve(request, () => this.firstOpen([after, ...without]));
+    return this.serve(request, () => this.openTasks([after, ...without]).at(0));
   }
 
   readTask(id: number, options?: SendOptions) {
@@ -80,6 +92,30 @@ export class FakeServer implements WriteSender, TaskSource {
   }
 
   preloadPicture(): void {}
+
+  nextBatch({ count, without }: Parameters<GridSource["nextBatch"]>[0]) {
+    return this.serve("batch", () => ({
+      tasks: this.editorOnly ? [] : this.openTasks(without).slice(0, count),
+      workload: {} as Workload,
+      editor_only: this.editorOnly,
+    }));
+  }
+
+  submitBatch(submissions: Sent[], options: SendOptions) {
+    const request = `submissions ${submissions.map(({ taskId }) => taskId)}`;
+    const handle = () => submissions.map((sent) => resultOf(sent.taskId, () => this.take(sent)));
+    return this.serve(request, handle, options);
+  }
+
+  renewLeases(ids: number[]) {
+    return this.serve(`leases ${ids}`, () =>
+      ids.map((id) => resultOf(id, () => this.requireSlot(id))),
+    );
+  }
+
+  endLeases(ids: number[]) {
+    return this.serve(`end ${ids}`, () => {});
+  }
 
   private async serve<Reply>(
     request: string,
@@ -135,27 +171,48 @@ export class FakeServer implements WriteSender, TaskSource {
     return "answer" in write ? task.version : version;
   }
 
-  private requireSlot(id: number): void {
+  private requireSlot(id: number): undefined {
     const reason = this.lost.get(id);
     if (reason) throw new ApiError(409, reason, "full");
   }
 
-  private firstOpen(without: (number | null | undefined)[]): TaskView | undefined {
-    const task = this.tasks.find(
-      ({ id, state }) => state === "open" && !without.includes(id) && !this.lost.has(id),
-    );
-    return task && { ...task };
+  private openTasks(without: (number | null | undefined)[]): TaskView[] {
+    return this.tasks
+      .filter(({ id, state }) => state === "open" && !without.includes(id) && !this.lost.has(id))
+      .map((task) => ({ ...task }));
   }
 }
 
+function resultOf(task_id: number, act: () => number | undefined): TaskResult {
+  try {
+    return { task_id, status: 200, version: act() ?? null, detail: null, code: null };
+  } catch (error) {
+    const { status, message, code } = error as ApiError;
+    return { task_id, status, version: null, detail: message, code: code ?? null };
+  }
+}
+
+/** One page's sender, which puts a grid's submissions into one request, as the real one does. */
+export function batchingSenderOf(server: FakeServer): WriteSender {
+  const batcher = new SubmissionBatcher((_, sent, options) => server.submitBatch(sent, options));
+  return {
+    send: (pending, options) =>
+      "batchOf" in pending.write
+        ? batcher.send(1, pending, options)
+        : server.send(pending, options),
+    advance: (...request) => server.advance(...request),
+    readTask: (...request) => server.readTask(...request),
+  };
+}
+
 /** The cast leaves out the fields that only other kinds of task have. */
-function pruneTask(id: number): TaskView {
+function pruneTask(id: number, targets: Partial<TaskTarget>[]): TaskView {
   const task: Partial<TaskView> = {
     id,
     kind: "prune",
     state: "open",
     item: { name: `item${id}`, is_photograph: false, width: 161, height: 161 },
-    targets: [targetOf(VECTORS.star.axis)],
+    targets: targets.map((fields, at) => ({ ...targetOf(VECTORS.star.axis, at + 1), ...fields })),
     ...SHAPE_SETUP,
     version: 0,
     saved: null,

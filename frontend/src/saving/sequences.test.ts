@@ -1,23 +1,16 @@
 /** Generated sequences of edits, answers, reloads, tabs and failures, and what must hold in all. */
 
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { ApiError } from "../api/errors";
 import type { VersionedAnswer } from "../api/schema";
 import type { SkeletonEditor } from "../editor/pruning/model/skeletonEditor";
 import { TaskFlow } from "../editor/shared/flow/taskFlow";
 import { FakeServer, fakeRulesOf, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";
 import type { PendingWrite } from "./pendingStore";
+import { FAILURES, pickerOf, whileOpen } from "./simulating";
 import { statusOf } from "./workStatus";
 
 const [SEQUENCES, STEPS] = [60, 60];
-const FAILURES = [
-  "down",
-  "reply lost",
-  "hangs",
-  new ApiError(401, "Who?"),
-  new ApiError(404, "No."),
-] as const;
 
 const tipsOf = (answer?: VersionedAnswer | null) => answer?.targets?.[0].tips.join();
 
@@ -30,8 +23,8 @@ class Tab {
   private leave = () => {};
 
   constructor(server: FakeServer, storage: Storage) {
-    this.server = this.whileOpen(server);
-    this.outbox = new Outbox(this.server, this.whileOpen(storage), "mine:");
+    this.server = whileOpen(this, server);
+    this.outbox = new Outbox(this.server, whileOpen(this, storage), "mine:");
     this.outbox.sendNow();
     this.goTo();
   }
@@ -46,15 +39,6 @@ class Tab {
     const correcting = taskId ? { taskId, onCorrected: () => this.goTo() } : undefined;
     this.flow = new TaskFlow(this.server, this.outbox, fakeRulesOf, correcting);
     this.leave = this.flow.open();
-  }
-
-  private whileOpen<Target extends object>(target: Target): Target {
-    const get = (_: Target, name: string | symbol) => {
-      const value = Reflect.get(target, name);
-      if (typeof value !== "function") return value;
-      return this.isClosed ? () => new Promise(() => {}) : value.bind(target);
-    };
-    return new Proxy(target, { get });
   }
 }
 
@@ -71,11 +55,13 @@ class Simulation {
   private readonly arrived = new Set<string>();
   /** Which stored writes the person is discarding in the present step. */
   private isDiscarding = (_pending: PendingWrite) => false;
+  private readonly pick: ReturnType<typeof pickerOf>;
 
   constructor(
-    private seed: number,
+    seed: number,
     private readonly mostTabs: number,
   ) {
+    this.pick = pickerOf(seed);
     const { removeItem } = this.storage;
     this.storage.removeItem = (key) => {
       const stored = this.storage.getItem(key);
@@ -202,12 +188,6 @@ class Simulation {
     if (kept !== tips || statusOf(task) !== work.status) {
       this.faults.push(`${task.id}: "Saved" beside what the server does not have`);
     }
-  }
-
-  /** Park and Miller's generator, so that a seed gives the same sequence each time. */
-  private pick<Value>(values: readonly Value[]): Value {
-    this.seed = (this.seed * 48_271) % 2_147_483_647;
-    return values[this.seed % values.length];
   }
 }
 

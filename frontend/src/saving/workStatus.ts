@@ -1,14 +1,17 @@
 /** The status of a person's work on a task, and how each write changes it, as on the server. */
 
-import type { TaskView, VersionedAnswer } from "../api/schema";
+import type { Flag, TaskView, VersionedAnswer } from "../api/schema";
 import { contentKey, fingerprintOf } from "./answerKeys";
+
+/** The target that a flag is about, and where on it. */
+export type FlagPlace = Omit<Flag, "reason">;
 
 export type Write =
   | { kind: "draft"; answer: VersionedAnswer }
   /** With `batchOf`, a dataset's id, it shares a request with the others that are sent then. */
   | { kind: "submission"; answer: VersionedAnswer; batchOf?: number }
   | { kind: "skip" }
-  | { kind: "flag"; reason: string };
+  | { kind: "flag"; reason: string; place?: FlagPlace };
 
 /** The fields of a task that writes change. */
 export interface SavedWork extends Pick<TaskView, "state" | "version"> {

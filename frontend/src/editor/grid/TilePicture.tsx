@@ -83,7 +83,7 @@ function TileSkeleton({ tile, pixel }: { tile: Tile; pixel: number }) {
             key={tip}
             cx={axis.nodes[tip].x}
             cy={axis.nodes[tip].y}
-            r={(isKept === willBe ? 3.5 : 5) * pixel}
+            r={(isKept !== willBe ? 5 : isKept ? 3.5 : 2.5) * pixel}
             className={isKept === willBe ? undefined : isKept ? "removed" : "added"}
             data-tip={tip}
             data-kept={isKept}

@@ -54,7 +54,7 @@ export function useTilePointer(screen: Screen, tile: Tile, viewport: Viewport) {
       // A double click prunes in the editor. Here its second half would bring the branch back.
       if (!pressed || pressed.isDrag || (pressed.isMouse && event.detail === 2)) return;
       const edit = editAt(event, pressed.isMouse);
-      if (edit) screen.edit(tile, edit);
+      if (edit) screen.edit(tile, edit, pointOf(event));
     },
   };
   return { stroke, handlers };

@@ -1,6 +1,6 @@
 /** The page on which a person works: in the grid, or in the editor, one task at a time. */
 
-import { LayoutGrid, Square } from "lucide-react";
+import { LayoutGrid, PenTool } from "lucide-react";
 import { useState } from "react";
 import type { DatasetView } from "../../api/schema";
 import type { EditorWork } from "../../editor/grid/model/gridFlow";
@@ -56,7 +56,7 @@ function workspaceOf(dataset?: DatasetView): DatasetView["workspace"] {
 }
 
 function WorkspaceSwitch({ isGrid }: { isGrid: boolean }) {
-  const Icon = isGrid ? Square : LayoutGrid;
+  const Icon = isGrid ? PenTool : LayoutGrid;
   const option = (label: string, wantsGrid: boolean) => (
     <button
       type="button"

@@ -56,7 +56,7 @@ export const writeSender: WriteSender = {
       return version;
     }
     if (write.kind === "flag") {
-      const body = { reason: write.reason };
+      const body = { reason: write.reason, ...write.place };
       await bodyOf(api.PUT("/api/v1/tasks/{task_id}/flag", { ...task, body }));
       return version;
     }

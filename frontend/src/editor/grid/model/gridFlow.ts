@@ -3,13 +3,11 @@
  * and opens the editor on a tile. Only what has been seen on screen is ever confirmed.
  */
 
-import { isAccessSuspended } from "../../../api/errors";
 import type { Batch, TaskView } from "../../../api/schema";
 import type { Outbox } from "../../../saving/outbox";
-import { errorIn } from "../../../saving/submissionBatcher";
+import type { FlagPlace } from "../../../saving/workStatus";
 import type { EditorFlow } from "../../shared/flow/editorFlow";
 import { Flow, orTimeout, RENEW_MS } from "../../shared/flow/flow";
-import { lossOf } from "../../shared/flow/lostTask";
 import { Stopwatch } from "../../shared/stopwatch";
 import type { TaskRules } from "../../shared/taskKind";
 import type { GridSource } from "./gridSource";
@@ -40,6 +38,7 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
   private past: Tile[][] = [];
   private readonly future: Tile[][] = [];
   private fetching?: Promise<boolean>;
+  private isRenewing = false;
   private editorWork?: EditorWork;
   /** Tasks that this page failed to open. The editor offers to skip them. */
   private readonly unopenable: number[] = [];
@@ -98,9 +97,13 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
     if (capacity === this.capacity) return;
     this.capacity = capacity;
     if (this.phase !== "working" || this.isEditorsTurn) return;
-    const { tiles } = this.screen;
-    const isNew = tiles.some((tile) => tile.isWaiting);
-    this.screen.setTiles(this.fit(isNew ? [...tiles, ...this.upcoming] : tiles));
+    const { opened, screen } = this;
+    const isNew = screen.tiles.some((tile) => tile.isWaiting);
+    const tiles = [...screen.tiles, ...(isNew ? this.upcoming : [])];
+    // The editor returns to a screen that has its tile.
+    const at = opened ? tiles.indexOf(opened) : -1;
+    if (at >= capacity) tiles.splice(capacity - 1, 0, ...tiles.splice(at, 1));
+    screen.setTiles(this.fit(tiles));
     this.notify();
     this.loadAhead();
   }
@@ -170,8 +173,8 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
     this.leave({ kind: "skip" });
   }
 
-  flag(reason: string): void {
-    this.leave({ kind: "flag", reason });
+  flag(reason: string, place?: FlagPlace): void {
+    this.leave({ kind: "flag", reason, place });
   }
 
   replaceTask(view: TaskView, replacedId = view.id): void {
@@ -191,7 +194,8 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
     this.screen.recordChanges();
     const isBegun = tasks.some(({ work }, at) => work.status !== statuses[at]);
     if (isBegun) this.rememberBegun();
-    const blocked = tasks.map(({ work }) => work.queue.blockage);
+    const sent = (this.past.at(-1) ?? []).map(({ task }) => task);
+    const blocked = [...tasks, ...sent].map(({ work }) => work.queue.blockage);
     if (blocked.some((why) => why?.kind === "rejected" && why.isAccessSuspended))
       this.checkAccess();
     if (this.opened && changed.includes(this.opened.task))
@@ -203,28 +207,19 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
   }
 
   protected async renewLeases(): Promise<void> {
-    this.renewedAt = performance.now();
-    const { tasks, ids } = this.hand;
+    if (this.isRenewing) return;
+    [this.isRenewing, this.renewedAt] = [true, performance.now()];
+    const { ids } = this.hand;
     try {
-      const errors = (await this.source.renewLeases(ids)).map(errorIn);
-      const suspension = errors.find(isAccessSuspended);
-      if (suspension) throw suspension;
+      const results = await this.source.renewLeases(ids);
       if (this.isClosed) return;
-      // A task may have been submitted, or replaced after a fix, since the request was sent.
-      const held = tasks.filter(
-        (t, at) => this.hand.tasks.includes(t) && t.work.task.id === ids[at],
-      );
-      for (const task of held) {
-        const loss = lossOf(errors[tasks.indexOf(task)]);
-        task.work.lost = loss?.reason;
-        // As in the editor, a person may finish what they are working on.
-        const mayStay = task.work.status !== "untouched" && this.isOnScreen(task);
-        if (loss && (loss.leaves || !mayStay)) this.hand.drop(task, loss.reason);
-      }
+      const tasks = this.hand.recordRenewals(results, (task) => this.isOnScreen(task));
       this.setSuspension(undefined);
-      this.handleDrops(held);
+      this.handleDrops(tasks);
     } catch (error) {
       this.handleRenewalError(error);
+    } finally {
+      this.isRenewing = false;
     }
   }
 

@@ -1,10 +1,12 @@
 /** The tasks that a person holds in the grid, and the order in which their targets come. */
 
-import type { TaskView } from "../../../api/schema";
+import type { TaskResult, TaskView } from "../../../api/schema";
 import { screenKey } from "../../../saving/answerKeys";
 import type { Outbox } from "../../../saving/outbox";
+import { errorIn } from "../../../saving/submissionBatcher";
 import { isClosed, statusOf } from "../../../saving/workStatus";
 import { sameTips } from "../../pruning/geometry/axis";
+import { lossOf } from "../../shared/flow/lostTask";
 import { completeAnswer, openWork, replaceWork, type Work } from "../../shared/flow/work";
 import type { TaskRules } from "../../shared/taskKind";
 import { type GridWork, type HeldTask, Tile } from "./tile";
@@ -86,6 +88,23 @@ export class Hand {
   drop(task: HeldTask, reason: string): void {
     task.gone = reason;
     this.remove(task);
+  }
+
+  /**
+   * Drops the tasks that are lost, and returns all that the results are about. As in the editor, a
+   * person may finish a lost task that they are working on.
+   */
+  recordRenewals(results: TaskResult[], isOnScreen: (task: HeldTask) => boolean): HeldTask[] {
+    return results.flatMap((result) => {
+      // It may have been submitted, or replaced after a fix, since the request was sent.
+      const task = this.tasks.find(({ work }) => work.task.id === result.task_id);
+      if (!task) return [];
+      const loss = lossOf(errorIn(result));
+      task.work.lost = loss?.reason;
+      const mayStay = task.work.status !== "untouched" && isOnScreen(task);
+      if (loss && (loss.leaves || !mayStay)) this.drop(task, loss.reason);
+      return task;
+    });
   }
 
   /** A target stays confirmed if the fix has changed neither its axis nor its skeleton. */

@@ -5,6 +5,7 @@ import { isClosed } from "../../../saving/workStatus";
 import type { Edit } from "../../pruning/model/edits";
 import { isUnusable, type Objection } from "../../pruning/model/objection";
 import type { TargetHistory } from "../../pruning/model/targetHistory";
+import type { ShapePoint } from "../../shared/points";
 import type { HeldTask, Tile } from "./tile";
 
 /** All that a person can change of a tile. */
@@ -85,8 +86,8 @@ export class Screen extends Observable {
     if (this.current && tip !== undefined) this.edit(this.current, this.current.toggleOf(tip));
   }
 
-  edit(tile: Tile, edit: Edit): void {
-    if (tile.isEditable) tile.apply(edit);
+  edit(tile: Tile, edit: Edit, at?: ShapePoint): void {
+    if (tile.isEditable) tile.apply(edit, at);
   }
 
   toggleUnusable(tile: Tile): void {

@@ -10,7 +10,7 @@ import { branchesAcross, nearestLine, nearestNode, pickAt } from "../../pruning/
 import type { SkeletonEditor } from "../../pruning/model/skeletonEditor";
 import type { TargetHistory } from "../../pruning/model/targetHistory";
 import type { Work } from "../../shared/flow/work";
-import type { ShapePoint } from "../../shared/points";
+import { distance, type ShapePoint } from "../../shared/points";
 
 /** A tile counts as seen after this long on screen. It is just under the input guard's time. */
 export const SEEN_MS = 400;
@@ -30,7 +30,7 @@ export class Tile extends Observable {
   pointed?: Edit;
   private showing?: { target: TargetHistory; isSeen: boolean };
   /** The tips that each click has removed, the latest first. */
-  private removals: { target: TargetHistory; tips: Tips }[] = [];
+  private removals: { target: TargetHistory; tips: Tips; at?: ShapePoint }[] = [];
   private cached?: { skeleton: Skeleton; ghosts: Ghost[] };
 
   constructor(
@@ -108,6 +108,10 @@ export class Tile extends Observable {
     // A short branch is little more than the dot at its end.
     const end = nearestNode(geometry, this.ends, point, reach / 3);
     if (end !== undefined) return this.toggleOf(end);
+    // Another line may now lie nearer, but the same click must bring the branch back.
+    const [last] = this.removals;
+    const isAgain = last?.at && last.target === this.target && distance(last.at, point) < reach / 4;
+    if (isAgain && without(last.tips, skeleton.tips).length) return { add: last.tips, remove: [] };
     const offers = this.offers();
     // Each offer goes in as a ghost with a negative number, which no real tip has.
     const ghosts = offers.map(({ segments }, at) => ({ tip: -1 - at, segments }));
@@ -134,15 +138,15 @@ export class Tile extends Observable {
     this.notify();
   }
 
-  /** An edit that cannot be made stays pointed at, so that the hint says why. */
-  apply(edit: Edit): void {
+  /** `at` is where it was clicked. One that cannot be made stays pointed at, for the hint. */
+  apply(edit: Edit, at?: ShapePoint): void {
     if (!edit.add.length && !edit.remove.length) {
       this.point(edit);
       return;
     }
     const { target } = this;
     const tips = without(target.skeleton.tips, without(target.skeleton.tips, edit.remove));
-    if (tips.length) this.removals.unshift({ target, tips });
+    if (tips.length) this.removals.unshift({ target, tips, at });
     this.editor().apply(edit);
   }
 

@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import { useDataset } from "../../../features/datasets/requests";
+import type { FlagPlace } from "../../../saving/workStatus";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { toasts } from "../../../ui/Toasts";
 import { FlagReasons } from "../../shared/panels/FlagReasons";
@@ -23,13 +24,13 @@ export function FlagTargetDialog(props: FlagDialogProps<SkeletonEditor>) {
   const isOutlinedHere = useDataset(datasetId, { live: false }).data?.source === "image";
   const isOnlyTarget = editor.targets.length === 1;
 
-  function flagItem(reason: string) {
+  function flagItem(reason: string, place?: FlagPlace) {
     onClose();
-    flow.flag(reason);
+    flow.flag(reason, place);
     toasts.show("Flagged. Thank you.");
   }
   function flagTarget(reason: string) {
-    if (isOnlyTarget) return flagItem(reason);
+    if (isOnlyTarget) return flagItem(reason, { target_id: editor.target.target.id, point });
     onClose();
     editor.object({ flag: { reason: reason.trim(), point } });
   }

@@ -1,4 +1,5 @@
 import type { TaskView } from "../../../api/schema";
+import type { FlagPlace } from "../../../saving/workStatus";
 
 /** What an editor asks of whichever flow shows it: that of single tasks, or the grid's. */
 export interface EditorFlow {
@@ -6,8 +7,8 @@ export interface EditorFlow {
   submit(): void;
   submitUnchecked(): void;
   skip(): void;
-  /** Flags the whole item. */
-  flag(reason: string): void;
+  /** Flags the item in place of answering its task. */
+  flag(reason: string, place?: FlagPlace): void;
   /**
    * Shows `task` in place of the task `replacedId`, whose item has got a new revision. Drafts that
    * are still unsent name the old revision's targets, so they are dropped, and the editor opens on

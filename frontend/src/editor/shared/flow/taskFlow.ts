@@ -7,7 +7,7 @@
 import type { TaskView, VersionedAnswer } from "../../../api/schema";
 import { screenKey } from "../../../saving/answerKeys";
 import type { Outbox } from "../../../saving/outbox";
-import { isClosed, statusOf, type Write } from "../../../saving/workStatus";
+import { type FlagPlace, isClosed, statusOf, type Write } from "../../../saving/workStatus";
 import type { Advance } from "../../../saving/writeQueue";
 import type { TaskRules } from "../taskKind";
 import type { EditorFlow } from "./editorFlow";
@@ -82,8 +82,8 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
     if (this.work?.rules.canSkip) this.finish({ kind: "skip" });
   }
 
-  flag(reason: string): void {
-    this.finish({ kind: "flag", reason });
+  flag(reason: string, place?: FlagPlace): void {
+    this.finish({ kind: "flag", reason, place });
   }
 
   replaceTask(task: TaskView, replacedId = task.id): void {
