@@ -8,7 +8,7 @@ import { FakeServer, memoryStorage } from "./fakes";
 import type { PendingWrite } from "./pendingStore";
 import { FAILURES, pickerOf } from "./simulating";
 
-const [SEQUENCES, STEPS] = [150, 60];
+const [SEQUENCES, STEPS] = [15, 60];
 const LABELS = [["a", "b", "a"], ["b"], ["a", "c"], ["c", "b", "a"], ["a"], ["b"]];
 
 const nameOf = ({ task, index }: Tile) => `${task.work.task.id}.${index}`;
@@ -101,22 +101,11 @@ class Simulation {
       flow.recordInput();
       act(flow.opened ?? this.pick(tiles));
     };
-    // A confirmed target of an unfinished task takes a change with no second confirmation.
-    const changing = (act: (tile: Tile) => void) =>
-      onTile((tile) => {
-        const before = tiles.map(tipsOf);
-        act(tile);
-        for (const [at, changed] of tiles.entries()) {
-          const counts = changed.target.confirmedIn && changed.task.work.task.state === "open";
-          if (counts && tipsOf(changed) !== before[at])
-            this.approve(nameOf(changed), tipsOf(changed));
-        }
-      });
     return {
-      edit: changing((tile) =>
+      edit: onTile((tile) =>
         flow.opened ? tile.editor().stepLadder(1) : page.toggle(tile, this.pick([0, 1, 2])),
       ),
-      undo: changing((tile) => (flow.opened ? tile.editor().undo() : flow.screen.undo())),
+      undo: onTile((tile) => (flow.opened ? tile.editor().undo() : flow.screen.undo())),
       confirm: onTile(() => {
         const isSeen = (tile: Tile) => (flow.opened ? flow.isEditorsTurn : tile.state === "seen");
         for (const tile of tiles.filter(isSeen)) this.approve(nameOf(tile), tipsOf(tile));

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, accessibility_faults, button, ready_for_input
+from tests.support.browsing import DESKTOP, PHONE, accessibility_faults, button
 from tests.support.grid_browsing import GridPage
 from tests.support.photographs import with_three_targets
 from tests.support.qualifying import campaign
@@ -77,7 +77,9 @@ def test_the_keyboard_does_it_all_and_a_second_tab_loses_nothing(server, open_gr
     other.page.goto(page.url)
     other.look()
 
-    grid.press("ArrowRight", "1", "ArrowRight", ".", ".", " ", "z", "z", "y", "y", "ArrowRight", "q")
+    grid.press(
+        "ArrowRight", "1", "ArrowRight", ".", ".", " ", "z", "z", "y", "y", "ArrowRight", "q"
+    )
     assert grid.tips(0) != grid.tips(1)
     faults = accessibility_faults(page)
     grid.press("?")
@@ -99,6 +101,7 @@ def test_the_keyboard_does_it_all_and_a_second_tab_loses_nothing(server, open_gr
     assert answer_to(grid, ids[0])[0] == first
 
 
+@pytest.mark.full
 def test_a_phone_confirms_only_what_it_has_shown(server, open_grid):
     manager = with_three_targets(server.admin(), **GRID)
     grid = open_grid(manager, PHONE).look()
@@ -129,12 +132,13 @@ def test_a_phone_confirms_only_what_it_has_shown(server, open_grid):
     assert seven["flag"]["reason"] == "The outline is wrong"
 
 
+@pytest.mark.full
 def test_training_is_in_the_editor_and_the_grid_follows(server, open_grid):
     settings = GRID | {"workspace": "grid", "training_items": 1, "pass_agreement": 0}
     manager, _ = campaign(server.admin(), gold=1, real=3, **settings | {"votes_needed": 2})
     grid = open_grid(manager)
     expect(grid.page.locator(".canvas")).to_be_visible()
     grid.press("Enter")
-    ready_for_input(grid.page).get_by_role("button", name="Next").click()
+    button(grid.page, "Start the real work").click()
     expect(grid.tiles).to_have_count(3)
     expect(button(grid.page, "Editor")).to_have_count(0)

@@ -34,7 +34,8 @@ export function EditorPage({ datasetId, taskId }: Props) {
   const workspace = taskId || detour ? "editor" : workspaceOf(dataset);
   const choice = workspace === "choice" && <WorkspaceSwitch isGrid={isGrid} />;
   function leaveGrid(work?: EditorWork) {
-    if (work === "moved") toasts.show("From now on you prune in the editor, one item at a time.");
+    if (work === "moved")
+      toasts.show("You now get one item at a time, in the editor. Your answers are saved.");
     setDetour({ work });
   }
   if (workspace === "grid" || (choice && isGrid)) {

@@ -266,7 +266,7 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
     [this.screen, this.opened, this.phase] = [new Screen([]), undefined, "loading"];
     if (confirmed.length) this.past = [...this.past, confirmed].slice(-MAX_STEPS_BACK);
     for (const task of leaving) this.hand.leave(task);
-    this.hand.confirm(confirmed);
+    this.hand.confirm(confirmed, this.future.flat());
     this.showNext();
   }
 

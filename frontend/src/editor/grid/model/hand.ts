@@ -57,8 +57,11 @@ export class Hand {
     for (const task of tasks) if (isConfirmed(task)) this.submit(task);
   }
 
-  /** Confirms tiles. Each of their tasks is submitted if it is then complete, and saved if not. */
-  confirm(tiles: Tile[]): void {
+  /**
+   * Confirms tiles. Each of their tasks is submitted if it is then complete, and saved if not. A
+   * correction waits for its changed tiles among the `later` ones.
+   */
+  confirm(tiles: Tile[], later: Tile[]): void {
     for (const { target, task, index } of tiles) {
       if (task.work.editor.seen.has(index)) target.confirmedIn = "editor";
       else target.confirmedIn ??= "grid";
@@ -66,7 +69,8 @@ export class Hand {
     for (const task of new Set(tiles.map((tile) => tile.task))) {
       const { editor, queue, task: view } = task.work;
       if (view.state === "submitted") {
-        if (statusOf(queue.state) === "correction") this.submit(task);
+        const waits = later.some((tile) => tile.task === task && !tile.target.confirmedIn);
+        if (statusOf(queue.state) === "correction" && !waits) this.submit(task);
       } else if (isConfirmed(task)) {
         this.submit(task);
       } else {

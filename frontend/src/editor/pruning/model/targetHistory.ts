@@ -51,7 +51,7 @@ export class TargetHistory {
   skeleton: Skeleton;
   /** Whether the task asks for a vote on it, or the person has begun one. */
   readonly isAsked: boolean;
-  /** Where the person confirmed it, if they did so before the rest of its task. */
+  /** Where the person confirmed it, if they did so before the rest of its task. An edit ends it. */
   confirmedIn?: MadeIn;
   private visits: Visit[];
   private position: number;
@@ -276,7 +276,7 @@ export class TargetHistory {
   }
 
   private moveTo(position: number): void {
-    this.position = position;
+    [this.position, this.confirmedIn] = [position, undefined];
     const [before, after] = [this.skeleton, this.skeletonAt(this.state)];
     const topologyKey = ({ tips, markup }: Skeleton) => choiceKey({ tips, ...markup, labels: {} });
     if (this.cachedNetwork && topologyKey(before) !== topologyKey(after))

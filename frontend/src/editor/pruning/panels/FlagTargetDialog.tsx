@@ -37,15 +37,13 @@ export function FlagTargetDialog(props: FlagDialogProps<SkeletonEditor>) {
 
   const consequence = !isOnlyTarget
     ? "A manager will look at this target. Your work on the others still counts."
-    : isOutlinedHere
-      ? "The photograph goes back to be outlined again. You go on to the next item."
-      : "A manager will look at this shape. You go on to the next item.";
+    : "A manager will look at this shape. You go on to the next item.";
   return (
     <Dialog title="What is wrong with this shape?" onClose={onClose}>
       <p className="muted">{consequence}</p>
       <PlacePicker task={work.task} target={editor.target} place={point} onChange={setPoint} />
       <FlagReasons reasons={REASONS} onFlag={flagTarget} />
-      {!isOnlyTarget && isOutlinedHere && work.task.state !== "submitted" && (
+      {isOutlinedHere && work.task.state !== "submitted" && (
         <button
           type="button"
           className="button"
