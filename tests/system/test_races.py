@@ -7,13 +7,13 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import combinations, count
 
 import pytest
 
 from tests.support import lifecycle_model
 from tests.support.databases import new_database, postgres_server_url
-from tests.support.people import answer
+from tests.support.people import answer, answers_to
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, star, zipped
 
@@ -34,6 +34,7 @@ def accounts(request, tmp_path_factory):
 
 def campaign(accounts, items, people, **settings):
     files = {f"star{number}.png": png(star(6, 81)) for number in range(items)}
+    settings = {"check_share": 0} | settings
     manager = accounts["admin"].with_dataset({"all.zip": zipped(files)}, **settings)
     for name in NAMES[:people]:
         manager.ok("POST", "~/members", {"username": name})
@@ -50,7 +51,10 @@ class Answer:
 
 
 class Crowd:
-    """Each person submits with no pause, and every answer that is acknowledged is noted."""
+    """Each person submits with no pause, and every answer that is acknowledged is noted.
+
+    Every other person works in batches.
+    """
 
     def __init__(self, manager, people, *, corrects=False, excludable=()):
         self.manager, self.people = manager, people
@@ -99,25 +103,34 @@ class Crowd:
         assert all(revision.verdict for revision in self.model.items.values())
 
     def _keep_answering(self, name):
+        person, in_batches = self.people[name], NAMES.index(name) % 2
         while not self._over.is_set():
-            if (task := self.people[name].next_task()) is None:
+            tasks = person.batch(2) if in_batches else [*filter(None, [person.next_task()])]
+            if not tasks:
                 self._idle.add(name)
                 time.sleep(0.05)
                 continue
             self._idle.discard(name)
             turn = next(self._turns)
-            self._submit(name, task, turn % 5)
+            self._submit(name, tasks, turn % 5, in_batches)
             if self.corrects and turn % 2:
-                self._submit(name, task, 5)
+                self._submit(name, tasks, 5, in_batches)
 
-    def _submit(self, name, task, number):
-        tips, sent = lifecycle_model.ballot(task["targets"][0], number), time.monotonic()
-        response = self.people[name].submit(task, tips)
-        if response.status_code == 200:
-            self.answers.append(Answer(name, task["item"]["name"], tips, sent, time.monotonic()))
-        else:  # only an exclusion takes a live lease away
-            assert response.status_code == 409, response.text
-            assert name in self.excludable, response.text
+    def _submit(self, name, tasks, number, in_batches):
+        person, sent = self.people[name], time.monotonic()
+        ballots = [lifecycle_model.ballot(task["targets"][0], number) for task in tasks]
+        if in_batches:
+            answers = [answers_to([t], tips)[0] for t, tips in zip(tasks, ballots, strict=True)]
+            statuses = [result["status"] for result in person.submit_all(answers)]
+        else:
+            statuses = [person.submit(tasks[0], ballots[0]).status_code]
+        for task, tips, status in zip(tasks, ballots, statuses, strict=True):
+            if status == 200:
+                self.answers.append(
+                    Answer(name, task["item"]["name"], tips, sent, time.monotonic())
+                )
+            else:  # only an exclusion takes a live lease away
+                assert (status, name in self.excludable) == (409, True)
 
 
 @pytest.mark.full
@@ -228,3 +241,65 @@ def test_twenty_clients_that_advance_never_exceed_a_quota(accounts):
     assert counts == {f"star{number}": 3 for number in range(60)}
     progress = manager.progress()
     assert (progress["final"], progress["submissions"], progress["votes_missing"]) == (60, 180, 0)
+
+
+def ids(tasks):
+    return [task["id"] for task in tasks]
+
+
+def work_in_a_grid(person, answer_to, turn):
+    """Submits a screen while it loads the next, and sends each twice at once, as two tabs could.
+
+    Every other time it hands a task of the next screen back. Returns the tasks that were accepted.
+    """
+    accepted, shown = [], person.batch(4)
+    with ThreadPoolExecutor(2) as tabs:
+        while shown:
+            answers = [{"task_id": task["id"], **answer_to(task)} for task in shown]
+            sent = [tabs.submit(person.submit_all, given) for given in (answers, answers[::-1])]
+            ahead = person.batch(4, without=ids(shown), is_ahead=True)
+            if next(turn) % 2:
+                person.ok("POST", "~/leases/end", {"task_ids": ids(ahead[:1])})
+            statuses = [[result["status"] for result in tab.result()] for tab in sent]
+            assert statuses == [[200] * len(shown)] * 2
+            accepted += shown
+            renewals = person.ok("PUT", "~/leases", {"task_ids": ids(ahead)})["results"]
+            shown = [t for t, r in zip(ahead, renewals, strict=True) if r["status"] == 204]
+    return accepted
+
+
+def work_in_the_editor(person, answer_to, turn):
+    accepted = []
+    while task := person.next_task():
+        person.ok("PUT", f"/tasks/{task['id']}/draft", answer_to(task))
+        person.ok("PUT", f"/tasks/{task['id']}/submission", answer_to(task))
+        accepted.append(task)
+    return accepted
+
+
+@pytest.mark.parametrize("stop_early", [pytest.param(False, marks=pytest.mark.full), True])
+def test_batches_beside_single_votes_give_each_item_the_votes_that_it_needs(accounts, stop_early):
+    manager, people = campaign(accounts, 40, 10, stop_early=stop_early, learns=False)
+    tastes, turn = list(combinations(range(6), 3)), count()
+
+    def is_disputed(name):
+        return int(name.removeprefix("star")) % 2
+
+    def work(name):
+        def answer_to(task):
+            return answer(task, tastes[NAMES.index(name) * is_disputed(task["item"]["name"])])
+
+        way, accepted = (work_in_a_grid if NAMES.index(name) % 3 else work_in_the_editor), []
+        while manager.ok("GET", "~/progress")["votes_missing"] and time.monotonic() < deadline:
+            accepted += way(people[name], answer_to, turn)
+            time.sleep(0.05)
+        return [task["item"]["name"] for task in accepted]
+
+    deadline = time.monotonic() + 120
+    with ThreadPoolExecutor(len(people)) as pool:
+        answered = list(pool.map(work, people))
+    assert all(len(names) == len(set(names)) for names in answered)
+    needed = {name: 2 if stop_early and not is_disputed(name) else 3 for name in manager.items()}
+    assert Counter(name for names in answered for name in names) == needed
+    progress = manager.progress()
+    assert (progress["final"], progress["submissions"]) == (40, sum(needed.values()))
