@@ -6,7 +6,8 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from midrib.server.core.tasks import batches, search
+from midrib.server.core.tasks import search
+from midrib.server.core.tasks.batches import leasing
 from tests.support.invites import completion, invite
 from tests.support.people import answers_to
 from tests.support.qualifying import campaign, train
@@ -132,7 +133,7 @@ def test_a_batch_is_limited_by_targets_too(admin):
 
 
 def test_nobody_holds_more_than_the_limit(admin, monkeypatch):
-    monkeypatch.setattr(batches, "MAX_TASKS", 3)
+    monkeypatch.setattr(leasing, "MAX_TASKS", 3)
     manager = admin.with_dataset(copies(5))
     assert len(manager.batch(2, without=ids(manager.batch(2)))) == 1
 
@@ -229,3 +230,22 @@ def test_hidden_gold_comes_at_its_share_and_does_not_stand_out(admin):
 )
 def test_a_request_over_its_limit_is_refused(admin, path, body):
     assert admin.with_dataset().call("POST", f"~/{path}", body).status_code == 422
+
+
+def test_tasks_that_are_asked_again_fill_a_batch_and_can_be_handed_back(admin):
+    manager = admin.with_dataset(copies(1), source="image", outliner_prunes=False, votes_needed=1)
+    bar = np.pad(np.ones((9, 40), bool), ((0, 52), (0, 21)))
+    manager.outline(bar, np.roll(bar, 20, 0))
+    manager.progress()
+    (partial,) = answers_to(manager.batch())
+    partial["targets"][1]["abstains"] = True
+    manager.submit_all([partial])
+    manager.upload({"item01.png": png(SHAPE)})
+    (other := manager.invite("other")).ok("PUT", f"/tasks/{other.next_task()['id']}/skip")
+    other.outline(bar)
+    manager.progress()
+    assert numbers(manager.batch(1)) == [1]
+    _, again = manager.batch(2)
+    assert (again["id"], again["state"]) == (partial["task_id"], "open")
+    manager.ok("POST", "~/leases/end", {"task_ids": [again["id"]]})
+    assert numbers(manager.invite("third").batch()) == [0]

@@ -11,18 +11,53 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Dialect, Insert, Select, TextClause, Update
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Dialect,
+    FunctionElement,
+    Insert,
+    Select,
+    SQLColumnExpression,
+    TextClause,
+    Update,
+    bindparam,
+)
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import Session
 from sqlalchemy.sql.compiler import SQLCompiler
 
 _Statement = Select[*tuple[Any, ...]] | Insert | Update | TextClause
 
 
+_ID_LIST = ARRAY(BigInteger).with_variant(JSON, "sqlite")
+
+
+class _IsAmong(FunctionElement[bool]):
+    inherit_cache = True
+
+
+def is_among(column: SQLColumnExpression[int], parameter: str) -> ColumnElement[bool]:
+    """Like IN with a list of ids, but the statement is the same however long the list is."""
+    return _IsAmong(column, bindparam(parameter, type_=_ID_LIST))
+
+
+@compiles(_IsAmong)
+def _compile_is_among(element: _IsAmong, compiler: SQLCompiler, **options: Any) -> str:
+    column, ids = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({ids}))"
+    return f"{column} = ANY ({ids})"
+
+
 class Prepared:
     """A faster `Connection.execute` for one statement. Its rows are named tuples.
 
-    No parameter may be a list, as it is for IN.
+    No parameter may be a list, as it is for IN, except with `is_among`.
     """
 
     def __init__(self, statement: _Statement) -> None:

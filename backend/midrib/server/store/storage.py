@@ -92,7 +92,7 @@ class Storage:
 
     def read(self, digest: str) -> bytes:
         if self.is_local:
-            return self._read_live_or_trashed(digest, lambda path: Path(path).read_bytes())
+            return self._read_live_or_trashed(digest, _read_local)
         return self.read_range(digest, None, None)
 
     def read_range(self, digest: str, start: int | None, stop: int | None) -> bytes:
@@ -216,6 +216,11 @@ def _file_system(location: str | Path, *, retries: bool = True) -> tuple[Abstrac
     if "config_kwargs" in options:
         files.retries = 1  # s3fs has its own, around botocore's
     return files, root
+
+
+def _read_local(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path takes as long again)
+        return file.read()
 
 
 def _write_atomically(source: IO[bytes], path: Path, *, replaces: bool = False) -> None:

@@ -4,9 +4,11 @@ A task is mostly its axes. Parsing them and writing them again would cost a seve
 that a busy server takes in a second. No other reply needs this.
 """
 
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 
 def splice_json(schema: type[BaseModel], fields: dict[str, Any], /, **ready: bytes) -> bytes:
@@ -14,9 +16,16 @@ def splice_json(schema: type[BaseModel], fields: dict[str, Any], /, **ready: byt
 
     It checks that the names are the schema's, but it does not validate the values.
     """
-    model = schema.model_construct(**fields)
-    if wrong := schema.model_fields.keys() ^ {*vars(model), *fields, *ready}:
+    names, defaults = _fields_of(schema)
+    given = defaults | fields
+    if wrong := names ^ {*given, *ready}:
         raise TypeError(f"These fields do not match those of {schema.__name__}: {sorted(wrong)}.")
-    start = model.model_dump_json(exclude=set(ready)).encode().removesuffix(b"}")
+    start = to_json({name: given[name] for name in given if name not in ready}).removesuffix(b"}")
     rest = b"".join(b',"%b":%b' % (name.encode(), value) for name, value in ready.items())
     return b"%b%b}" % (start, rest)
+
+
+@cache
+def _fields_of(schema: type[BaseModel]) -> tuple[set[str], dict[str, Any]]:
+    """The names of all its fields, and the defaults of those that have one."""
+    return set(schema.model_fields), vars(schema.model_construct())

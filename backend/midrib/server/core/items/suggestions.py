@@ -3,6 +3,7 @@
 A standard is a rule that chooses suggestions. A fit is a standard learned from the decisions.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, case, exists, func, select, update
@@ -15,7 +16,7 @@ from midrib.server.core.items.guidance import guide
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import Keyword, NullableJson, execute_core
-from midrib.server.store.prepared import Prepared
+from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.tables import Dataset, Decision, Guidance, Item, Job, SuggestedBy, Target
 from midrib.skeleton.choice import Choice
 
@@ -31,11 +32,12 @@ FIT = JobKind(
 )
 
 _SUGGESTION_INPUTS = Prepared(
-    select(Target.profile, Target.item_id, Dataset.source, Dataset.extra_tips)
+    select(Target.id, Target.profile, Target.item_id, Dataset.source, Dataset.extra_tips)
     .add_columns(Dataset.given_standard, Dataset.learns, Dataset.fit)
     .join_from(Target, Item)
     .join(Dataset)
-    .where(Target.id == bindparam("id"))
+    .where(is_among(Target.id, "ids"))
+    .order_by(Target.id)  # or two transactions that store the same ones could deadlock
 )
 _STORE_IF_UNSET = Prepared(
     update(Target)
@@ -70,33 +72,56 @@ class GuidedSuggestion(NamedTuple):
 
 def guided_suggestion(db: Session, target: TargetRow, *, persist: bool) -> GuidedSuggestion:
     """With `persist` the suggestion is stored, so that all of the target's voters start alike."""
-    if target.suggestion is not None and target.network:
-        return GuidedSuggestion(target.suggestion, {"ghosts": [], "needs_editor": True})
-    if target.suggestion is not None and target.guidance is not None:
-        return GuidedSuggestion(target.suggestion, target.guidance)
-    inputs = _SUGGESTION_INPUTS.first(db, id=target.id)
-    profile = TargetProfile.model_validate(inputs.profile)
-    by, standard, tips = _choose(inputs, profile)
-    if target.suggestion is not None:
-        tips = target.suggestion
-    guidance = guide(profile, tips, standard)
+    target = with_suggestions(db, [target], persist=persist).get(target.id, target)
+    tips = target.suggestion or []
+    if target.network or target.guidance is None:
+        return GuidedSuggestion(tips, {"ghosts": [], "needs_editor": True})
+    return GuidedSuggestion(tips, target.guidance)
+
+
+def with_suggestions(
+    db: Session, targets: Iterable[TargetRow], *, persist: bool
+) -> dict[int, TargetRow]:
+    """Those targets of one dataset that lacked a suggestion or its guidance, with both, by id."""
+    lacking = {target.id: target for target in targets if not _is_stored(target)}
+    if not lacking or not (rows := _SUGGESTION_INPUTS.run(db, ids=[*lacking])):
+        return {}
+    fitted, chosen = _fitted(rows[0]), list[dict[str, Any]]()
+    for inputs in rows:
+        profile = TargetProfile.model_validate(inputs.profile)
+        by, standard, tips = _choose(inputs, fitted, profile)
+        tips = tips if (stored := lacking[inputs.id].suggestion) is None else stored
+        shown = guide(profile, tips, standard)
+        chosen.append({"target_id": inputs.id, "tips": tips, "shown": shown, "by": by})
+    pairs = [(each["tips"], each["shown"]) for each in chosen]
     if persist:
-        tips, guidance = _STORE_IF_UNSET.first(
-            db, target_id=target.id, tips=tips, shown=guidance, by=by
-        )
-    return GuidedSuggestion(tips, guidance)
+        pairs = _STORE_IF_UNSET.run_each(db, chosen)
+    return {
+        row.id: lacking[row.id]._replace(suggestion=tips, guidance=guidance)
+        for row, (tips, guidance) in zip(rows, pairs, strict=True)
+    }
 
 
 def suggested_in_place_of(db: Session, old: TargetRow, new: Target) -> Choice:
     """What a target that is not stored yet will suggest, once it has replaced `old`."""
     if (tips := new.suggestion) is None:
-        inputs = _SUGGESTION_INPUTS.first(db, id=old.id)
-        _, _, tips = _choose(inputs, TargetProfile.model_validate(new.profile))
+        inputs = _SUGGESTION_INPUTS.first(db, ids=[old.id])
+        _, _, tips = _choose(inputs, _fitted(inputs), TargetProfile.model_validate(new.profile))
     return Choice.read({"tips": sorted(tips), **(new.network["markup"] if new.network else {})})
 
 
-def _choose(inputs: Any, profile: TargetProfile) -> tuple[SuggestedBy, Standard | None, list[int]]:
-    fitted, given = fitted_standard(inputs.fit) if inputs.learns else None, inputs.given_standard
+def _is_stored(target: TargetRow) -> bool:
+    return target.suggestion is not None and bool(target.network or target.guidance)
+
+
+def _fitted(inputs: Any) -> Standard | None:
+    return fitted_standard(inputs.fit) if inputs.learns else None
+
+
+def _choose(
+    inputs: Any, fitted: Standard | None, profile: TargetProfile
+) -> tuple[SuggestedBy, Standard | None, list[int]]:
+    given = inputs.given_standard
     if fitted and not is_control(inputs.item_id):
         return "learned", fitted, fitted.choose(profile)
     tips = default_suggestion(profile, inputs.source, inputs.extra_tips, given)

@@ -26,7 +26,7 @@ from midrib.server.store.database import (
     inline_integer,
     now,
 )
-from midrib.server.store.prepared import Prepared
+from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.tables import Item, Member, Task
 
 _EXPIRED = select(Task.item_id).where(Task.holds_slot == true(), Task.leased_until <= NOW)
@@ -34,21 +34,19 @@ _LOCK_ITEMS_WITH_EXPIRED = for_update(
     select(Item.id).where(Item.id.in_(_EXPIRED.limit(inline_integer(lifecycle.CHUNK)))),
     skip_locked=True,
 )
-_LOCK_FREE_ITEMS = for_update(
-    select(Item.id).where(Item.id.in_(bindparam("ids", expanding=True))), skip_locked=True
-)
+_LOCK_FREE_ITEMS = for_update(select(Item.id).where(is_among(Item.id, "ids")), skip_locked=True)
 _INSERT = Prepared(insert(Task).values(holds_slot=bindparam("holds_slot")).returning(Task.id))
 _UPDATE_OPEN = update(Task).where(Task.id == bindparam("task_id"), Task.state == "open")
 _UPDATE_IF_HOLDING = Prepared(_UPDATE_OPEN.where(Task.holds_slot).returning(Task.id))
 _IS_THEIRS = (Task.dataset_id == bindparam("dataset")) & (Task.user_id == bindparam("holder"))
-_IS_NAMED = Task.id.in_(bindparam("ids", expanding=True))
+_IS_NAMED = is_among(Task.id, "ids")
 _EXTEND = (
     update(Task)
     .where(_IS_THEIRS, Task.state == "open", Task.holds_slot, Task.leased_until > NOW)
     .returning(Task.id)
 )
 _EXTEND_ONE = Prepared(_EXTEND.where(Task.id == bindparam("task_id")))
-_EXTEND_SEVERAL = _EXTEND.where(_IS_NAMED)
+_EXTEND_SEVERAL = Prepared(_EXTEND.where(_IS_NAMED))
 _LOCK_THEIR_ITEMS = for_update(
     select(Item.id)
     .where(Item.id.in_(select(Task.item_id).where(_IS_THEIRS, _IS_NAMED)))
@@ -139,12 +137,15 @@ def free_expired_slots(db: Session) -> bool:
     return bool(lifecycle.refresh_status(db, item_ids))
 
 
-def has_room(db: Session, task: TaskRow) -> bool:
+def has_room(db: Session, task: TaskRow, *, is_answered: bool = True) -> bool:
     """Whether an open task can be answered. Its item is locked, unless the task holds a slot."""
     slot = KINDS[task.kind].slot
     if task.holds_slot or slot is None:
         return True
     (item,) = lifecycle.refresh_status(db, [task.item_id])
+    # A vote that cannot change the decision is taken once it is made, but is not asked for.
+    if item.decision_inputs.stop_early and not is_answered and item.stored.offer != task.kind:
+        return False
     return item.decision_inputs.revision == task.revision and slot.is_free(item)
 
 
@@ -155,7 +156,7 @@ def extend(
     change = {**_ids_of(membership), "leased_until": now() + lease}
     if len(task_ids) == 1:
         return {row.id for row in _EXTEND_ONE.run(db, task_id=task_ids[0], **change)}
-    return set(execute_core(db, _EXTEND_SEVERAL, ids=task_ids, **change).scalars())
+    return {row.id for row in _EXTEND_SEVERAL.run(db, ids=task_ids, **change)}
 
 
 def renew(db: Session, task: TaskRow, lease: timedelta) -> TaskRow | None:
@@ -171,7 +172,7 @@ def renew(db: Session, task: TaskRow, lease: timedelta) -> TaskRow | None:
         execute_core(db, _UPDATE_OPEN, **change)
     elif task.leased_until <= now() or not _UPDATE_IF_HOLDING.run(db, **change):
         lock_or_retry(db, {task.item_id})
-        if not has_room(db, task._replace(holds_slot=False)):
+        if not has_room(db, task._replace(holds_slot=False), is_answered=False):
             return None
         execute_core(db, _UPDATE_OPEN.values(holds_slot=True), **change)
         lifecycle.refresh_status(db, [task.item_id])

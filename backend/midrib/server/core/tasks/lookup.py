@@ -22,15 +22,14 @@ from midrib.server.core.tasks.task_row import (
     read_task_rows,
     with_task_columns,
 )
-from midrib.server.store.database import execute_core, for_update
-from midrib.server.store.prepared import Prepared
+from midrib.server.store.database import for_update
+from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.tables import Dataset, Item, Member, Task
 
 _MEMBERS_TASK = Prepared(with_task_columns(MEMBERS_TASKS.where(Task.id == bindparam("id"))))
-_MEMBERS_TASKS = with_task_columns(
-    MEMBERS_TASKS.where(Task.id.in_(bindparam("ids", expanding=True))).order_by(Task.id)
-)
-_LOCK_MEMBERS_TASKS = for_update(_MEMBERS_TASKS, Task)
+_MEMBERS_TASKS = with_task_columns(MEMBERS_TASKS.where(is_among(Task.id, "ids")).order_by(Task.id))
+_READ_MEMBERS_TASKS = Prepared(_MEMBERS_TASKS)
+_LOCK_MEMBERS_TASKS = Prepared(for_update(_MEMBERS_TASKS, Task))
 _NO_SUCH_TASK = "You have no such task."
 
 
@@ -61,8 +60,8 @@ def tasks_of(
 ) -> dict[int, TaskRow]:
     """Those among the tasks that are the person's, by id. `locks` needs their items locked."""
     ids = {"dataset_id": membership.dataset_id, "user_id": membership.user_id, "ids": [*task_ids]}
-    found = _LOCK_MEMBERS_TASKS if locks else _MEMBERS_TASKS
-    tasks = read_task_rows(execute_core(db, found, **ids)) if task_ids else []
+    found = _LOCK_MEMBERS_TASKS if locks else _READ_MEMBERS_TASKS
+    tasks = read_task_rows(found.run(db, **ids)) if task_ids else []
     return {task.id: task for task in tasks}
 
 

@@ -6,11 +6,14 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import lock_working_membership
 from midrib.server.core.errors import ActionError
+from midrib.server.core.items.suggestions import with_suggestions
 from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
-from midrib.server.core.tasks import batch_answers, batches, leases
+from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answers import Receipt
-from midrib.server.core.tasks.batch_items import Size
+from midrib.server.core.tasks.batches import answering, leasing
+from midrib.server.core.tasks.batches.picking import Size
+from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.features.tasks.batch_schemas import (
     Batch,
     BatchRequest,
@@ -39,14 +42,16 @@ async def next_batch(dataset_id: PathId, body: BatchRequest, caller: Caller) -> 
     """Returns up to `count` prune tasks: the caller's open ones, and then new ones by label."""
     full_lease = caller.site.settings.lease
     length = leases.ahead_lease(full_lease) if body.is_ahead else full_lease
-    size = Size(body.count, body.max_targets or batches.MAX_TARGETS)
+    size = Size(body.count, body.max_targets or leasing.MAX_TARGETS)
 
     def lease(db: Session, user: Identity) -> tuple[list[PendingView], dict[str, object]]:
         membership = record_outcome(db, lock_working_membership(db, user, dataset_id))
-        membership, tasks, editor_only = batches.next_batch(
+        membership, tasks, editor_only = leasing.next_batch(
             db, membership, size, length, set(body.without)
         )
-        views = [prepare_view(db, membership, task, is_lease=True) for task in tasks]
+        views = [
+            prepare_view(db, membership, task, is_lease=True) for task in _suggested(db, tasks)
+        ]
         return views, {"workload": count_workload(db, membership), "editor_only": editor_only}
 
     views, fields = await run_write(caller, lease)
@@ -61,7 +66,7 @@ async def submit_batch(dataset_id: PathId, body: Submissions, caller: Caller) ->
 
     def store(db: Session, user: Identity) -> tuple[list[Receipt], Workload]:
         membership = lock_working_membership(db, user, dataset_id)
-        receipts = batch_answers.submit(db, caller.site.storage, membership, well_formed)
+        receipts = answering.submit(db, caller.site.storage, membership, well_formed)
         return receipts, count_workload(db, membership)
 
     receipts, workload = await run_write(caller, store)
@@ -81,7 +86,7 @@ async def renew_leases(dataset_id: PathId, body: Tasks, caller: Caller) -> Resul
 
     def renew(db: Session, user: Identity) -> list[ActionError | None]:
         membership = lock_working_membership(db, user, dataset_id)
-        return batch_answers.renew_leases(db, membership, body.task_ids, caller.site.settings.lease)
+        return answering.renew_leases(db, membership, body.task_ids, caller.site.settings.lease)
 
     errors = await run_write(caller, renew)
     return Results(
@@ -101,6 +106,12 @@ async def end_leases(dataset_id: PathId, body: Tasks, caller: Caller) -> None:
             db, lock_working_membership(db, user, dataset_id), body.task_ids
         ),
     )
+
+
+def _suggested(db: Session, tasks: list[TaskRow]) -> list[TaskRow]:
+    """Stores the first suggestions together, which each view would do for itself."""
+    new = with_suggestions(db, (target for task in tasks for target in task.targets), persist=True)
+    return [task._replace(targets=[new.get(t.id, t) for t in task.targets]) for task in tasks]
 
 
 def _answer_result(task_id: int, receipt: Receipt) -> TaskResult:

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 from midrib.server.core.fields import Count, Schema
 from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks.answer_schemas import VersionedAnswer
-from midrib.server.core.tasks.batches import MAX_TARGETS, MAX_TASKS, EditorWork
+from midrib.server.core.tasks.batches.leasing import MAX_TARGETS, MAX_TASKS, EditorWork
 from midrib.server.features.tasks.schemas import TaskView
 
 TaskIds = Annotated[list[Count], Field(max_length=MAX_TASKS)]

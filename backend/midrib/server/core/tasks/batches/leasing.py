@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.tasks import leases, qualifying, queue
 from midrib.server.core.tasks.asking_again import lease_again
-from midrib.server.core.tasks.batch_items import Size, pick_items, remember_label
+from midrib.server.core.tasks.batches.picking import Size, pick_items, remember_label
 from midrib.server.core.tasks.checks.mixing import CheckMixer
 from midrib.server.core.tasks.kind_spec import Handout, KindSpec
 from midrib.server.core.tasks.kinds import KINDS, Answer
@@ -89,6 +89,7 @@ def _find_work(
         picks, is_outline_next = pick_items(db, membership, replace(room), checks.on_screen)
     picks = _with_hidden_tasks(db, membership, picks)
     planned = _by_label(checks.mixed(picks, lambda tasks: _cut_to(replace(room), tasks)))
+    planned = _cut_to(room, planned)  # all of them fit, and take up the room
     remember_label(db, membership, planned)
     ids = leases.new_tasks(db, membership.dataset_id, membership.user_id, planned, now() + lease)
     tasks += tasks_of(db, membership, ids).values()
