@@ -44,7 +44,7 @@ export function TileMenu({ controls, tile, onClose }: Props) {
               ? option(COMMANDS.unusable, Undo2, "It is usable after all")
               : option(COMMANDS.unusable, Ban, "Unusable: no skeleton of it is worth having")}
             {!(objection && "flag" in objection) &&
-              (isOpen || targets.length > 1) &&
+              tile.canBeFlagged &&
               option(COMMANDS.flag, Flag, "Flag it: its shape is wrong")}
           </>
         )}

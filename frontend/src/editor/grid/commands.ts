@@ -48,7 +48,7 @@ function toggleFlag(tile: Tile, { screen, openDialog }: GridControls): void {
   if (tile.task.leaving?.kind === "flag") screen.leave(tile, undefined);
   else if (!tile.isEditable) return;
   else if (objection && "flag" in objection) tile.editor().object(undefined);
-  else {
+  else if (tile.canBeFlagged) {
     // The dialog flags the target that the task's editor is turned to.
     tile.editor();
     openDialog("flag");

@@ -1,7 +1,7 @@
 /** The page that shows many targets at once, and the editor when one of them is opened. */
 
 import { StepBack } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { GridScreen, tileAreaIn } from "../../editor/grid/GridScreen";
 import { GRID_HELP } from "../../editor/grid/help";
 import { type EditorWork, GridFlow } from "../../editor/grid/model/gridFlow";
@@ -66,7 +66,9 @@ export function GridPage({ datasetId, controls, onEditorWork }: Props) {
   const { screen, opened, isEditorsTurn } = flow;
   const isWorking = flow.phase === "working" && !flow.suspension;
   const work = opened?.task.work;
-  const [dialog, setDialog] = useDialog(flow.phase === "working" ? (work ?? screen) : undefined);
+  // Two turns in a row may be in the same task's editor, and the second must be guarded too.
+  const subject = useMemo(() => ({ screen, work }), [screen, work]);
+  const [dialog, setDialog] = useDialog(flow.phase === "working" ? subject : undefined);
   const kind: TaskKindDefinition = KINDS[!opened ? "tiles" : isEditorsTurn ? "inTurn" : "opened"];
   const showsTiles = isWorking && !opened;
   useKeys(showsTiles ? {} : { p: () => flow.goBack() });

@@ -166,6 +166,16 @@ test("a skip takes the whole item, is sent with its screen, and can be undone ti
   expect([shown(page), states()]).toEqual(["empty", "ksf"]);
 });
 
+test("a flag on a tile survives a reload", async () => {
+  serve([CAT]);
+  const page = await openPage();
+  page.flow.screen.choose(page.tiles[0]);
+  page.flow.flag("A hole ", { target_id: 1, point: [3, 4] });
+  page.isClosed = true;
+  await confirm(await openPage());
+  expect(server.task(1).standing?.targets?.[0].flag).toEqual({ reason: "A hole", point: [3, 4] });
+});
+
 test("the previous screen can be corrected, and only what changed is sent again", async () => {
   serve(...shapes(6));
   const page = await openPage(3);

@@ -17,7 +17,7 @@ import type { HeldTask, Tile } from "./tile";
 
 /** A batch of photographs fills this many screens, so that each label has a run of tiles. */
 const SCREENS_IN_A_BATCH = 4;
-const MAX_STEPS_BACK = 10;
+const MAX_STEPS_BACK = 5;
 /** The server takes no longer list. So many answers are unsent only while it cannot be reached. */
 const MAX_WITHOUT = 200;
 
@@ -173,8 +173,15 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
     this.leave({ kind: "skip" });
   }
 
+  /** A flag on a target is part of its answer, so a draft keeps it until its screen is confirmed. */
   flag(reason: string, place?: FlagPlace): void {
-    this.leave({ kind: "flag", reason, place });
+    const tile = this.opened ?? this.screen.current;
+    if (tile && place) {
+      tile.editor().object({ flag: { reason: reason.trim(), point: place.point ?? null } });
+      this.submitUnchecked();
+    } else {
+      this.leave({ kind: "flag", reason });
+    }
   }
 
   replaceTask(view: TaskView, replacedId = view.id): void {

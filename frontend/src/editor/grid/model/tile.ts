@@ -60,6 +60,12 @@ export class Tile extends Observable {
     return !this.task.leaving && (this.state === "shown" || this.state === "seen");
   }
 
+  /** As in the editor, a flag cannot replace the answer to an item's only target. */
+  get canBeFlagged(): boolean {
+    const { state, targets } = this.task.work.task;
+    return this.isEditable && (state !== "submitted" || targets.length > 1);
+  }
+
   /** The task's ghosts, and every branch that has been removed, so that it can come back. */
   get ghosts(): Ghost[] {
     const { skeleton, target } = this.target;
