@@ -41,7 +41,7 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
     page.get_by_role("button", name="Create dataset").dblclick()
     page.get_by_role("button", name="Import 2 items").dblclick()
     expect(page.get_by_role("row", name="c.png The file is empty.")).to_be_visible()
-    expect(page.get_by_text("0/3")).to_have_count(2)
+    expect(page.get_by_text("0/2")).to_have_count(2)  # a third only if those two differ
     (dataset,) = (d for d in server.admin().ok("GET", "/datasets") if d["name"] == "Stars")
     assert (dataset["workspace"], dataset["stop_early"]) == ("editor", True)
     page.get_by_role("button", name="Invite").click()
