@@ -18,8 +18,8 @@ from midrib.server.core.items.decision_rules import (
     votes_to_compare,
 )
 from midrib.server.core.items.fix_proposals import HAS_FIX_PROPOSAL
-from midrib.server.store.database import NOW, execute_core
-from midrib.server.store.prepared import Prepared
+from midrib.server.store.database import NOW
+from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.row_reader import RowReader
 from midrib.server.store.tables import (
     OUTLINE,
@@ -163,7 +163,7 @@ def rests_on_early_decision(inputs: StatusInputs) -> bool:
 def read_status_inputs(db: Session, item_ids: Collection[int]) -> list[StatusInputs]:
     if len(item_ids) == 1:
         return list(_inputs_in(_OF_ONE.run(db, id=next(iter(item_ids)))))
-    return list(_inputs_in(execute_core(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
+    return list(_inputs_in(_OF_SEVERAL.run(db, ids=list(item_ids)))) if item_ids else []
 
 
 def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
@@ -251,4 +251,4 @@ _INPUTS = (
     .order_by(Item.id, Task.voted_at, Task.id)
 )
 _OF_ONE = Prepared(_INPUTS.where(Item.id == bindparam("id")))
-_OF_SEVERAL = _INPUTS.where(Item.id.in_(bindparam("ids", expanding=True)))
+_OF_SEVERAL = Prepared(_INPUTS.where(is_among(Item.id, "ids")))
