@@ -40,7 +40,8 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
       <p>
         The ground truth (GT) is the final skeleton of each item that has enough votes or a review.
         That is now {formatCount(count)} of {plural(dataset.progress.items, "item")}. The zip has
-        their shapes, skeletons and graphs, and a table of measures. You can add:
+        their shapes, skeletons and graphs, any ignore regions, and a table of measures. You can
+        add:
       </p>
       <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       <div className="row end">

@@ -54,7 +54,7 @@ export const PARTS: Record<ReleaseView["include"][number], { label: string; need
   svg: { label: "Drawings (SVG)" },
   swc: { label: "Trees (SWC)", needsTrees: true },
   rsml: { label: "Root systems (RSML)", needsTrees: true },
-  ignore: { label: "Ignore regions, even blank ones" },
+  ignore: { label: "Blank ignore regions too" },
   coco: { label: "COCO file with skeletons" },
 };
 
