@@ -1,8 +1,14 @@
 """Answers the calls that a person is waiting on: clicks, previews of skeletons, and fixes."""
 
 import logging
+import time
 from concurrent.futures import CancelledError
+from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
+
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
 
 from midrib.errors import InputError, ModelError
 from midrib.formats.files.pictures import open_photograph
@@ -22,10 +28,13 @@ from midrib.server.core.worker_calls import (
     WorkerRequest,
 )
 from midrib.server.site import Site
+from midrib.server.store.tables import Dataset, Item
 from midrib.skeleton.shapes.cleaning import clean_shape, without_noise
 
 if TYPE_CHECKING:
     from midrib.models.segmentation.sam import Sam, SamEmbedding
+
+_WARM_UP_POLL_SECONDS = 2
 
 _log = logging.getLogger(__name__)
 
@@ -78,6 +87,23 @@ class InteractiveWorker:
         from midrib.models.segmentation import model_cache
 
         return model_cache.sam(self._site.settings.sam_model)
+
+
+def warm_up_for_fixes(site: Site) -> None:
+    """Loads the kernels once there is a shape that can be fixed, so that the first fix is quick.
+
+    By then a job worker has compiled them, and a site that allows no fixes is spared their memory.
+    """
+    fixable = select(Item.id).join(Dataset).where(Dataset.allows_fixes, Item.state == "open")
+    while True:
+        with suppress(SQLAlchemyError), site.read() as db:
+            if db.scalar(fixable.limit(1)):
+                break
+        time.sleep(_WARM_UP_POLL_SECONDS)
+    from midrib.skeleton.warmup import compile_kernels
+
+    import_module("midrib.server.core.fixing.fix_shape")
+    compile_kernels()
 
 
 def _answer_fixing(site: Site, request: FixingRequest) -> WorkerReply:

@@ -99,7 +99,9 @@ def run_interactive_worker(settings: Settings, rpc: Rpc, services: Sequence[Serv
     exit_with_parent()
     with without_garbage_collection():
         site = _open_site(settings)
-        from midrib_workers.interactive import InteractiveWorker
+        from midrib_workers.interactive import InteractiveWorker, warm_up_for_fixes
+    if "previews" in services:
+        threading.Thread(target=warm_up_for_fixes, args=(site,), daemon=True).start()
     _forever(partial(rpc.serve, services, InteractiveWorker(site)))
 
 

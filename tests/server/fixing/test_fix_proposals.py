@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.checks import batch, is_check, with_tripods
 from tests.support.fixing import (
     BRIDGE,
     FILL,
@@ -137,3 +138,13 @@ def test_hidden_gold_seems_to_take_a_proposal_and_training_has_no_tools(admin, m
     task = bo.next_task()
     assert (task["kind"], task["can_fix"]) == ("training", False)
     assert send_fix(bo, task, 0, [KNIFE]).status_code == 409
+
+
+def test_a_fix_passes_an_attention_check_and_reaches_nobody(admin):
+    manager = with_tripods(admin, 8)
+    ann = manager.invite("ann")
+    check = next(filter(is_check, batch(ann)))
+    before = manager.items()
+    assert is_proposed(fix(ann, check, 0, [KNIFE | {"points": [[0, 25], [75, 25]]}]), check)
+    assert manager.items() == before
+    assert manager.member("ann")["checks_passed"] == 1

@@ -68,7 +68,9 @@ def test_a_knife_gives_two_legs_and_keeps_the_rest_of_the_work(admin):
     manager.ok("POST", f"{path}/prepare", {})
     assert manager.item()["targets"][0]["id"] == fixed["targets"][0]["id"]
     manager.ok("DELETE", f"{path}/repairs")
-    assert manager.item()["targets"][0]["id"] == person["id"]
+    targets = manager.item()["targets"]
+    assert targets[0]["axis"] == person["axis"]
+    assert [len(target["votes"]) for target in targets] == [0, 1]
 
 
 def test_a_bridge_a_fill_and_a_drop_can_be_undone_and_redone(admin):

@@ -18,6 +18,7 @@ from midrib.formats.files.rle import Rle
 from midrib.server.core.worker_calls import WorkerReply
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Evaluation
+from tests.support.fixing import KNIFE, fix, with_wrong_shapes
 from tests.support.geometry.networks import as_opened
 from tests.support.invites import invite
 from tests.support.people import PASSWORD, answer, keeping
@@ -201,6 +202,16 @@ def use_items(manager):
     )
 
 
+def use_fixes(admin):
+    manager = with_wrong_shapes(admin)
+    manager.invite("first").vote()
+    path = f"/items/{manager.item()['id']}/fixes"
+    for answer_to_it in ("decline", "accept"):
+        fix(manager, manager.next_task(), 0, [KNIFE])
+        (proposal,) = manager.ok("GET", path)["proposals"]
+        send_all(manager, f"POST /fix-proposals/{proposal['id']}/{answer_to_it}", f"GET {path}")
+
+
 def use_datasets(manager):
     picture = manager.ok("POST", "~/illustrations", content=png(star()))["path"]
     manager.undo(manager.curate("give", usernames=["voter"]))
@@ -277,6 +288,7 @@ def test_every_route_succeeds_with_the_reply_that_is_described(site, checker, ad
         use_training(admin)
         use_outlining(admin, monkeypatch)
         use_items(admin.with_dataset({"a.png": png(PIERCED)}, source="object", holes="keep"))
+        use_fixes(admin)
         use_releases(site, admin)
         use_studies(admin)
     for structure in ("network", "tree"):  # their tasks and items have other schemas

@@ -1,9 +1,12 @@
 """Every route, tried by every kind of caller."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from midrib.formats.stored.model_card import RunSettings
-from midrib.server.store.tables import Evaluation
+from midrib.server.jobs.presence import announce_worker
+from midrib.server.store.tables import Evaluation, FixProposal
+from tests.support.fixing import KNIFE
 from tests.support.people import answer
 from tests.support.shapes import png, star, stars
 
@@ -67,7 +70,7 @@ WORKERS = routes("""
 VIEWERS = routes("""
     GET ~/members|members.csv|items|export|releases|dashboard|review|labels|cover
     GET ~/items/count
-    GET /items/{item_id}/|preview|picture|sketches
+    GET /items/{item_id}/|preview|picture|sketches|fixes
     GET /releases/{release_id}/|download|gallery
     GET /releases/{release_id}/gallery/{number}
     GET|POST /releases/{release_id}/evaluations
@@ -93,6 +96,7 @@ MANAGERS = routes("""
     POST /items/{item_id}/prepare|outline|repairs|reviews|review-task|more-votes|decide
     POST /items/{item_id}/mendings
     POST /items/{item_id}/mendings/outlook
+    POST /fix-proposals/{proposal_id}/accept|decline
     PUT /items/{item_id}/scale
     DELETE /items/{item_id}/repairs|flags|decide|held-edit
     PUT|DELETE /items/{item_id}/gold
@@ -110,7 +114,7 @@ MANAGERS = routes("""
 """)
 ITS_HOLDER = routes("""
     GET /tasks/{task_id}/|picture|assistance|feedback
-    POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance|outcome
+    POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance|outcome|fixes
     PUT /tasks/{task_id}/lease|draft|submission|skip|flag
 """)
 
@@ -176,22 +180,28 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
         "evaluation_id": 1,
         "curation_id": 1,
         "number": 0,
+        "proposal_id": 1,
     }
     # One body that every route can parse, since a malformed one is refused before it is authorized.
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
     body |= {"inside": [[1, 1]], "shape": {"size": [1, 1], "counts": [1]}}
     body |= {"target": 0, "kind": "hole", "point": [0, 0], "new_password": ""}
     body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
-    body |= {"target_id": 1, "strokes": [{"radius": 1, "points": [[0, 0]]}], "pixel_size": None}
+    body |= {"target_id": 1, "strokes": [KNIFE], "pixel_size": None}
     body |= {"count": 1, "answers": [], "task_ids": []}
     body |= {"votes": "keep", "label": "", "action": {"kind": "first"}}
 
     def outcome(caller, method, path):
         if path == f"/datasets/{owner.dataset}/restore":
             owner.ok("DELETE", "~")
+        if path.startswith("/fix-proposals"):  # either answer deletes it
+            with site.write() as db:
+                target = {"item_id": 2, "target_id": task["targets"][0]["id"]}
+                db.merge(FixProposal(id=1, user_id=1, strokes=[], sketch={}, is_hidden=False, **target))
         is_picture = path.endswith("/illustrations")
         options = {"content": b"junk"} if is_picture else {"body": body}
-        status = caller.call(method, path, **options).status_code
+        with announce_worker(site.database, ["previews"]) if "fix" in path else nullcontext():
+            status = caller.call(method, path, **options).status_code
         owner.call("POST", "~/restore")
         return YES if status < 300 or status in (409, 422) else status
 

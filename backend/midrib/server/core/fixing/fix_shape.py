@@ -83,6 +83,8 @@ def fix_shape(site: Site, request: FixRequest) -> int:
             return _apply(db, turn, fix, fixed, lease)
         if fixed:
             _propose(db, site, turn, fix, fixed)
+            if takes_flag := KINDS[task.kind].takes_flag:  # a fix shows as much attention
+                takes_flag(db, task)
         lifecycle.refresh_status(db, [task.item_id])
         return task.id
 
@@ -223,7 +225,7 @@ def _apply(db: Session, turn: _Turn, fix: NewFix, fixed: FixedTarget, lease: tim
     else:  # the fix answers their own objection
         mapped = with_mapped_choice({}, 0, _carried_choice(db, task, position, fixed))
         answered[position] = TargetAnswer(**mapped).model_dump(mode="json")
-    repairs = with_fix(made.other_repairs, made.source, fix.strokes, task.user_id)
+    repairs = with_fix(made.other_repairs, made.source, made.before, fix.strokes, task.user_id)
     item = revise(db, turn.item, position, fixed, repairs, restores=fix.restores)
 
     # A lease that has not ended would count towards the person's cap.

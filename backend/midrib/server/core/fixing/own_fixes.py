@@ -26,6 +26,7 @@ class OwnStrokes(NamedTuple):
     source: int  # the target's position among all that the item's files give
     applied: list[FixStroke]  # only while no one else's repair of the target has followed them
     proposal: FixProposal | None
+    before: int  # the id that the target had without `applied`
     other_repairs: list[Repair]  # all the item's repairs but `applied`
 
     @property
@@ -52,16 +53,16 @@ def is_disguised(task: TaskRow) -> bool:
 def own_strokes(db: Session, item: Item, task: TaskRow, target: Target) -> OwnStrokes:
     source, repairs = source_position(item.dropped_targets, target.position), item.repairs or []
     last = next((repair for repair in reversed(repairs) if repair["target"] == source), None)
-    applied = []
+    applied, before = [], target.id
     fix = last if last and last["kind"] == "fix" and not is_disguised(task) else None
     if fix and fix["user_id"] == task.user_id and fix["accepted_by"] is None:
-        applied = read_fix_strokes(fix["strokes"])
+        applied, before = read_fix_strokes(fix["strokes"]), fix["before"]
         repairs = [repair for repair in repairs if repair is not fix]
     theirs = select(FixProposal).filter_by(
         item_id=item.id, user_id=task.user_id, is_hidden=is_disguised(task)
     )
     proposal = db.scalar(theirs.join(Target).where(Target.shape == target.shape))
-    return OwnStrokes(target, source, applied, proposal, repairs)
+    return OwnStrokes(target, source, applied, proposal, before, repairs)
 
 
 def fixes_of(db: Session, task: TaskRow) -> list[TargetFixes]:
@@ -88,6 +89,7 @@ def fixes_of(db: Session, task: TaskRow) -> list[TargetFixes]:
 def with_fix(
     repairs: Sequence[Repair],
     source: int,
+    before: int,
     strokes: Sequence[FixStroke],
     user_id: int,
     accepted_by: int | None = None,
@@ -101,6 +103,7 @@ def with_fix(
         target=source,
         kind="fix",
         strokes=[stroke.model_dump(mode="json") for stroke in strokes],
+        before=before,
         user_id=user_id,
         accepted_by=accepted_by,
         at=now().isoformat(),

@@ -179,9 +179,10 @@ async def foresee_mending(
 
 @router.delete("/items/{item_id}/repairs", status_code=204)
 def undo_repairs(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
-    """Undoes all repairs. The shape gets back the votes, review and gold mark that it had."""
+    """Undoes all repairs and fixes. A shape gets back the votes, review and gold that it had."""
     with caller.writing() as (db, user):
-        actions.undo_repairs(db, lock_managed_item(db, user, item_id, version))
+        targets.take_back_fixes(db, item := lock_managed_item(db, user, item_id, version))
+        actions.undo_repairs(db, item)
 
 
 @router.post("/items/{item_id}/outline", status_code=204)

@@ -61,6 +61,21 @@ def restore(db: Session, item: Item, target_id: int) -> None:
     _revise(db, item, [ids[position] for position in sorted(ids)])
 
 
+def take_back_fixes(db: Session, item: Item) -> None:
+    """Brings back the targets from before the fixes, and keeps what was since said of the others.
+
+    Returning to the earlier revision would lose that. Other repairs do not record their targets.
+    """
+    fixes = [repair for repair in item.repairs or [] if repair["kind"] == "fix"]
+    if item.stage != "shaped" or item.target_count < 2 or not fixes or fixes != item.repairs:
+        return
+    before = {fix["target"]: fix["before"] for fix in reversed(fixes)}
+    current = zip(
+        kept_positions(item.dropped_targets), targets_of(db, item.id, item.revision), strict=False
+    )
+    _revise(db, item, [before.get(position, target.id) for position, target in current])
+
+
 def _revise(db: Session, item: Item, target_ids: Sequence[int]) -> None:
     originals = [db.get_one(Target, target_id, options=[undefer("*")]) for target_id in target_ids]
     lifecycle.shape_ready(db, item, [copy_target(original) for original in originals])

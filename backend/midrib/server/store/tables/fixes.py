@@ -12,6 +12,7 @@ class FixRepair(TypedDict):
     target: int  # its position among all that the item's files give
     kind: Literal["fix"]
     strokes: list[dict[str, Any]]
+    before: int  # the id that the target had without them
     user_id: int | None  # None once the account is erased
     accepted_by: int | None  # the manager, if it was a fix proposal
     at: str  # a time in ISO 8601
