@@ -52,7 +52,9 @@ def time_fixes(person: Any) -> list[float]:
 
 def report(name: str, seconds: list[float]) -> None:
     first, median, most = (1000 * s for s in (seconds[0], np.median(seconds), max(seconds)))
-    print(f"{name}: {len(seconds)} fixes, first {first:.0f}, median {median:.0f}, most {most:.0f} ms")
+    print(
+        f"{name}: {len(seconds)} fixes, first {first:.0f}, median {median:.0f}, most {most:.0f} ms"
+    )
 
 
 def main(coco: Annotated[Path, typer.Argument(help="Photographs and their instances.")]) -> None:

@@ -1437,7 +1437,7 @@ export interface paths {
         post: operations["repair_item"];
         /**
          * Undo repairs
-         * @description Undoes all repairs. The shape gets back the votes, review and gold mark that it had.
+         * @description Undoes all repairs and fixes. A shape gets back the votes, review and gold that it had.
          */
         delete: operations["undo_repairs"];
         options?: never;

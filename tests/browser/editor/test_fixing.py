@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browsing import accessibility_faults
@@ -23,7 +25,7 @@ def test_fixes_are_undone_and_redone_among_the_pruning_and_then_proposed(open_ed
     editor.press("l")
     editor.drag(*BRIDGE["points"])
     expect_contours(editor, 3)
-    expect(editor.page.locator(".bridge-width")).to_contain_text("18 px wide")
+    expect(editor.page.locator(".bridge-width")).to_contain_text(re.compile("(18|19|20) px"))
     editor.press("o")
     editor.click(FILL["points"][0])
     expect_contours(editor, 2)

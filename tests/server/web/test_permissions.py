@@ -197,7 +197,9 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
         if path.startswith("/fix-proposals"):  # either answer deletes it
             with site.write() as db:
                 target = {"item_id": 2, "target_id": task["targets"][0]["id"]}
-                db.merge(FixProposal(id=1, user_id=1, strokes=[], sketch={}, is_hidden=False, **target))
+                db.merge(
+                    FixProposal(id=1, user_id=1, strokes=[], sketch={}, is_hidden=False, **target)
+                )
         is_picture = path.endswith("/illustrations")
         options = {"content": b"junk"} if is_picture else {"body": body}
         with announce_worker(site.database, ["previews"]) if "fix" in path else nullcontext():

@@ -43,7 +43,7 @@ export function FixToolbar() {
       {tool === "bridge" && fixer.lastBridge && (
         <span className="bridge-width">
           <CommandButton of={FIX_COMMANDS.narrower} icon={Minus} />
-          {Math.round(2 * fixer.lastBridge.radius)} px wide
+          <span>{Math.round(2 * fixer.lastBridge.radius)} px</span>
           <CommandButton of={FIX_COMMANDS.wider} icon={Plus} />
         </span>
       )}

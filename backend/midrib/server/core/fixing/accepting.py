@@ -38,7 +38,9 @@ def accept(site: Site, request: AcceptFixRequest) -> None:
         if shape_inputs(item) != shape_inputs(before):
             raise ConflictError("The item has just changed. Look at it again.", "stale")
         source = source_position(item.dropped_targets, target.position)
-        repairs = with_fix(item.repairs or [], source, target.id, strokes, proposal.user_id, request.caller.id)
+        repairs = with_fix(
+            item.repairs or [], source, target.id, strokes, proposal.user_id, request.caller.id
+        )
         db.delete(proposal)
         revise(db, item, target.position, fixed, repairs)
 

@@ -105,7 +105,7 @@ export class Fixer extends Observable {
   }
 
   dragBridge(start: ShapePoint, point: ShapePoint): void {
-    const radius = bridgeRadius(this.editor.target.geometry.axis, start, point);
+    const radius = bridgeRadius(this.editor.target.geometry, start, point);
     this.set({ gesture: { tool: "bridge", points: [start, point], radius }, failure: undefined });
   }
 

@@ -3,6 +3,7 @@
 import { RANGES } from "../../../api/ranges";
 import type { FixStrokeOutput } from "../../../api/schema";
 import type { Axis } from "../../pruning/geometry/axis";
+import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
 import { distance, type ShapePoint, simplify } from "../../shared/points";
 
 export type FixTool = FixStrokeOutput["tool"];
@@ -28,9 +29,25 @@ export function withRadius(stroke: FixStrokeOutput, radius: number): FixStrokeOu
   return { ...stroke, radius: Math.min(Math.max(Math.round(radius * 4) / 4, min), max) };
 }
 
-/** A bridge is as wide as the thinner of the two parts that it joins. */
-export function bridgeRadius(axis: Axis, from: ShapePoint, to: ShapePoint): number {
-  return Math.min(partRadius(axis, from), partRadius(axis, to));
+/**
+ * A bridge spans the thinner of the two parts that it joins, even if the drag is off its middle.
+ * The server trims what would stick out.
+ */
+export function bridgeRadius(geometry: TargetGeometry, from: ShapePoint, to: ShapePoint): number {
+  const length = distance(from, to) || 1;
+  const [dx, dy] = [(from.y - to.y) / length, (to.x - from.x) / length];
+  function radiusAt(end: ShapePoint): number {
+    const radius = partRadius(geometry.axis, end);
+    const toEdge = (side: -1 | 1) => {
+      let reach = 0;
+      const isInside = () => geometry.coverAt(end.x + side * reach * dx, end.y + side * reach * dy);
+      // The limit is for an end that lies on a part which runs across the bridge.
+      while (reach < 2 * radius && isInside() > 0.5) reach += 0.5;
+      return reach;
+    };
+    return Math.max(radius, toEdge(-1), toEdge(1));
+  }
+  return Math.min(radiusAt(from), radiusAt(to));
 }
 
 /**
