@@ -141,9 +141,9 @@ def test_hidden_gold_seems_to_take_a_proposal_and_training_has_no_tools(admin, m
 
 
 def test_a_fix_passes_an_attention_check_and_reaches_nobody(admin):
-    manager = with_tripods(admin, 8)
+    manager = with_tripods(admin, 16)
     ann = manager.invite("ann")
-    check = next(task for _ in range(4) for task in batch(ann, 24) if is_check(task))
+    check = next(filter(is_check, batch(ann)))
     before = manager.items()
     assert is_proposed(fix(ann, check, 0, [KNIFE | {"points": [[0, 25], [75, 25]]}]), check)
     assert manager.items() == before
