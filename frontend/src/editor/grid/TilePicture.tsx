@@ -51,6 +51,7 @@ export function TilePicture({ screen, tile, size }: { screen: Screen; tile: Tile
       <canvas ref={canvas} />
       <svg viewBox={`${left} ${top} ${right - left} ${bottom - top}`} aria-hidden>
         <TileSkeleton tile={tile} pixel={1 / viewport.scale} />
+        {screen.current === tile && <EndNumbers tile={tile} pixel={1 / viewport.scale} />}
         {stroke && <polyline points={stroke.map(({ x, y }) => `${x},${y}`).join(" ")} />}
       </svg>
     </div>
@@ -90,19 +91,25 @@ function TileSkeleton({ tile, pixel }: { tile: Tile; pixel: number }) {
           />
         );
       })}
-      <g className="numbers">
-        {ends.slice(0, NUMBERED_ENDS).map((tip, at) => (
-          <g
-            key={tip}
-            transform={`translate(${axis.nodes[tip].x} ${axis.nodes[tip].y}) scale(${pixel})`}
-            data-ghost={!tips.includes(tip)}
-          >
-            <rect x={-7.5} y={-7.5} width={15} height={15} rx={4} />
-            <text y={4}>{at + 1}</text>
-          </g>
-        ))}
-      </g>
     </>
+  );
+}
+
+function EndNumbers({ tile, pixel }: { tile: Tile; pixel: number }) {
+  const { axis, tips } = tile.target.skeleton;
+  return (
+    <g className="numbers">
+      {tile.ends.slice(0, NUMBERED_ENDS).map((tip, at) => (
+        <g
+          key={tip}
+          transform={`translate(${axis.nodes[tip].x} ${axis.nodes[tip].y}) scale(${pixel})`}
+          data-ghost={!tips.includes(tip)}
+        >
+          <rect x={-7.5} y={-7.5} width={15} height={15} rx={4} />
+          <text y={4}>{at + 1}</text>
+        </g>
+      ))}
+    </g>
   );
 }
 

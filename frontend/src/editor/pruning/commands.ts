@@ -59,6 +59,11 @@ function toggleUnusable({ editor }: PruneControls): void {
   editor.object(isUnusable(editor.target.objection) ? undefined : { unusable: true });
 }
 
+function cancelOrDismiss({ editor, flow }: PruneControls): void {
+  if (!editor.isMarking && !editor.gesture) flow.dismiss?.();
+  editor.cancel();
+}
+
 function cycleView({ viewSetting }: PruneControls): void {
   const next = VIEWS[(VIEWS.indexOf(appearance.value[viewSetting]) + 1) % VIEWS.length];
   appearance.set({ [viewSetting]: next });
@@ -96,6 +101,7 @@ export const GROUPS = {
   "Tools and view": {
     select: single("Select and cut", ["v"], (c) => c.chooseTool("select")),
     ...VIEW_COMMANDS,
+    cancel: { ...VIEW_COMMANDS.cancel, run: cancelOrDismiss },
     view: single("Show the image, the object or the shape", ["i"], cycleView),
     uncovered: single("Show the area left uncovered", ["u"], () =>
       appearance.set({ uncovered: !appearance.value.uncovered }),

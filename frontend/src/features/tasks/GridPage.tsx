@@ -72,7 +72,6 @@ export function GridPage({ datasetId, controls, onEditorWork }: Props) {
   const kind: TaskKindDefinition = KINDS[!opened ? "tiles" : isEditorsTurn ? "inTurn" : "opened"];
   const showsTiles = isWorking && !opened;
   useKeys(showsTiles ? {} : { p: () => flow.goBack() });
-  useEscapeToGrid(flow, opened && !isEditorsTurn ? opened : undefined);
 
   const broken = (cause: unknown) => (
     <main className="centred">
@@ -146,18 +145,4 @@ function titleOf(tiles: Tile[]): string | undefined {
   if (labels.includes("")) return plural(tiles.length, "shape");
   const more = labels.length > 3 ? ` and ${labels.length - 3} more` : "";
   return labels.slice(0, 3).join(", ") + more;
-}
-
-/** Escape leaves the editor, unless the editor has something of its own to cancel. */
-function useEscapeToGrid(flow: GridFlow, opened: Tile | undefined): void {
-  useEffect(() => {
-    if (!opened) return;
-    function leave({ key, repeat }: KeyboardEvent) {
-      const { editor } = (opened as Tile).task.work;
-      const isBusy = editor.isMarking || editor.gesture || document.querySelector("dialog[open]");
-      if (key === "Escape" && !repeat && !isBusy) flow.submitUnchecked();
-    }
-    window.addEventListener("keydown", leave, { capture: true });
-    return () => window.removeEventListener("keydown", leave, { capture: true });
-  }, [flow, opened]);
 }

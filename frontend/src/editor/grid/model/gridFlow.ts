@@ -169,6 +169,10 @@ export class GridFlow extends Flow<GridSource> implements EditorFlow {
     else this.closeEditor();
   }
 
+  dismiss(): void {
+    if (!this.isEditorsTurn) this.submitUnchecked();
+  }
+
   skip(): void {
     this.leave({ kind: "skip" });
   }

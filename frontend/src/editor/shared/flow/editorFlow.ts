@@ -6,6 +6,8 @@ export interface EditorFlow {
   /** The person is done with what is on screen. The model may first ask for something else. */
   submit(): void;
   submitUnchecked(): void;
+  /** Escape was pressed, and the editor had nothing to cancel. */
+  dismiss?(): void;
   skip(): void;
   /** Flags the item in place of answering its task. */
   flag(reason: string, place?: FlagPlace): void;
