@@ -72,7 +72,8 @@ def run_campaign(
     return campaign
 
 
-def _datasets(data: Path, every: int) -> Iterator[tuple[str, dict[str, bytes], dict[str, Any]]]:
+def public_datasets(data: Path, every: int) -> Iterator[tuple[str, dict[str, bytes], dict[str, Any]]]:
+    """Yields a name, files and settings. One MPEG-7 shape in `every` is taken."""
     shapes = sorted((data / "mpeg7").rglob("*.png"))[::every]
     yield "mpeg7", {path.name: path.read_bytes() for path in shapes}, {}
     coco = [*(data / "coco").rglob("*.jpg"), *(data / "coco").rglob("*.json")]
@@ -97,7 +98,7 @@ def main(
         chromium() as browser,
     ):
         for (name, files, settings), shortest_first, (taste, threshold) in product(
-            _datasets(data, every), (False, True), THRESHOLDS.items()
+            public_datasets(data, every), (False, True), THRESHOLDS.items()
         ):
             row = f"{name}, {taste}, {'shortest first' if shortest_first else 'along the ladder'}"
             if only not in row:

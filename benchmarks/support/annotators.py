@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.axis.tree import AxisTree
-from tests.support.browsing import DESKTOP, ON_SCREEN
+from tests.support.browsing import ON_SCREEN
 from tests.support.geometry.simulation import answer_by_length
 from tests.support.people import PASSWORD
 
@@ -32,6 +32,11 @@ window.fetch = async (...request) => {
     }
     return response;
 };"""
+# The page gives a person about half a second to look. A script needs none.
+_HASTE = """
+const later = window.setTimeout;
+window.setTimeout = (run, ms, ...rest) => later(run, ms === 400 || ms === 500 ? 20 : ms, ...rest);
+"""
 _SCREEN = """() => {
     const find = selector => document.querySelector(selector);
     if ("inputGuard" in document.documentElement.dataset || find(".waiting")) return false;
@@ -84,8 +89,8 @@ class Annotator:
     def at_work(
         cls, browser: Browser, url: str, dataset: int, username: str, taste: Taste
     ) -> "Annotator":
-        context = browser.new_context(base_url=url, **DESKTOP)
-        context.add_init_script(_OBSERVER)
+        context = browser.new_context(base_url=url, viewport={"width": 1440, "height": 900})
+        context.add_init_script(_OBSERVER + _HASTE)
         context.request.post("/api/v1/session", data={"username": username, "password": PASSWORD})
         page = context.new_page()
         page.goto(f"/datasets/{dataset}/prune")

@@ -45,7 +45,9 @@ _SETTINGS = NewDataset(
     shows_outcomes=True,
     guidelines=(
         "Keep a branch for each part that you would name, such as a leg, a fin or a finger, and "
-        "prune the rest.\n\n"
+        "prune the rest. In the grid, a click removes a branch or adds a dashed one, and Enter "
+        "confirms the screen.\n\n"
+        "The waiter's legs touch. Open him in the editor, and part them with the knife.\n\n"
         "In this demo one vote is enough, so the skeleton that you submit is the ground truth "
         "(GT). The first three shapes have three simulated votes each, to show how votes are "
         "combined."
