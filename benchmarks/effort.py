@@ -72,7 +72,9 @@ def run_campaign(
     return campaign
 
 
-def public_datasets(data: Path, every: int) -> Iterator[tuple[str, dict[str, bytes], dict[str, Any]]]:
+def public_datasets(
+    data: Path, every: int
+) -> Iterator[tuple[str, dict[str, bytes], dict[str, Any]]]:
     """Yields a name, files and settings. One MPEG-7 shape in `every` is taken."""
     shapes = sorted((data / "mpeg7").rglob("*.png"))[::every]
     yield "mpeg7", {path.name: path.read_bytes() for path in shapes}, {}

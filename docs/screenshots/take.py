@@ -12,12 +12,12 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from PIL import Image
 from playwright.sync_api import Locator, Page, ViewportSize, expect
 
 from tests.support.browsing import EditorPage, button, chromium, find_chromium
+from tests.support.grid_browsing import GridPage
 from tests.support.people import Person
 from tests.support.servers import serving
 
@@ -62,6 +62,8 @@ def take_screenshots(images: Path, work: Path) -> Path:
         release = _cite_release(camera, work)
         page.set_viewport_size(_WINDOW)
         page.goto(server.url)
+        _show_grid(camera)
+        page.goto(server.url)
         _show_review(camera)
         page.goto(server.url)
         _show_network(camera, _in_dataset(admin, "Demo network"))
@@ -87,36 +89,37 @@ def _prune_shapes(camera: Camera, admin: Person) -> None:
     page = camera.page
     expect(page.get_by_text("0/1")).to_have_count(SHAPE_COUNT)
     _follow(page, "Start pruning")
-    for done in range(SHAPE_COUNT):
-        expect(page.get_by_text(f"{done} done")).to_be_visible()
-        task = admin.next_task()
-        editor = EditorPage(page, task["targets"][0])
-        name = task["item"]["name"]
-        editor.expect_item(name)
-        for number, tip in enumerate(_extra_tips(editor.target)):
-            editor.click(editor.branch(tip))
-            if (done, name, number) == (0, "cat", 0):  # the tutorial says that the cat is first
-                camera.take("tutorial-pruning")
-            editor.press("Delete")
-        if name == "maple leaf":
-            editor.hover(editor.branch(editor.target["suggested"][0]))
-            editor.expect_saved()
-            camera.take("editor")
-        editor.press("Enter")
-        expect(page.get_by_role("heading", name=name, exact=True)).to_have_count(0)
+    grid = GridPage(page).look()
+    tasks = [admin.ok("GET", f"/tasks/{task_id}") for task_id in grid.task_ids()]
+    tile_of = {task["item"]["name"]: index for index, task in enumerate(tasks)}
+    star, fish = tile_of["star"], tile_of["fish"]
+    left_arm = min(grid.tips(star), key=lambda tip: grid.place_of(star, tip))
+    page.mouse.move(*grid.place_of(star, left_arm))
+    camera.take("tutorial-pruning")
+    for endpoints in (4, 5):
+        grid.click(star, left_arm)
+        grid.expect_endpoints(star, endpoints)
+    suggested = len(grid.tips(fish))
+    grid.click(fish, grid.tips(fish, kept=False)[0])
+    grid.expect_endpoints(fish, suggested + 1)
+    grid.press("Control+z")
+    grid.expect_endpoints(fish, suggested)
+
+    grid.tiles.nth(tile_of["maple leaf"]).hover()
+    grid.press("o")
+    editor = EditorPage(page, tasks[tile_of["maple leaf"]]["targets"][0])
+    editor.expect_item("maple leaf")
+    editor.hover(editor.branch(editor.target["suggested"][0]))
+    editor.expect_saved()
+    camera.take("editor")
+    editor.press("Enter")
+    grid.confirm()
     expect(page.get_by_text(f"You have done {SHAPE_COUNT} items")).to_be_visible()
     page.set_viewport_size(_TALL_WINDOW)
     page.get_by_role("link", name="Back to the dataset").last.click()
     expect(page.get_by_role("link", name=re.compile("Final"))).to_have_count(SHAPE_COUNT)
     page.mouse.move(0, 0)
     camera.take("tutorial-overview")
-
-
-def _extra_tips(target: dict[str, Any]) -> list[int]:
-    """The tips that the suggestion has beyond AutoSke's best rung, the largest branch first."""
-    ladder = target["axis"]["ladders"]["autoske"]
-    _, _, end = ladder["rungs"][ladder["best"]]
-    return [tip for tip in ladder["pool"][end:] if tip in target["suggested"]]
 
 
 def _make_release(camera: Camera) -> None:
@@ -146,6 +149,15 @@ def _cite_release(camera: Camera, work: Path) -> Path:
     expect(page.get_by_role("region", name="Gallery").locator("img")).to_have_count(SHAPE_COUNT)
     camera.take("tutorial-release", page.get_by_role("main"))
     return release
+
+
+def _show_grid(camera: Camera) -> None:
+    page = camera.page
+    _follow(page, "Demo shapes")
+    _follow(page, "Start pruning")
+    GridPage(page).look()
+    page.mouse.move(0, 0)
+    camera.take("grid")
 
 
 def _show_review(camera: Camera) -> None:
