@@ -27,7 +27,7 @@ from midrib.server.site import Site
 from midrib.server.store.database import BaseTable, now
 from midrib.server.store.tables import CounterChange
 from tests.support.databases import new_database
-from tests.support.people import answer
+from tests.support.people import answer, answers_to
 from tests.support.servers import serving
 from tests.support.shapes import stars
 
@@ -82,6 +82,7 @@ def add_items(db: Session) -> None:
         basis=f"CASE WHEN n <= {_FINAL} THEN '1/paper/' || {votes} END",
         **measures,
         **{f"{name}_bin": f"round({measures[name]} / {WIDTHS[name]} - 0.5)" for name in WIDTHS},
+        sole_label="'class' || (n / 20)",
         lot="n * 7919 % 100003",
     )
     counters.record_change(db, 1, {"preparing": _ITEMS - 1})
@@ -138,6 +139,17 @@ def report(name: str, request: Callable[[], object], then: Callable[[Any], objec
         then(reply)
     describe(name, times)
     return statistics.median(times)
+
+
+def report_batches(manager: Any, far_ahead: Any) -> None:
+    """Labels have 20 items each, so every batch goes on to a new one."""
+    newcomer = manager.invite("newcomer")
+    for name, person in {"a newcomer": newcomer, "20,000 items ahead": far_ahead}.items():
+        report(f"A batch of 24, {name}", person.batch, partial(_accept_all, person))
+
+
+def _accept_all(person: Any, tasks: list[Any]) -> None:
+    person.submit_all(answers_to(tasks))
 
 
 def report_next_task(manager: Any, people: list[Any]) -> None:
@@ -226,6 +238,7 @@ def main(postgres: Postgres = "") -> None:
         }.items():
             report(name, partial(manager.ok, "GET", path))
         report_next_task(manager, people)
+        report_batches(manager, people[0])
         for votes_needed in (_VOTES_NEEDED + 1, _VOTES_NEEDED):
             report_change(manager, people[1:6], votes_needed)
 

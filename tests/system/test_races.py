@@ -13,6 +13,7 @@ import pytest
 
 from tests.support import lifecycle_model
 from tests.support.databases import new_database, postgres_server_url
+from tests.support.fixing import KNIFE, send_fix, with_wrong_shapes
 from tests.support.people import answer, answers_to
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, star, zipped
@@ -34,8 +35,12 @@ def accounts(request, tmp_path_factory):
 
 def campaign(accounts, items, people, **settings):
     files = {f"star{number}.png": png(star(6, 81)) for number in range(items)}
-    settings = {"check_share": 0} | settings
-    manager = accounts["admin"].with_dataset({"all.zip": zipped(files)}, **settings)
+    return staffed(
+        accounts, accounts["admin"].with_dataset({"all.zip": zipped(files)}, **settings), people
+    )
+
+
+def staffed(accounts, manager, people):
     for name in NAMES[:people]:
         manager.ok("POST", "~/members", {"username": name})
     return manager, {n: replace(accounts[n], dataset=manager.dataset) for n in NAMES[:people]}
@@ -303,3 +308,58 @@ def test_batches_beside_single_votes_give_each_item_the_votes_that_it_needs(acco
     assert Counter(name for names in answered for name in names) == needed
     progress = manager.progress()
     assert (progress["final"], progress["submissions"]) == (40, sum(needed.values()))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("accepts", [False, True])
+def test_a_fix_costs_nobody_a_vote_unless_a_manager_accepts_it(accounts, accepts):
+    names = [f"item{number}" for number in range(12)]
+    dataset = with_wrong_shapes(accounts["admin"], names, learns=False)
+    (manager, people), deadline = staffed(accounts, dataset, 6), time.monotonic() + 120
+    allowed, turn = {200, 409} if accepts else {200}, count()
+
+    def is_going_on():
+        return manager.ok("GET", "~/progress")["votes_missing"] and time.monotonic() < deadline
+
+    def fixed(person, task):
+        """Someone else's fix may have left the knife nothing to cut."""
+        response = send_fix(person, task, 0, [KNIFE])
+        assert response.status_code in {*allowed, 422}, response.text
+        return response.json() if response.is_success else task
+
+    def work(name):
+        person, number, accepted = people[name], NAMES.index(name), set()
+        while is_going_on():
+            tasks = person.batch(2) if number % 3 else [*filter(None, [person.next_task()])]
+            tasks = [fixed(person, task) if next(turn) % 2 else task for task in tasks]
+            for task, result in zip(tasks, person.submit_all(answers_to(tasks)), strict=True):
+                assert result["status"] in allowed, result
+                if result["status"] == 200:
+                    accepted.add((task["item"]["name"], name))
+            time.sleep(0.02)
+        return accepted
+
+    def accept_proposals():
+        while accepts and is_going_on():
+            for item in manager.items(only="flagged").values():
+                for proposal in manager.ok("GET", f"/items/{item['id']}/fixes")["proposals"]:
+                    response = manager.call("POST", f"/fix-proposals/{proposal['id']}/accept")
+                    assert response.status_code in (204, 404, 409, 422), response.text
+
+    with ThreadPoolExecutor(len(people) + 1) as pool:
+        accepting = pool.submit(accept_proposals)
+        acknowledged = set().union(*pool.map(work, people))
+        accepting.result()
+        # The last acceptance may have come after everyone had left.
+        acknowledged = acknowledged.union(*pool.map(work, people))
+    manager.progress()
+    fixes = []
+    for name, listed in manager.items().items():
+        item = manager.ok("GET", f"/items/{listed['id']}")
+        for target in item["targets"]:
+            voters = {(name, vote["voter"]["username"]) for vote in target["votes"]}
+            theirs = {pair for pair in acknowledged if pair[0] == name}
+            assert (item["state"], len(voters)) == ("final", 3)
+            assert voters <= theirs if accepts else voters == theirs
+        fixes += manager.ok("GET", f"/items/{item['id']}/fixes")["applied"]
+    assert fixes
