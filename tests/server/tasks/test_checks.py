@@ -188,6 +188,8 @@ def test_checks_keep_to_items_that_a_person_may_see_and_to_limbs_that_were_kept(
         manager.ok("POST", f"/items/{item_id}/reviews", review)
     manager.progress()
     assert names(checks_in(batch(person, 8))) == ["12"]
+    manager.curate("give", ids[12:13], usernames=["other"])
+    assert "12" not in names(batch(person, 8))
 
 
 def test_a_photograph_gives_a_check_one_target(admin):

@@ -2,15 +2,27 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import execute_core, for_update
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Member, Task
 
 # docs/managers/attention-checks.md says how often the rule catches whom.
 LATEST, _MOST_MISSED = 5, 3
 _FIRST = 3
+
+_SCORE = Prepared(
+    update(Task)
+    .where(Task.id == bindparam("task_id"), Task.agreement.is_(None))
+    .returning(Task.dataset_id, Task.user_id)
+)
+_RECORD = Prepared(
+    select(Member.id, Member.checks_passed, Member.checks_missed)
+    .add_columns(Member.latest_checks, Member.moved_by)
+    .where(Member.dataset_id == bindparam("dataset"), Member.user_id == bindparam("holder"))
+)
+_UPDATE_MEMBER = Prepared(update(Member).where(Member.id == bindparam("member_id")))
 
 
 def has_missed_too_many(results: Sequence[bool]) -> bool:
@@ -21,17 +33,18 @@ def has_missed_too_many(results: Sequence[bool]) -> bool:
 
 def record_result(db: Session, task_id: int, *, has_passed: bool) -> None:
     """Only a check's first result counts. The caller has locked the member."""
-    unscored = update(Task).filter_by(id=task_id, agreement=None)
-    scoring = unscored.values(agreement=float(has_passed)).returning(Task.dataset_id, Task.user_id)
-    if not (holder := execute_core(db, scoring).first()):
+    if not (task := _SCORE.first(db, task_id=task_id, agreement=float(has_passed))):
         return
-    member = db.scalars(for_update(select(Member).filter_by(**holder._asdict()))).one()
-    member.checks_passed += has_passed
-    member.checks_missed += not has_passed
-    member.latest_checks = [*member.latest_checks, has_passed][-LATEST:]
-    if member.moved_by is None and has_missed_too_many(member.latest_checks):
-        member.moved_by = "checks"
-    db.flush()
+    member = _RECORD.first(db, dataset=task.dataset_id, holder=task.user_id)
+    latest = [*member.latest_checks, has_passed][-LATEST:]
+    _UPDATE_MEMBER.run(
+        db,
+        member_id=member.id,
+        checks_passed=member.checks_passed + has_passed,
+        checks_missed=member.checks_missed + (not has_passed),
+        latest_checks=latest,
+        moved_by=member.moved_by or ("checks" if has_missed_too_many(latest) else None),
+    )
 
 
 def set_moved(member: Member, is_moved: bool) -> None:

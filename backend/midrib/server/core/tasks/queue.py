@@ -129,7 +129,7 @@ def open_tasks(db: Session, membership: Membership) -> list[TaskRow]:
     return [
         task
         for task in read_task_rows(rows)
-        if task.holds_slot or not KINDS[task.kind].slot or membership.is_in_team(task.team)
+        if task.holds_slot or KINDS[task.kind].handout or membership.is_in_team(task.team)
     ]
 
 

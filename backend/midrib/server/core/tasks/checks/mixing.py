@@ -13,12 +13,15 @@ from midrib.server.core.tasks.checks.spoiling import checks_near
 from midrib.server.core.tasks.kinds import check
 from midrib.server.core.tasks.leases import NewTask
 from midrib.server.core.tasks.task_row import TaskRow
+from midrib.server.store.database import execute_core
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Target
 
 _IS_MEMBER = Member.id == bindparam("member_id")
 _LAST_BATCH = Prepared(select(Member.last_batch).where(_IS_MEMBER))
 _REMEMBER = Prepared(update(Member).where(_IS_MEMBER))
+_LABELS = select(Target.label).join_from(Item, Target, IS_CURRENT_TARGET)
+_LABELS = _LABELS.where(Item.id.in_(bindparam("ids", expanding=True)))
 # With this many owed, checks no longer wait for a batch that has room beside its first task.
 _OVERDUE = 2
 
@@ -57,20 +60,15 @@ class CheckMixer:
         last = {"items": [t.item_id for t in kept], "checks": [t.item_id for t in given]}
         member_id = self._membership.member_id
         _REMEMBER.run(self._db, member_id=member_id, checks_owed=owed, last_batch=last)
-        batch = [task for task in kept if task.kind is not check.KIND]
-        for task in given:
-            beside = [index for index, other in enumerate(batch) if other.label == task.label] or [
-                0
-            ]
-            batch.insert(random.choice([*beside, beside[-1] + 1]), task)
-        return batch
+        # Among items that come in order, a check would stand out by its name.
+        labels = [task.label for task in picks]
+        return sorted(kept, key=lambda task: (labels.index(task.label), random.random()))
 
     def _checks(
         self, count: int, neighbours: list[NewTask], picked: Collection[int]
     ) -> list[NewTask]:
         item_ids = [task.item_id for task in neighbours]
-        labels = select(Target.label).join_from(Item, Target, IS_CURRENT_TARGET)
-        shown = set(self._db.scalars(labels.where(Item.id.in_(item_ids))))
+        shown = set(execute_core(self._db, _LABELS, ids=item_ids).scalars())
         without = self._just_seen.union(picked)
         found = checks_near(self._db, self._membership, random.choice(item_ids), shown, without)
         groups = [task.label for task in neighbours]

@@ -2,17 +2,20 @@
 
 import random
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, exists, select, union_all
+from sqlalchemy import Row, Select, bindparam, exists, select, union_all
 from sqlalchemy.orm import Session, aliased
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.guidance import ghosts_beside
+from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import IS_CURRENT_TASK
 from midrib.server.core.items.suggestions import guided_suggestion
 from midrib.server.core.items.targets import TARGET_ROWS, TargetRow, latest_decisions
 from midrib.server.store.database import execute_core
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     PRUNE,
     Item,
@@ -26,6 +29,9 @@ from midrib.server.store.tables import (
 # Only this many items on each side of a batch are looked at, however large the dataset is.
 _REACH = 100
 _MOST_REJECTED = 10
+
+_TARGET = Prepared(select(*TARGET_ROWS.columns, Target.limb).where(Target.id == bindparam("id")))
+_ANSWER = Prepared(select(Submission.answer).where(Submission.id == bindparam("id")))
 
 
 class Check(NamedTuple):
@@ -52,12 +58,14 @@ def checks_near(
         is_settled = row.submission_id is not None or row.state == "final"
         return row.label not in labels, not is_settled, random.random()
 
+    whose = {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
+    teams = [0, *membership.all_teams]
+    candidates = execute_core(db, _select_candidates(), **whose, teams=teams, around=item_id).all()
     used, rejected = set(without), 0
-    for row in sorted(_candidates(db, membership, item_id), key=rank):
+    for row in sorted(candidates, key=rank):
         if row.item_id in used:
             continue
-        found = select(*TARGET_ROWS.columns, Target.limb).where(Target.id == row.id)
-        stored = execute_core(db, found).first()
+        stored = _TARGET.first(db, id=row.id)
         spoiled = stored and _spoil(db, TARGET_ROWS.read(stored), stored.limb)
         if spoiled and not _was_left_out(db, row, spoiled["mends"]):
             used.add(row.item_id)
@@ -66,29 +74,32 @@ def checks_near(
             return
 
 
-def _candidates(db: Session, membership: Membership, item_id: int) -> list[Row[*tuple[Any, ...]]]:
-    ids = select(Item.id).where(Item.dataset_id == membership.dataset_id).limit(_REACH)
+@cache
+def _select_candidates() -> Select[*tuple[Any, ...]]:
+    user_id = bindparam("user_id", type_=Task.user_id.type)
+    around = bindparam("around", type_=Item.id.type)
+    ids = select(Item.id).where(Item.dataset_id == bindparam("dataset_id")).limit(_REACH)
     sides = (
-        ids.where(Item.id > item_id).order_by(Item.id),
-        ids.where(Item.id < item_id).order_by(Item.id.desc()),
+        ids.where(Item.id > around).order_by(Item.id),
+        ids.where(Item.id < around).order_by(Item.id.desc()),
     )
     nearby = union_all(*(select(side.subquery()) for side in sides)).subquery()
     vote = aliased(Task)
     is_their_vote = (vote.item_id == Item.id) & (vote.revision == Item.revision)
-    is_their_vote &= (vote.user_id == membership.user_id) & (vote.kind == PRUNE)
+    is_their_vote &= (vote.user_id == user_id) & (vote.kind == PRUNE)
     # They have the item in hand, have declined it, or have had it as a check.
     is_in_the_way = (Task.state != "submitted") | Task.spoiled.is_not(None)
-    has_it = exists().where(IS_CURRENT_TASK, Task.user_id == membership.user_id, is_in_the_way)
-    found = (
+    has_it = exists().where(IS_CURRENT_TASK, Task.user_id == user_id, is_in_the_way)
+    is_for_them = Item.team.in_(bindparam("teams", expanding=True))
+    return (
         select(Target.id, Target.item_id, Target.revision, Target.position, Target.label)
         .add_columns(Item.state, vote.submission_id)
         .join_from(nearby, Item, Item.id == nearby.c.id)
-        .join(Target, (Target.item_id == Item.id) & (Target.revision == Item.revision))
+        .join(Target, IS_CURRENT_TARGET)
         .outerjoin(vote, is_their_vote)
         .where(Item.state.in_(["open", "deciding", "final"]), ~Item.is_gold, ~Item.is_flagged)
-        .where(Item.team.in_([0, *membership.all_teams]), Target.has_limb.is_(True), ~has_it)
+        .where(is_for_them, Target.has_limb.is_(True), ~has_it)
     )
-    return list(execute_core(db, found))
 
 
 def _spoil(db: Session, target: TargetRow, limb: StoredLimb) -> SpoiledTarget | None:
@@ -114,7 +125,7 @@ def _was_left_out(db: Session, candidate: Row[*tuple[Any, ...]], mends: list[int
     """Whether the person's own vote or the decision does without the limb."""
     skeletons = []
     if candidate.submission_id is not None:
-        answer = db.get_one(Submission, candidate.submission_id).answer
+        answer = _ANSWER.first(db, id=candidate.submission_id).answer
         voted = answer["targets"][candidate.position]
         skeletons.append([] if voted.get("unusable") or voted.get("flag") else voted["tips"])
     if candidate.state == "final":

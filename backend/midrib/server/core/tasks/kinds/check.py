@@ -4,6 +4,7 @@ Only batches have them: see `core.tasks.checks`. Like hidden gold they count as 
 count of a person's answers does not give them away.
 """
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.tasks.check_record import record_result
@@ -12,6 +13,8 @@ from midrib.server.core.tasks.kinds import prune
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Task
+
+_MADE_IN = select(Task.made_in).where(Task.id == bindparam("id"))
 
 
 def accept_if_check(db: Session, task: TaskRow) -> bool:
@@ -27,7 +30,7 @@ def _score(db: Session, storage: Storage, task: TaskRow, answer: prune.TipsAnswe
         return
     (given,), spoiled = answer.targets, task.spoiled
     is_mended = not set(given.tips).isdisjoint(spoiled["mends"])
-    if is_mended or given.unusable or db.get_one(Task, task.id).made_in == "editor":
+    if is_mended or given.unusable or db.scalar(_MADE_IN, {"id": task.id}) == "editor":
         record_result(db, task.id, has_passed=True)
     elif given.tips == spoiled["tips"]:
         record_result(db, task.id, has_passed=False)
