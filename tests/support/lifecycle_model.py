@@ -19,8 +19,10 @@ from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.axis.tree import AxisTree
 from tests.support.geometry import votes as integration
 from tests.support.people import Export
+from tests.support.settling import votes_to_settle
 
 DEFAULTS = {"votes_needed": 3, "extra_votes": 0, "extra_votes_below": 0.9, "rule": "paper"}
+DEFAULTS |= {"stop_early": False}
 
 
 @dataclass
@@ -78,6 +80,10 @@ class Revision:
         needed = settings["votes_needed"]
         accepted = self.accepted if needed <= self.needed_then else None
         enough, most = min(accepted or needed, needed), needed + settings["extra_votes"]
+        if settings["stop_early"]:
+            possible = most if needed > 1 and not self.asked else needed
+            settled_at = len(votes) + votes_to_settle(votes, possible, settings["rule"])
+            enough, most = min(enough, settled_at), min(most, settled_at)
         full = max(enough, self.asked)
         if self.review and not (self.yields and len(votes) >= full):
             verdict = integration.TipConsensus(self.review, "review", votes.count(self.review))

@@ -30,10 +30,15 @@ CHOICES = {
     "extra_votes": [2, 0, 1],
     "extra_votes_below": [0.9, 0.7, 1],
     "rule": ["paper", "majority"],
+    "stop_early": [False, True],
     "guidelines": ["Keep the arms.", "Keep the legs."],
 }
 
-people, items, ballots = st.sampled_from(NAMES), st.sampled_from(ITEMS), st.integers(0, 5)
+people, items, ballots = (
+    st.sampled_from(NAMES),
+    st.sampled_from(ITEMS),
+    st.integers(0, 5) | st.just(0),
+)
 rounds = st.lists(st.tuples(people, ballots), min_size=2, max_size=6)
 changes = st.sampled_from([{name: value} for name, values in CHOICES.items() for value in values])
 events = st.sampled_from(["review", "gold", "more votes", "decide", "flag", "repair", "vote"])
