@@ -122,6 +122,9 @@ def test_people_at_work_together_share_out_the_votes_that_each_target_lacks(mana
     say(manager, 3, FLAG, ABSTAINS)
     tasks = [person.next_task() for person in voters]
     assert [task and asked(task) for task in tasks] == [[True] * 3, [False, True, True], None]
+    voters[0].ok("POST", "~/leases/end", {"task_ids": [tasks[0]["id"]]})
+    say(voters[1], 3, 3, 3)
+    assert asked(voters[0].next_task()) == [False, True, True]
 
 
 def test_an_answer_without_a_vote_earns_nothing_and_frees_its_slot(manager, voters):

@@ -176,13 +176,17 @@ def renew(db: Session, task: TaskRow, lease: timedelta) -> TaskRow | None:
             return None
         execute_core(db, _UPDATE_OPEN.values(holds_slot=True), **change)
         lifecycle.refresh_status(db, [task.item_id])
+        # The targets that it asks for depend on who else is at work by now.
+        return renewed._replace(unasked=db.scalar(select(Task.unasked).filter_by(id=task.id)))
     return renewed
 
 
 def end_leases(db: Session, member: Member) -> None:
     """The member's drafts stay, and an answer is still taken while its item has room."""
     tasks = update(Task).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
-    execute_core(db, tasks.filter_by(state="open").values(leased_until=now()))
+    execute_core(
+        db, tasks.where((Task.state == "open") | Task.holds_slot).values(leased_until=now())
+    )
 
 
 def _ids_of(membership: Membership) -> dict[str, int]:
