@@ -1,4 +1,4 @@
-"""A target stores its suggestion's ghosts, and which rule made the suggestion."""
+"""A target stores its ghosts and which rule made its suggestion, and grid votes are counted."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,3 +10,7 @@ down_revision = "0017"
 def upgrade() -> None:
     op.add_column("targets", sa.Column("guidance", sa.JSON(none_as_null=True)))
     op.add_column("targets", sa.Column("suggested_by", sa.String(16)))
+    for table in ("items", "tallies"):
+        op.add_column(
+            table, sa.Column("grid_votes", sa.Integer, nullable=False, server_default="0")
+        )

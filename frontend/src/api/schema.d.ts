@@ -3035,6 +3035,11 @@ export interface components {
              * @default 0
              */
             votes?: number;
+            /**
+             * Grid Votes
+             * @description The votes that came from a grid.
+             */
+            grid_votes?: number | null;
             /** Voters */
             voters?: number | null;
             /**
@@ -3368,6 +3373,11 @@ export interface components {
             gold_as_opened: number;
             /** Votes Missing */
             votes_missing: number;
+            /**
+             * Grid Votes
+             * @description The votes that count, and that were made in a grid.
+             */
+            grid_votes: number;
             /**
              * Seconds Remaining
              * @description For the items that are not stuck, at the pace of the last seven days.
@@ -4416,6 +4426,11 @@ export interface components {
              * @default 0
              */
             votes?: number;
+            /**
+             * Grid Votes
+             * @description The votes that came from a grid.
+             */
+            grid_votes?: number | null;
             /** Voters */
             voters?: number | null;
             /**

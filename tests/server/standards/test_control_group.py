@@ -5,8 +5,8 @@ import pytest
 from midrib.formats.release.control_group import DecidedTarget, compare_groups
 from midrib.server.core.items.suggestions import is_control
 from midrib_workers.runner import run_waiting_jobs
-from tests.support.people import keeping
-from tests.support.shapes import burr, png
+from tests.support.people import answers_to, keeping, rung
+from tests.support.shapes import burr, png, stars
 
 
 @pytest.fixture
@@ -58,6 +58,25 @@ def test_one_item_in_ten_keeps_the_default_and_overview_and_the_card_compare_the
     fit = taught.ok("GET", "~/learning")["fit"]
     missed = sum(size - 2 for size in control)
     assert (fit["decisions"], fit["edits"]) == (48, pytest.approx(missed / 33))
+
+
+@pytest.mark.sql
+def test_overview_and_the_card_count_the_grid_votes_that_count(admin):
+    manager = admin.with_dataset(stars(3), votes_needed=1, workspace="choice", check_share=0)
+    quick, careless = manager.invite("quick"), manager.invite("careless")
+    tasks = quick.batch(2)
+    quick.submit_all(answers_to(tasks))
+    careless.submit_all(answers_to(careless.batch()))
+    assert manager.ok("GET", "~/dashboard")["grid_votes"] == 3
+
+    manager.change_member("careless", is_excluded=True)
+    manager.vote()
+    assert quick.submit(tasks[0], rung(tasks[0]["targets"][0], 2)).status_code == 200
+    manager.progress()
+    assert manager.ok("GET", "~/dashboard")["grid_votes"] == 1
+    view, release = manager.release("v1")
+    assert (view["card"]["votes"], view["card"]["grid_votes"]) == (3, 1)
+    assert "| Votes from a grid | 1 |" in release.read("README.md").decode()
 
 
 def test_every_run_of_items_and_every_tenth_view_has_its_share_of_control_items():

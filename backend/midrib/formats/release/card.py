@@ -114,6 +114,7 @@ def _figures(card: Card) -> list[tuple[str, object]]:
         "Items": card.items,
         "Targets": card.targets,
         "Votes": card.votes,
+        "Votes from a grid": card.grid_votes,
         "Voters": card.voters,
         **{f"Items in {split}": count for split, count in card.splits.items()},
         "Items with no split, in none of train, val and test": unsplit or None,

@@ -64,6 +64,7 @@ class Inventory(BaseModel):
     items: int = 0
     targets: int = 0
     votes: int = 0
+    grid_votes: int | None = Field(default=None, description="The votes that came from a grid.")
     voters: int | None = None
     splits: dict[str, int] = {}
     labels: dict[str, dict[str, int]] = Field(

@@ -4,7 +4,7 @@ import { Copy } from "lucide-react";
 import type { Card, ReleaseView } from "../../api/schema";
 import { Definitions } from "../../ui/Definitions";
 import { Figures } from "../../ui/Figures";
-import { formatCount, formatMeasure, formatShare } from "../../ui/format";
+import { formatCount, formatMeasure, formatShare, plural } from "../../ui/format";
 import { Prose } from "../../ui/Guidelines";
 import { toasts } from "../../ui/Toasts";
 import { ControlGroup } from "../datasets/overview/ControlGroup";
@@ -57,6 +57,9 @@ export function ReleaseCard({ release, card, token }: Props) {
           <small>
             An item is one picture, and a target is one object in it. A vote is one person's
             skeleton for an item.
+            {card.grid_votes
+              ? ` ${plural(card.grid_votes, "vote")} came from a grid, which shows many targets at once.`
+              : ""}
           </small>
           <LabelTable inventory={card} />
           <Differences inventory={card} />

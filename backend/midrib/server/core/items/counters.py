@@ -46,6 +46,7 @@ def contribution_of(status: ItemStatus) -> dict[str, int]:
         "gold": status.is_gold,
         "targets": status.target_count,
         "votes": status.votes,
+        "grid_votes": status.grid_votes,
         "votes_missing": missing,
     }
 

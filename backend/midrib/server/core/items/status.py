@@ -70,6 +70,7 @@ class ItemStatus(NamedTuple):
     is_gold: bool = False
     awaits_review: bool = False
     awaited: str | None = None
+    grid_votes: int = 0
 
 
 @dataclass(slots=True)
@@ -80,6 +81,7 @@ class StatusInputs:
     team: int
     is_set_aside: bool
     decision_inputs: DecisionInputs
+    grid_votes: int  # how many of its votes were made in a grid
     is_gold: bool
     is_flagged: bool
     flagged_targets: list[int]  # a target's position for each open flag on it
@@ -143,6 +145,7 @@ def status_of(inputs: StatusInputs) -> tuple[ItemStatus, dict[int, Request]]:
         is_gold=inputs.is_gold and is_reviewed,
         awaits_review=inputs.is_flagged or (is_complete and not is_reviewed),
         awaited=awaited,
+        grid_votes=inputs.grid_votes,
     )
     return status, requests
 
@@ -198,6 +201,7 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             team=item.team,
             is_set_aside=item.is_set_aside,
             decision_inputs=decision_inputs,
+            grid_votes=sum(task.made_in == "grid" for task in votes),
             is_gold=bool(item.is_gold),
             is_flagged=bool(flags or item.has_fix_proposal),
             flagged_targets=[
@@ -239,7 +243,7 @@ _INPUTS = (
     .add_columns(ManagerOverrides.votes_needed_then, ManagerOverrides.is_gold)
     .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_slot.label("holds_slot"))
     .add_columns(Dataset.stop_early, Task.kind, Task.state.label("task_state"), Task.ballots)
-    .add_columns(Task.unasked, Task.is_asked_again, Task.has_seen_outcome)
+    .add_columns(Task.unasked, Task.is_asked_again, Task.has_seen_outcome, Task.made_in)
     .add_columns(Member.is_excluded, Member.done_before)
     .add_columns(HAS_FIX_PROPOSAL.label("has_fix_proposal"))
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))

@@ -109,6 +109,7 @@ class Dashboard(Schema):
     gold: int
     gold_as_opened: int = Field(description="Gold items whose GT equals the suggestion.")
     votes_missing: int
+    grid_votes: int = Field(description="The votes that count, and that were made in a grid.")
     seconds_remaining: float | None = Field(
         description="For the items that are not stuck, at the pace of the last seven days."
     )

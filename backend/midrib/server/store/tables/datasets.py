@@ -178,6 +178,7 @@ class CounterChange(BaseTable):
     # Sums over the items:
     targets: Mapped[int]
     votes: Mapped[int]
+    grid_votes: Mapped[int] = mapped_column(server_default="0")
     votes_missing: Mapped[int]
     # Work that was done, whether or not it still counts:
     votes_cast: Mapped[int]

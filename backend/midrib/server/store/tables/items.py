@@ -170,6 +170,7 @@ class Item(BaseTable):
     state: Mapped[ItemState] = mapped_column(Keyword, default="preparing")
     target_count: Mapped[int] = mapped_column(default=0)
     votes: Mapped[int] = mapped_column(default=0)
+    grid_votes: Mapped[int] = mapped_column(server_default="0")  # those of `votes` from a grid
     votes_wanted: Mapped[int] = mapped_column(default=0)
     offer: Mapped[OfferedKind | None] = mapped_column(Keyword)  # the kind with a free slot
     is_flagged: Mapped[bool] = mapped_column(default=False)

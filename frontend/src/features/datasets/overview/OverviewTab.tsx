@@ -49,7 +49,11 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
     <>
       {isManager && <UnconfirmedUploads datasetId={dataset.id} />}
       <div className="cards filled">
-        <ProgressCard dataset={dataset} secondsRemaining={dashboard?.seconds_remaining}>
+        <ProgressCard
+          dataset={dataset}
+          secondsRemaining={dashboard?.seconds_remaining}
+          gridVotes={dashboard?.grid_votes}
+        >
           <StateBar dataset={dataset} />
           {Boolean(dashboard?.timeline.length) && (
             <div className="row">

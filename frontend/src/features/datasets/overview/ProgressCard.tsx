@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { DatasetView } from "../../../api/schema";
 import { Figures } from "../../../ui/Figures";
-import { formatCount, formatDuration } from "../../../ui/format";
+import { formatCount, formatDuration, plural } from "../../../ui/format";
 import { STATES } from "../choiceLabels";
 
 /** Shows the share of final items, over a paler bar for the share of votes that are cast. */
@@ -19,10 +19,11 @@ export function ProgressBar({ dataset: { progress } }: { dataset: DatasetView })
 interface Props {
   dataset: DatasetView;
   secondsRemaining?: number | null;
+  gridVotes?: number;
   children: ReactNode;
 }
 
-export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
+export function ProgressCard({ dataset, secondsRemaining, gridVotes, children }: Props) {
   const { items, final, submissions, preparing, failed } = dataset.progress;
   const { targets, votes_missing: missing } = dataset.progress;
   const hasTargetCount = targets > 0 && targets !== items - failed && !preparing;
@@ -45,6 +46,7 @@ export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
       <small>
         An item is final once its skeleton has been decided, from the votes or by a review.
         {hasTargetCount && " A target is one object in an item."}
+        {gridVotes ? ` ${plural(gridVotes, "vote")} came from the grid.` : ""}
       </small>
       {Boolean(secondsRemaining) && (
         <p className="muted">

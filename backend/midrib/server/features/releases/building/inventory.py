@@ -27,11 +27,12 @@ def take_inventory(
 ) -> Inventory:
     """The last release is the latest before `at` that has not been withdrawn."""
     votes = {vote for each in decided for vote in each.decision_key.votes}
-    authors = (
-        select(Submission.id, Task.user_id).join(Task).filter_by(dataset_id=snapshot.dataset_id)
-    )
+    # A task's own `made_in` changes with a correction, and a submission never changes.
+    made_in = Submission.answer["made_in"].as_string().label("made_in")
+    submissions = select(Submission.id, Task.user_id, made_in).join(Task)
     with site.read() as db:
-        voters = {user_id for vote, user_id in db.execute(authors) if vote in votes}
+        rows = db.execute(submissions.filter_by(dataset_id=snapshot.dataset_id))
+        counted = [row for row in rows if row.id in votes]
     reasons: dict[str, Reason] = {item.name: "votes" for item in snapshot.items}
     reasons |= {name: why for why, names in snapshot.left_out.items() for name in names}
     labels = defaultdict[str, Counter[str]](Counter)
@@ -43,7 +44,8 @@ def take_inventory(
         items=len(decided),
         targets=sum(counts.total() for counts in labels.values()),
         votes=len(votes),
-        voters=len(voters),
+        grid_votes=sum(row.made_in == "grid" for row in counted),
+        voters=len({row.user_id for row in counted}),
         splits=dict(Counter(item.split for item, _ in decided if item.split)),
         labels={label: dict(labels[label]) for label in sorted(labels)},
         left_out=_by_reason(reasons),
