@@ -28,6 +28,7 @@ _SCREEN = 24
 _SCREENS_A_ROUND = 4  # for each volunteer
 _VOTERS = 3
 _EDITS = 2
+_CHECK_SHARE = 0.05  # the default. Attention checks cost time, and are no votes.
 
 _Measure = Callable[[], AbstractContextManager[Counter[str]]]
 
@@ -91,7 +92,7 @@ def _new_way(
 ) -> _Way:
     """A shape's label is its name up to the last hyphen, as in MPEG-7."""
     files = {f"{path.stem.rpartition('-')[0]}/{path.name}": path.read_bytes() for path in paths}
-    manager = admin.with_dataset(votes_needed=_VOTERS, workspace="choice")
+    manager = admin.with_dataset(votes_needed=_VOTERS, workspace="choice", check_share=_CHECK_SHARE)
     manager.upload({"shapes.zip": zipped(files)}, labels="folders")
     people = [manager.invite(f"voter{manager.dataset}-{number}") for number in range(_VOTERS)]
     rng = random.Random(0)

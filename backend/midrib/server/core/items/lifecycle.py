@@ -19,10 +19,10 @@ from sqlalchemy.orm import Session, aliased
 from midrib.server.core.items import counters
 from midrib.server.core.items.labels import relabel_targets
 from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
-from midrib.server.core.items.status import StatusInputs, read_status_inputs, status_of
+from midrib.server.core.items.status import ItemStatus, StatusInputs, read_status_inputs, status_of
 from midrib.server.jobs.kinds import JobKind, Rank, Subject, subjects
 from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
-from midrib.server.store.prepared import Prepared
+from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.tables import OUTLINE, PRUNE, Item, ShapeStage, Submission, Target, Task
 
 # The most items that one transaction changes, because volunteers may have to wait for it.
@@ -30,7 +30,7 @@ CHUNK = 500
 SMALL_CHUNK = 200  # for transactions that change many rows of each item
 _MOST_URGENT_DECISIONS = 20  # more at once are queued as a backlog, unless votes bring them
 
-_STORE_STATUS = Prepared(update(Item).where(Item.id == bindparam("item_id")))
+_STORE_STATUS = Prepared(update(Item).where(is_among(Item.id, "ids")))
 _STORE_REQUEST = Prepared(update(Task).where(Task.id == bindparam("task_id")))
 
 
@@ -53,7 +53,8 @@ def refresh_status(
     """
     items = read_status_inputs(db, item_ids)
     _end_expired_leases(db, items)
-    rows, changed_requests, due = [], [], []
+    changed_requests, due = [], []
+    changed = defaultdict[ItemStatus, list[int]](list)  # those of a batch mostly change alike
     changes = defaultdict[tuple[int, int], Counter[str]](Counter)
     if work and items:
         changes[items[0].dataset_id, items[0].team].update(work)
@@ -66,13 +67,13 @@ def refresh_status(
             if requests[turn.task_id] != turn.stored
         ]
         if new != old:
-            rows.append({"item_id": item.item_id, **new._asdict()})
+            changed[new].append(item.item_id)
             change.update(counters.contribution_of(new))
             change.subtract(counters.contribution_of(old))
             if new.awaited not in (None, old.awaited):
                 due.append(item.item_id)
             item.stored = new
-    _STORE_STATUS.run_each(db, rows)
+    _STORE_STATUS.run_each(db, [{"ids": ids, **new._asdict()} for new, ids in changed.items()])
     _STORE_REQUEST.run_each(db, changed_requests)
     for (dataset_id, team), change in changes.items():
         counters.record_change(db, dataset_id, change, team)
