@@ -7,8 +7,10 @@ from sqlalchemy import select
 from midrib.formats.gt.folder import FolderContents
 from midrib.formats.stored.extras import EXTRA_ROLES
 from midrib.server.core.snapshots.snapshot import take_snapshot
+from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.references import unreferenced_among
 from midrib.server.store.tables import Item
+from tests.support.fixing import fix
 from tests.support.people import answer
 from tests.support.photographs import CROWD, STREET, street, street_pixels, summary_of
 from tests.support.shapes import photograph, png, saved
@@ -61,6 +63,19 @@ def test_an_item_whose_targets_are_all_unusable_is_exported_as_one_region(manage
     _, release = manager.release("v1", include=["coco"])
     assert np.array_equal(release.mask(IGNORE), street_pixels(*STREET))
     assert (with_gt(release), release.json("manifest.json")["without_targets"]) == ({}, ["street"])
+
+
+def test_a_volunteers_fix_changes_the_segmentation_and_not_the_id(manager, site):
+    manager.ok("DELETE", target_path(manager, 0))
+    volunteer = manager.invite("ann")
+    knife = {"tool": "knife", "points": [[300, 0], [300, 119]], "radius": 2}
+    with announce_worker(site.database, ["previews"]):
+        volunteer.submit(fix(volunteer, volunteer.next_task(), 1, [knife]))
+    export = manager.export(include="coco")
+    assert with_gt(export) == {502: 18, 503: 1}
+    fixed = export.json("coco.json")["annotations"][1]
+    assert fixed["segmentation"] == export.json("graph/street.json")["targets"][1]["shape"]
+    assert fixed["area"] < STREET[503][1].sum()
 
 
 def test_ids_follow_a_mend_and_new_outlines(manager, site):
