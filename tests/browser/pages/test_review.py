@@ -43,7 +43,7 @@ def open_item(visit, manager):
 def test_a_repair_is_shown_and_confirmed_and_undo_brings_all_back(manager, open_item):
     manager.review(4, is_gold=True)
     page = open_item()
-    page.get_by_text("Fill a hole or drop a speck").click()
+    button(page, "Holes and specks").click()
     hole, dialog = page.get_by_role("button", name="Fill this hole"), page.get_by_role("dialog")
     hole.click()
     expect(dialog).to_contain_text("its 2 votes, its review and its gold mark will stop counting")

@@ -175,6 +175,8 @@ def use_items(manager):
     manager.invite("voter").vote(keeping(3))
     task = flagger.next_task()
     send_all(manager, f"POST {path}/decide", f"DELETE {path}/decide", "POST ~/decide")
+    seen = {"id": item["id"], "version": item["version"], "decisions": []}
+    send_all(manager, "GET ~/review/decided", ("POST ~/reviews", {"items": [seen]}))
     manager.review(3)
     send_all(flagger, (f"PUT /tasks/{task['id']}/flag", {"reason": "Odd"}))
     send_all(

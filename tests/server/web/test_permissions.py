@@ -81,7 +81,8 @@ VIEWERS = routes("""
 """)
 MANAGERS = routes("""
     PATCH|DELETE ~/
-    POST ~/restore|members|prepare|releases|illustrations|decide
+    POST ~/restore|members|prepare|releases|illustrations|decide|reviews
+    GET ~/review/decided
     GET|POST ~/invites|uploads|proposals
     DELETE ~/invites/{invite_id}
     PUT|DELETE ~/standard

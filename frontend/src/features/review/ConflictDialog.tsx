@@ -3,15 +3,15 @@
  */
 
 import { useMemo, useState } from "react";
-import type { ItemView, TargetTips, TargetView } from "../../api/schema";
+import type { ItemView, TargetTips } from "../../api/schema";
 import { TargetGeometry } from "../../editor/pruning/geometry/targetGeometry";
-import type { Choice } from "../../editor/pruning/model/markup";
-import { markupPaths, skeletonPath } from "../../editor/pruning/pictures/svgPaths";
 import { Dialog } from "../../ui/dialogs/Dialog";
-import { plural } from "../../ui/format";
 import { firstClick } from "../../ui/input/firstClick";
-import { SketchPicture } from "../../ui/SketchPicture";
-import { MarkupLayers } from "./TargetVotes";
+import { type Verdict, verdictKey } from "./targets/candidates";
+import { targetName } from "./targets/TargetList";
+import { TargetPicture } from "./targets/TargetPicture";
+import { Flags } from "./targets/TargetStage";
+import { describeVerdict } from "./targets/TargetVotes";
 
 export interface PendingReview {
   targets: TargetTips[];
@@ -33,6 +33,12 @@ interface Props {
 export function ConflictDialog({ item, labels, mine, onUseMine, onLeave, onClose }: Props) {
   const [isGold, setIsGold] = useState(mine.is_gold ?? false);
   const { review } = item;
+  const pairs = item.targets.map((target, position) => ({
+    position,
+    now: review?.targets[position] ?? target.decision,
+    mine: mine.targets[position],
+  }));
+  const differing = pairs.filter(({ now, mine }) => !now || verdictKey(now) !== verdictKey(mine));
   return (
     <Dialog title="This item changed while you had it open" onClose={onClose} holdsWork>
       {review && (
@@ -44,19 +50,15 @@ export function ConflictDialog({ item, labels, mine, onUseMine, onLeave, onClose
       {item.votes < item.votes_wanted && (
         <p>The item is waiting for more votes. Your review would decide it without them.</p>
       )}
-      {item.flags.map(({ username, reason }) => (
-        <p key={username} className="warning">
-          Flagged by <bdi>{username}</bdi>: {reason}
+      <Flags flags={item.flags} />
+      {(pairs.length > 1 ? differing : pairs).map((pair) => (
+        <Comparison key={pair.position} {...{ item, labels }} {...pair} />
+      ))}
+      {pairs.length > 1 && differing.length < pairs.length && (
+        <p className="muted">
+          Yours is the same as now for {pairs.length - differing.length} of {pairs.length} targets.
         </p>
-      ))}
-      {item.targets.map((target, index) => (
-        <Comparison
-          key={target.id}
-          {...{ item, target, labels }}
-          now={review?.targets[index] ?? target.decision}
-          mine={mine.targets[index]}
-        />
-      ))}
+      )}
       {(item.is_gold || mine.is_gold) && (
         <label className="check">
           <input type="checkbox" checked={isGold} onChange={() => setIsGold(!isGold)} />
@@ -80,31 +82,29 @@ export function ConflictDialog({ item, labels, mine, onUseMine, onLeave, onClose
 }
 
 interface ComparisonProps extends Pick<Props, "item" | "labels"> {
-  target: TargetView;
-  now: Choice | null;
-  mine: Choice;
+  position: number;
+  now: Verdict | null;
+  mine: Verdict;
 }
 
-function Comparison({ item, target, labels, now, mine }: ComparisonProps) {
-  const geometry = useMemo(() => new TargetGeometry(target.axis), [target.axis]);
-  const figure = (name: string, choice: Choice | null) => (
+function Comparison({ item, position, labels, now, mine }: ComparisonProps) {
+  const { axis } = item.targets[position];
+  const geometry = useMemo(() => new TargetGeometry(axis), [axis]);
+  const figure = (name: string, verdict: Verdict | null) => (
     <figure>
-      <SketchPicture
-        item={item}
-        sketches={[{ ...target.sketch, skeleton: choice ? skeletonPath(geometry, choice) : "" }]}
-        isClose
-      >
-        {choice && <MarkupLayers {...markupPaths(geometry, choice)} names={labels} />}
-      </SketchPicture>
+      <TargetPicture {...{ item, geometry, labels, verdict }} />
       <figcaption>
-        {name}: {choice ? plural(choice.tips.length, "endpoint") : "no decision"}
+        {name}: {verdict ? describeVerdict(verdict) : "no decision"}
       </figcaption>
     </figure>
   );
   return (
-    <div className="before-after">
-      {figure("Now", now)}
-      {figure("Yours", mine)}
-    </div>
+    <>
+      {item.targets.length > 1 && <h3>{targetName(item, position)}</h3>}
+      <div className="before-after">
+        {figure("Now", now)}
+        {figure("Yours", mine)}
+      </div>
+    </>
   );
 }

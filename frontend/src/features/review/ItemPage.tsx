@@ -1,6 +1,7 @@
-/** One item as a manager sees it: its votes side by side, and how it was cleaned. */
+/** One item as a manager sees it: its targets with their votes, and how it was cleaned. */
 
 import { Archive, Download } from "lucide-react";
+import { useSearchParams } from "wouter";
 import { api, bodyOf, inItem } from "../../api/client";
 import { refreshAll } from "../../api/queryClient";
 import type { DatasetView, ItemView, Preparation } from "../../api/schema";
@@ -13,11 +14,13 @@ import { curate } from "../curation/requests";
 import { exportUrl, useDataset } from "../datasets/requests";
 import { CleaningFields, describeCleaning } from "../datasets/settings/CleaningDialog";
 import { PIXEL_SIZE, scaleOf, UNIT } from "../datasets/settings/scale";
+import { FillsWindow } from "./FillsWindow";
 import { ItemReview } from "./ItemReview";
 import { atVersion } from "./itemVersion";
+import { targetIn, targetQuery } from "./links";
 import { OutlineAgain } from "./OutlineAgain";
-import { describeWorkAtStake } from "./repairs";
-import { useItem } from "./requests";
+import { describeWorkAtStake } from "./repairs/repairs";
+import { type ReviewedItem, useItem } from "./requests";
 import { TargetsCard } from "./TargetsCard";
 
 export function ItemPage({ id }: { id: number }) {
@@ -30,7 +33,8 @@ export function ItemPage({ id }: { id: number }) {
   );
 }
 
-function Item({ item }: { item: ItemView }) {
+function Item({ item }: { item: ReviewedItem }) {
+  const [address, setAddress] = useSearchParams();
   const query = useDataset(item.dataset_id, { live: false });
   const parent = { href: `/datasets/${item.dataset_id}`, name: query.data?.name ?? "Dataset" };
   const isManager = query.data?.role === "manager";
@@ -59,7 +63,19 @@ function Item({ item }: { item: ItemView }) {
   );
   return (
     <Page title={item.name} parent={parent} actions={actions}>
-      <Loaded query={query}>{(dataset) => <ItemReview item={item} dataset={dataset} />}</Loaded>
+      <Loaded query={query}>
+        {(dataset) => (
+          <FillsWindow className={item.targets.length || item.has_preview ? "" : "empty"}>
+            <ItemReview
+              item={item}
+              dataset={dataset}
+              origin={item.id}
+              startAt={targetIn(address)}
+              onShow={(position) => setAddress(targetQuery(position), { replace: true })}
+            />
+          </FillsWindow>
+        )}
+      </Loaded>
       {isManager && query.data && <TargetsCard item={item} dataset={query.data} />}
       {isManager && <CleaningCard item={item} />}
       {isManager && query.data && <ItemScaleCard item={item} dataset={query.data} />}

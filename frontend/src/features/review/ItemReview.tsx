@@ -1,29 +1,37 @@
-/** Shows one item's votes, with the buttons and keys that a manager reviews them with. */
+/** Shows an item one target at a time, with the buttons and keys that a manager reviews it with. */
 
-import { Brush } from "lucide-react";
-import { useMemo, useState } from "react";
+import { Ban, Brush, CircleDot } from "lucide-react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, bodyOf } from "../../api/client";
-import type { DatasetView, ItemView } from "../../api/schema";
+import type { DatasetView } from "../../api/schema";
+import type { SavedAnswer } from "../../editor/shared/editorState";
 import { useSignedIn } from "../../saving/SignedIn";
 import { useAction } from "../../ui/ActionButton";
 import { Definitions, MEASURES } from "../../ui/Definitions";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
-import { formatShare, plural } from "../../ui/format";
-import { firstClick } from "../../ui/input/firstClick";
 import { useInputGuard } from "../../ui/input/inputGuard";
-import { keyName } from "../../ui/input/keyboard";
 import { useKeys } from "../../ui/input/useKeys";
-import { STATES } from "../datasets/choiceLabels";
+import { SketchPicture } from "../../ui/SketchPicture";
 import { withOptionLabels } from "../imports/optionLabels";
+import { review } from "../tasks/kinds/review";
 import { taskSourceOf } from "../tasks/requests";
-import { actionsOn, type ReviewAction } from "./actions";
+import { ActionButtons } from "./ActionButtons";
+import { type Action, acceptsAll, actionsOn, dropAction, type ReviewAction } from "./actions";
 import { ConflictDialog } from "./ConflictDialog";
-import { type Candidate, compare } from "./candidates";
+import { ItemStatus } from "./ItemStatus";
 import { atVersion, useSettlingOnChange } from "./itemVersion";
+import { type Origin, targetQuery } from "./links";
 import { MendDialog } from "./mending/MendDialog";
-import { RepairableShape } from "./RepairableShape";
-import { TargetVotes } from "./TargetVotes";
+import { FixProposal, fixActions } from "./repairs/FixProposal";
+import { useFlaws } from "./repairs/Flaws";
+import { RepairHistory } from "./repairs/RepairHistory";
+import type { ReviewedItem } from "./requests";
+import { likeliest } from "./targets/candidates";
+import { TargetList } from "./targets/TargetList";
+import { Flags, TargetStage } from "./targets/TargetStage";
+import { hasSupport, TargetVotes } from "./targets/TargetVotes";
+import { type TargetLink, useTargets } from "./targets/useTargets";
 import { useSendReview } from "./useSendReview";
 
 const TERMS = {
@@ -34,144 +42,182 @@ const TERMS = {
   Gold: "An item with a trusted skeleton, which is used to train people and to check their work.",
 };
 
-interface Props {
-  item: ItemView;
+interface Props extends TargetLink {
+  item: ReviewedItem;
   dataset: DatasetView;
-  /** The review queue passes this, to move on to its next item. */
+  origin: Origin;
+  /** Called once an action has taken the item out of the review queue. */
   onDone?(): void;
 }
 
-export function ItemReview({ item, dataset, onDone }: Props) {
+export function ItemReview({ item, dataset, origin, onDone, ...link }: Props) {
   const [, navigate] = useLocation();
   const { outbox } = useSignedIn();
   const { mutate, isPending } = useAction();
-  const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
-  const [active, setActive] = useState(0);
+  const targets = useTargets(item, item.fixes.proposals, link);
+  const { position, picks } = targets;
+  const [target, comparison] = [item.targets.at(position), targets.comparisons.at(position)];
+  const labels = dataset.labels ?? [];
   // The action that awaits confirmation. It applies to the item's version when it was chosen.
   const [unconfirmed, setUnconfirmed] = useState<ReviewAction>();
   const sender = useSendReview(item);
-  const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
-  const picks = comparisons.map(
-    ({ candidates, earlier }, index) =>
-      [...candidates, ...earlier].find(({ key }) => key === pickedKeys[item.targets[index].id]) ??
-      candidates.find(({ isDecided }) => isDecided),
-  );
   const isManager = dataset.role === "manager";
   const [isMending, setIsMending] = useState(false);
-  const mayMend = isManager && item.targets.length > 0 && item.state !== "preparing";
+  const [wantsSupport, setWantsSupport] = useState(false);
+  const [wantsFlaws, setWantsFlaws] = useState<boolean>();
+  const flaws = useFlaws(item, target, dataset.is_study);
+  const isInDoubt = item.flags.length > 0 || !(target?.votes.length || target?.decision);
+  const hasFlaws = isManager && Boolean(target?.flaws.length);
+  const showsFlaws = hasFlaws && (wantsFlaws ?? isInDoubt);
+  const fixes = item.fixes.proposals.filter(({ target_id }) => target_id === target?.id);
+  const fix = fixes.at(0);
   // A study has no votes, and a review would change nothing in its report.
-  const actions = isManager && !dataset.is_study ? actionsOn(item, picks, edit, sender.submit) : [];
+  const hasVotes = !dataset.is_study;
+  const actions = isManager && hasVotes ? actionsOn(item, targets, edit, sender.submit) : [];
+  const tools = !isManager ? [] : fix ? fixActions(item, fix, targets.show) : toolsOnTarget();
 
+  function toolsOnTarget(): Action[] {
+    if (!(target && comparison) || item.state === "preparing") return [];
+    const isUnusable = Boolean(picks[position].choice.unusable);
+    const skeletons = comparison.candidates.filter(({ choice }) => !choice.unusable);
+    const offered: (Action | false)[] = [
+      hasFlaws && {
+        label: "Holes and specks",
+        key: "h",
+        icon: CircleDot,
+        isOn: showsFlaws,
+        show: () => setWantsFlaws(!showsFlaws),
+      },
+      { label: "Mend", key: "b", icon: Brush, show: () => setIsMending(true) },
+      hasVotes && {
+        label: "Unusable",
+        key: "q",
+        icon: Ban,
+        isOn: isUnusable,
+        show: () => targets.pick(isUnusable ? likeliest(skeletons) : comparison.unusable),
+      },
+      dropAction(item, target, dataset),
+    ];
+    return offered.filter((action) => action !== false);
+  }
   /** Opens the editor with the skeletons that are picked here, replacing any earlier draft. */
   async function edit() {
     const opened = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", atVersion(item)));
     const task = await taskSourceOf(dataset.id).readTask(opened.id);
-    const targets = task.targets.map(({ id, suggested, markup }) => {
+    const drafted = task.targets.map(({ id, suggested, markup }) => {
       const index = item.targets.findIndex((target) => target.id === id);
-      return { id, ...(picks[index]?.choice ?? { tips: suggested, ...markup }) };
+      const picked = targets.hasPicks ? picks[index]?.choice : undefined;
+      if (picked && !picked.unusable) return { id, ...picked };
+      return { id, tips: suggested, ...markup, ...(picked && { unusable: true }) };
     });
-    outbox.openQueue(task).add(task, { kind: "draft", answer: { targets } });
-    navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onDone ? "review" : item.id}`);
-  }
-  function pick(index: number, candidate: Candidate) {
-    setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
-    setActive(index);
+    let answer: SavedAnswer = { targets: drafted };
+    if (position > 0) {
+      const editor = review.createModel(task, answer);
+      editor.showTarget(position);
+      answer = editor.draft();
+    }
+    outbox.openQueue(task).add(task, { kind: "draft", answer });
+    const at = item.targets.length > 1 ? `&${targetQuery(position)}` : "";
+    navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${origin}${at}`);
   }
   function perform({ act, leavesQueue }: Pick<ReviewAction, "act" | "leavesQueue">) {
     if (isPending) return;
     mutate(async () => {
       if ((await act()) === false || !leavesQueue) return;
-      setPickedKeys({});
+      targets.forgetPicks();
       onDone?.();
     });
   }
-  function run(action: ReviewAction) {
-    if (action.warning) setUnconfirmed(action);
+  function run(action: Action) {
+    if ("show" in action) action.show();
+    else if (action.warning) setUnconfirmed(action);
     else perform(action);
   }
-  const accept = actions.find(({ key }) => key === "Enter");
-  const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
+  const pick: typeof targets.pick = (candidate) => {
+    setWantsSupport(false);
+    targets.pick(candidate);
+  };
+  const accept = actions.find(acceptsAll);
+  const numbered = hasVotes && !fix ? (comparison?.candidates.slice(0, 9) ?? []) : [];
+  const [next, previous] = [() => targets.step(1), () => targets.step(-1)];
+  const showsSupport = wantsSupport && comparison !== undefined && hasSupport(comparison);
   useInputGuard(onDone && item.id);
   useSettlingOnChange(item);
+  useInputGuard(fix?.id); // its author may have replaced it just now
   useKeys({
-    ...Object.fromEntries(
-      numbered.map((candidate, index) => [index + 1, () => pick(active, candidate)]),
-    ),
-    ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
-    b: () => setIsMending(mayMend),
-    t: () => setActive((active + 1) % (item.targets.length || 1)),
+    ...Object.fromEntries(numbered.map((candidate, index) => [index + 1, () => pick(candidate)])),
+    ...(accept && { a: () => run(accept) }),
+    ...Object.fromEntries([...actions, ...tools].map((action) => [action.key, () => run(action)])),
+    ...(item.targets.length > 1 && { t: next, ArrowDown: next, ArrowUp: previous }),
+    o: () => setWantsSupport(!showsSupport),
   });
 
-  const hasCandidates = comparisons.some(
-    (comparison) => comparison.candidates.length || comparison.earlier.length,
-  );
-  const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
-  const shape = <RepairableShape item={item} dataset={dataset} />;
-  const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
+  const toolButtons = <ActionButtons actions={tools} run={run} isQuiet={!fix} />;
   return (
-    <div className="stack">
-      <div className="row wrap">
-        <ItemStatus item={item} hasVotes={!dataset.is_study} />
-        {isManager && item.targets.length > 1 && hasCandidates && (
-          <small>
-            Press <kbd>T</kbd> to use the number keys on the next target
-          </small>
-        )}
+    <div className="item-review">
+      <div className="row wrap item-actions">
+        <ItemStatus item={item} hasVotes={hasVotes} />
         <span className="spacer" />
-        {mayMend && (
-          <button type="button" className="button" onClick={() => setIsMending(true)}>
-            <Brush aria-hidden /> Mend <kbd aria-hidden>B</kbd>
-          </button>
-        )}
-        {actions.map((action) => (
-          <button
-            key={action.label}
-            type="button"
-            className={action.key === "Enter" ? "button primary" : "button"}
-            // The second half of a double click would act on the next item, unseen.
-            onClick={firstClick(() => run(action))}
-          >
-            <action.icon aria-hidden /> {action.label} <kbd aria-hidden>{keyName(action.key)}</kbd>
-          </button>
-        ))}
+        <ActionButtons actions={actions} run={run} />
       </div>
       {item.failure && <p className="error">{withOptionLabels(item.failure)}</p>}
-      {item.is_decided_early && (
-        <p className="muted">A manager decided it early, without waiting for all its votes.</p>
+      <Flags flags={item.flags.filter(({ target_id }) => target_id === null)} />
+      <div className="target-review">
+        {target && <TargetList item={item} targets={targets} />}
+        {(target || item.has_preview) && (
+          <section className="card target-stage" aria-label="The target">
+            {fix ? (
+              <FixProposal {...{ item, position, fix }} others={fixes.length - 1}>
+                {toolButtons}
+              </FixProposal>
+            ) : target ? (
+              <TargetStage
+                {...{ item, targets, labels, showsSupport }}
+                tools={toolButtons}
+                caption={
+                  showsFlaws ? "Click a marked hole to fill it, or a marked part to remove it." : ""
+                }
+              >
+                {showsFlaws && flaws.marks}
+              </TargetStage>
+            ) : (
+              <>
+                <SketchPicture item={item} sketches={[]} />
+                <small>0 targets.</small>
+              </>
+            )}
+          </section>
+        )}
+        <section className="target-votes" aria-label="Votes and repairs">
+          {item.is_decided_early && (
+            <small>A manager decided it early, without waiting for all its votes.</small>
+          )}
+          {item.is_outlined_by_model && (
+            <small>A model made its outlines, and no person has checked them.</small>
+          )}
+          {hasVotes && target && comparison && !fix && (
+            <TargetVotes
+              key={target.id}
+              {...{ item, target, labels, comparison, showsSupport }}
+              picked={targets.hasPicks ? picks[position] : undefined}
+              onPick={pick}
+              onToggleSupport={() => setWantsSupport(!showsSupport)}
+              onAccept={accept && (() => run(accept))}
+            />
+          )}
+          <RepairHistory item={item} mayUndo={isManager} />
+          {hasVotes && target && !fix && (
+            <details>
+              <summary>What the terms mean</summary>
+              <Definitions of={TERMS} />
+            </details>
+          )}
+        </section>
+      </div>
+      {flaws.dialog}
+      {isMending && (
+        <MendDialog item={item} startAt={position} onClose={() => setIsMending(false)} />
       )}
-      {item.is_outlined_by_model && (
-        <p className="muted">A model made its outlines, and no person has checked them.</p>
-      )}
-      {item.flags.map(({ username, reason }) => (
-        <p key={username} className="warning">
-          Flagged by <bdi>{username}</bdi>: {reason}
-        </p>
-      ))}
-      {isShapeFirst && shape}
-      {hasCandidates &&
-        item.targets.map((target, index) => (
-          <TargetVotes
-            key={target.id}
-            item={item}
-            target={target}
-            labels={dataset.labels ?? []}
-            comparison={comparisons[index]}
-            picked={picks[index]}
-            hasKeys={index === active}
-            onPick={isManager ? (candidate) => pick(index, candidate) : undefined}
-            onAccept={accept && (() => run(accept))}
-          />
-        ))}
-      {hasCandidates && <Definitions of={TERMS} />}
-      {!isShapeFirst && hasFlaws && isManager && (
-        <details open={item.repair_count > 0}>
-          <summary>
-            Fill a hole or drop a speck{item.repair_count > 0 && ", or undo the repairs"}
-          </summary>
-          {shape}
-        </details>
-      )}
-      {isMending && <MendDialog item={item} onClose={() => setIsMending(false)} />}
       {isManager && sender.conflict && (
         <ConflictDialog
           key={item.version}
@@ -182,7 +228,7 @@ export function ItemReview({ item, dataset, onDone }: Props) {
             perform({ act: () => sender.overwrite(review), leavesQueue: true })
           }
           onLeave={() => {
-            setPickedKeys({});
+            targets.forgetPicks();
             mutate(sender.discard);
           }}
           onClose={sender.close}
@@ -199,26 +245,5 @@ export function ItemReview({ item, dataset, onDone }: Props) {
         </ConfirmDialog>
       )}
     </div>
-  );
-}
-
-function ItemStatus({ item, hasVotes }: { item: ItemView; hasVotes: boolean }) {
-  const { votes, votes_wanted: wanted } = item;
-  return (
-    <>
-      <span className="badge" data-state={item.state}>
-        {item.is_gold
-          ? "Gold"
-          : item.is_reviewed && item.state !== "aside"
-            ? "Reviewed"
-            : STATES[item.state]}
-      </span>
-      {hasVotes && item.targets.length > 0 && (
-        <span className="muted">
-          {votes < wanted ? `${votes} of ${plural(wanted, "vote")}` : plural(votes, "vote")}
-          {item.agreement !== null && `, agreement ${formatShare(item.agreement)}`}
-        </span>
-      )}
-    </>
   );
 }

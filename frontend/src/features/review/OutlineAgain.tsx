@@ -7,7 +7,7 @@ import type { ItemView } from "../../api/schema";
 import { useAction } from "../../ui/ActionButton";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
 import { atVersion } from "./itemVersion";
-import { describeWorkAtStake } from "./repairs";
+import { describeWorkAtStake } from "./repairs/repairs";
 
 export function OutlineAgain({ item }: { item: ItemView }) {
   const { mutate, isPending } = useAction();

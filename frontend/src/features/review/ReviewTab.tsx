@@ -1,18 +1,66 @@
-/** The review queue, which is loaded a batch at a time. */
+/** The review queue: one item at a time, or many decided ones in a grid. */
 
 import { Check, CircleCheck, Flag } from "lucide-react";
-import { useEffect, useState } from "react";
-import { Link } from "wouter";
+import { type ReactNode, useEffect, useState } from "react";
+import { Link, useSearchParams } from "wouter";
 import { queryClient } from "../../api/queryClient";
-import type { DatasetView, ItemView, ReviewQueue as Queue } from "../../api/schema";
+import type { DatasetView, ReviewQueue as Queue } from "../../api/schema";
 import { formatCount, formatShare } from "../../ui/format";
 import { useKeys } from "../../ui/input/useKeys";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { ItemPicture } from "../gallery/ItemPicture";
+import { FillsWindow } from "./FillsWindow";
+import { AcceptingGrid } from "./grid/AcceptingGrid";
 import { ItemReview } from "./ItemReview";
-import { itemQuery, useItem, useReviewBatch } from "./requests";
+import { hasLeftQueue, itemQuery, useItem, useReviewBatch } from "./requests";
 
 export function ReviewTab({ dataset }: { dataset: DatasetView }) {
+  const [address, setAddress] = useSearchParams();
+  const hasGrid = dataset.role === "manager" && dataset.structure === "shape";
+  const isGrid = hasGrid && address.get("view") === "grid";
+  const order = address.get("order") === "label" ? "label" : "agreement";
+  const showGrid = (isWanted: boolean) => setAddress(isWanted ? "view=grid" : "");
+  useKeys(hasGrid ? { v: () => showGrid(!isGrid) } : {});
+  const switcher = hasGrid && (
+    <div className="segmented">
+      {["One by one", "Grid"].map((name, index) => {
+        const isChosen = isGrid === Boolean(index);
+        return (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={isChosen}
+            onClick={() => showGrid(index > 0)}
+          >
+            {name} {!isChosen && <kbd aria-hidden>V</kbd>}
+          </button>
+        );
+      })}
+    </div>
+  );
+  return (
+    <FillsWindow className="review-tab">
+      {isGrid ? (
+        <AcceptingGrid
+          key={order}
+          {...{ dataset, order, switcher }}
+          onOrder={(order) => setAddress({ view: "grid", order }, { replace: true })}
+        />
+      ) : (
+        <OneByOne dataset={dataset} switcher={switcher} />
+      )}
+    </FillsWindow>
+  );
+}
+
+interface QueueProps {
+  dataset: DatasetView;
+  /** The control that changes to the grid. */
+  switcher: ReactNode;
+}
+
+/** The queue is loaded a batch at a time. */
+function OneByOne({ dataset, switcher }: QueueProps) {
   const [batch, setBatch] = useState({ number: 0, offset: 0 });
   const load = (offset: number) => setBatch({ number: batch.number + 1, offset });
   return (
@@ -22,6 +70,7 @@ export function ReviewTab({ dataset }: { dataset: DatasetView }) {
           <Batch
             key={batch.number}
             dataset={dataset}
+            switcher={switcher}
             queue={queue}
             onEnd={(left) => load(batch.offset + left)}
           />
@@ -31,7 +80,7 @@ export function ReviewTab({ dataset }: { dataset: DatasetView }) {
             title={queue.count ? "That was the last one" : "Nothing to review"}
           >
             <p>
-              This queue shows the items that people have flagged, and then the decided items,
+              This queue shows the items with a flag or a proposed fix, and then the decided items,
               starting with those on which the voters agree least.
             </p>
             <button type="button" className="button" onClick={() => load(0)}>
@@ -46,19 +95,13 @@ export function ReviewTab({ dataset }: { dataset: DatasetView }) {
   );
 }
 
-/** An item also leaves the queue when it is repaired, or when more votes are asked for. */
-function hasLeftQueue(item: ItemView): boolean {
-  return !item.is_flagged && (item.state !== "final" || item.votes < item.votes_wanted);
-}
-
-interface BatchProps {
-  dataset: DatasetView;
+interface BatchProps extends QueueProps {
   queue: Queue;
   /** Called with the number of the batch's items that are still in the queue. */
   onEnd(left: number): void;
 }
 
-function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
+function Batch({ dataset, switcher, queue: { items, count }, onEnd }: BatchProps) {
   const [index, setIndex] = useState(0);
   const [doneIds, setDoneIds] = useState<number[]>([]);
   const [current, upcoming] = [items[index], items[index + 1]?.id];
@@ -77,45 +120,50 @@ function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
   useKeys({ ArrowRight: skip, ArrowLeft: () => setIndex(Math.max(index - 1, 0)) });
 
   return (
-    <div className="stack">
-      <div className="strip">
-        {items.map((item, position) => (
-          <button
-            key={item.id}
-            type="button"
-            className="tile"
-            aria-label={item.name}
-            aria-current={position === index}
-            onClick={() => setIndex(position)}
-          >
-            <ItemPicture item={item} />
-            <small>
-              {doneIds.includes(item.id) ? (
-                <Check aria-hidden />
-              ) : item.is_flagged ? (
-                <Flag className="flagged" aria-hidden />
-              ) : (
-                formatShare(item.agreement)
-              )}
-            </small>
-          </button>
-        ))}
-      </div>
-      <div className="row wrap">
-        <h2>
+    <>
+      <div className="row review-bar">
+        <h2 className="clipped">
           <Link href={`/items/${current.id}`}>{current.name}</Link>
         </h2>
-        <span className="spacer" />
+        <div className="strip">
+          {items.map((item, position) => (
+            <button
+              key={item.id}
+              type="button"
+              className="tile"
+              aria-label={item.name}
+              aria-current={position === index}
+              onClick={() => setIndex(position)}
+            >
+              <ItemPicture item={item} />
+              <small>
+                {doneIds.includes(item.id) ? (
+                  <Check aria-hidden />
+                ) : item.is_flagged ? (
+                  <Flag className="flagged" aria-hidden />
+                ) : (
+                  formatShare(item.agreement)
+                )}
+              </small>
+            </button>
+          ))}
+        </div>
         <span className="muted">{formatCount(count - doneIds.length)} to review</span>
         <button type="button" className="button small" onClick={skip}>
           Next <kbd aria-hidden>→</kbd>
         </button>
+        {switcher}
       </div>
       <Loaded query={query}>
         {(item) => (
-          <ItemReview key={item.id} item={item} dataset={dataset} onDone={() => goOn(true)} />
+          <ItemReview
+            key={item.id}
+            {...{ item, dataset }}
+            origin="review"
+            onDone={() => goOn(true)}
+          />
         )}
       </Loaded>
-    </div>
+    </>
   );
 }

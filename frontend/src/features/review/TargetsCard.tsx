@@ -10,7 +10,8 @@ import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { toasts } from "../../ui/Toasts";
 import { LabelDatalist } from "../curation/LabelDatalist";
-import { describeWorkAtStake } from "./repairs";
+import { describeWorkAtStake } from "./repairs/repairs";
+import { dropTarget, mayDropTargets } from "./requests";
 
 const PATH = "/api/v1/items/{item_id}/targets/{target_id}";
 
@@ -18,13 +19,10 @@ export function TargetsCard({ item, dataset }: { item: ItemView; dataset: Datase
   const { mutate } = useAction();
   const { targets, dropped_targets: dropped } = item;
   const of = (target_id: number) => ({ params: { path: { item_id: item.id, target_id } } });
-  const ifUnchanged = (target_id: number, { version }: ItemView) => ({
-    params: { ...of(target_id).params, query: { version } },
-  });
-  const restore = (id: number, seen: ItemView) =>
-    bodyOf(api.POST(`${PATH}/restore`, ifUnchanged(id, seen)));
+  const restore = (id: number, { version }: ItemView) =>
+    bodyOf(api.POST(`${PATH}/restore`, { params: { ...of(id).params, query: { version } } }));
   const [restoring, setRestoring] = useState<{ id: number; seen: ItemView }>();
-  const mayDrop = !dataset.is_study && (targets.length > 1 || item.has_preview);
+  const mayDrop = mayDropTargets(item, dataset);
   // Nothing can be restored to outlines that are being drawn again.
   if (item.state === "outlining" || (!targets.length && !dropped.length)) return null;
 
@@ -60,7 +58,7 @@ export function TargetsCard({ item, dataset }: { item: ItemView; dataset: Datase
               <ActionButton
                 className="button small"
                 aria-label={`Drop target ${index + 1}`}
-                act={() => bodyOf(api.DELETE(PATH, ifUnchanged(id, item)))}
+                act={() => dropTarget(item, id)}
               >
                 <Trash2 aria-hidden /> Drop
               </ActionButton>

@@ -1,7 +1,9 @@
 /** The actions that a reviewer can take on an item, each with its keyboard shortcut. */
 
 import {
+  ArrowDown,
   Check,
+  CheckCheck,
   FlagOff,
   Gavel,
   Hourglass,
@@ -9,14 +11,16 @@ import {
   Pencil,
   Star,
   StarOff,
+  Trash2,
   Users,
 } from "lucide-react";
 import { api, bodyOf } from "../../api/client";
-import type { ItemView } from "../../api/schema";
-import { choiceKey } from "../../editor/pruning/model/markup";
+import type { DatasetView, ItemView, TargetView } from "../../api/schema";
 import type { PendingReview } from "./ConflictDialog";
-import type { Candidate } from "./candidates";
 import { atVersion } from "./itemVersion";
+import { dropTarget, mayDropTargets } from "./requests";
+import { verdictKey } from "./targets/candidates";
+import type { Targets } from "./targets/useTargets";
 
 export interface ReviewAction {
   label: string;
@@ -26,9 +30,20 @@ export interface ReviewAction {
   leavesQueue: boolean;
   /** A warning that the reviewer must confirm first. */
   warning?: { text: string; action: string };
-  /** Resolves to false if nothing was done. */
+  /** Resolves to false if the item stays in the queue after all. */
   act(): Promise<unknown>;
 }
+
+/** A button that changes only what the page shows. */
+export interface PageAction extends Pick<ReviewAction, "label" | "key" | "icon"> {
+  isOn?: boolean;
+  show(): void;
+}
+
+export type Action = ReviewAction | PageAction;
+
+export const acceptsAll = (action: Action): action is ReviewAction =>
+  "act" in action && ["Enter", "a"].includes(action.key);
 
 const MORE_VOTES = {
   gold: "This item is gold, so its review and its gold mark stay, whatever the votes say. The new votes only give you more skeletons to compare.",
@@ -43,38 +58,44 @@ const GOLD_EQUALS_SUGGESTION = {
 
 export function actionsOn(
   item: ItemView,
-  picks: (Candidate | undefined)[],
+  { picks, hasPicks, nextUnseen, show, doubts }: Targets,
   edit: () => Promise<void>,
   submit: (review: PendingReview) => Promise<boolean>,
-): ReviewAction[] {
+): Action[] {
   const seen = atVersion(item);
   const hasAxis = item.targets.length > 0 && item.state !== "preparing";
-  const isPicked = hasAxis && picks.every(Boolean);
-  const isSame = picks.every((pick) => pick?.isDecided);
+  // A fix is answered first, since accepting it would end the review.
+  const hasFix = doubts.some(({ reason }) => reason === "fix");
+  const isPicked = hasAxis && hasPicks && !hasFix;
+  const isSame = picks.every((pick) => pick.isDecided);
+  const mayAccept = isPicked && !(isSame && item.is_reviewed && !item.is_flagged);
   const isDecided = item.targets.some(({ decision }) => decision);
   const equalsSuggestion = item.targets.every(
     ({ opening, opening_markup }, i) =>
-      choiceKey({ tips: opening, ...opening_markup }) ===
-      choiceKey(picks[i]?.choice ?? { tips: [] }),
+      verdictKey({ tips: opening, ...opening_markup }) === verdictKey(picks[i].choice),
   );
   const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {
-    const targets = item.targets.map(({ id }, index) => ({
-      id,
-      tips: [],
-      ...picks[index]?.choice,
-    }));
+    const targets = item.targets.map(({ id }, index) => ({ id, ...picks[index].choice }));
     return submit({ targets, is_gold });
   };
-  const offered: (ReviewAction | false)[] = [
-    isPicked &&
-      !(isSame && item.is_reviewed) && {
-        label: isSame ? "Accept" : "Accept this pick",
+  const offered: (Action | false)[] = [
+    // Enter accepts no target that has not been on screen.
+    mayAccept &&
+      nextUnseen !== undefined && {
+        label: "Next target",
         key: "Enter",
-        icon: Check,
-        leavesQueue: true,
-        act: () => review(),
+        icon: ArrowDown,
+        show: () => show(nextUnseen),
       },
+    mayAccept && {
+      label:
+        picks.length > 1 ? `Accept all ${picks.length}` : isSame ? "Accept" : "Accept this pick",
+      key: nextUnseen === undefined ? "Enter" : "a",
+      icon: picks.length > 1 ? CheckCheck : Check,
+      leavesQueue: true,
+      act: () => review(),
+    },
     isPicked &&
       !item.is_gold && {
         label: isSame && item.is_reviewed ? "Mark as gold" : "Accept as gold",
@@ -127,13 +148,33 @@ export function actionsOn(
       leavesQueue: true,
       act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/decide", seen)),
     },
-    item.is_flagged && {
-      label: "Dismiss the flag",
+    item.flags.length > 0 && {
+      label: item.flags.length > 1 ? `Dismiss ${item.flags.length} flags` : "Dismiss the flag",
       key: "x",
       icon: FlagOff,
-      leavesQueue: item.state !== "final",
+      leavesQueue: item.state !== "final" && !hasFix,
       act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", seen)),
     },
   ];
   return offered.filter((action) => action !== false);
+}
+
+export function dropAction(
+  item: ItemView,
+  target: TargetView,
+  dataset: DatasetView,
+): ReviewAction | false {
+  return (
+    mayDropTargets(item, dataset) && {
+      label: "Drop",
+      key: "Delete",
+      icon: Trash2,
+      leavesQueue: false,
+      warning: {
+        text: "This target gets no GT, and nobody is asked to prune it. The others keep their votes. You can restore it on the item's page.",
+        action: "Drop it",
+      },
+      act: () => dropTarget(item, target.id),
+    }
+  );
 }

@@ -3,12 +3,28 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, inItem } from "../../api/client";
 import { FAST_POLL_MS, SLOW_POLL_MS } from "../../api/queryClient";
-import type { ItemView, ReviewQueue } from "../../api/schema";
+import type { DatasetView, DecidedItems, ItemFixes, ItemView, ReviewQueue } from "../../api/schema";
+import type { GridSource, Order } from "./grid/acceptingModel";
 
-export const itemQuery = (id: number) => ({
-  queryKey: ["item", id],
-  queryFn: () => bodyOf(api.GET("/api/v1/items/{item_id}", inItem(id))) as Promise<ItemView>,
-});
+export type ReviewedItem = ItemView & { fixes: ItemFixes };
+
+export const itemQuery = (id: number) => ({ queryKey: ["item", id], queryFn: () => readItem(id) });
+
+async function readItem(id: number): Promise<ReviewedItem> {
+  const item = (await bodyOf(api.GET("/api/v1/items/{item_id}", inItem(id)))) as ItemView;
+  // A fix proposal flags its item, and an applied fix is among its repairs.
+  if (!(item.is_flagged || item.repair_count)) {
+    return { ...item, fixes: { proposals: [], applied: [] } };
+  }
+  const fixes = (await bodyOf(api.GET("/api/v1/items/{item_id}/fixes", inItem(id)))) as ItemFixes;
+  return { ...item, fixes };
+}
+
+/** An item also leaves the queue when it is repaired, or when more votes are asked for. */
+export function hasLeftQueue(item: ItemView): boolean {
+  const isDecided = item.state === "final" || item.state === "deciding";
+  return !item.is_flagged && (item.is_reviewed || !isDecided || item.votes < item.votes_wanted);
+}
 
 export function useItem(id: number) {
   return useQuery({
@@ -31,4 +47,27 @@ export function useReviewBatch(id: number, batch: { number: number; offset: numb
     staleTime: "static",
     gcTime: 0,
   });
+}
+
+export const mayDropTargets = (item: ItemView, dataset: DatasetView) =>
+  !dataset.is_study && (item.targets.length > 1 || item.has_preview);
+
+export function dropTarget({ id, version }: ItemView, target_id: number) {
+  const params = { path: { item_id: id, target_id }, query: { version } };
+  return bodyOf(api.DELETE("/api/v1/items/{item_id}/targets/{target_id}", { params }));
+}
+
+export function gridSourceOf(datasetId: number, order: Order): GridSource {
+  const dataset = inDataset(datasetId);
+  return {
+    read(targets, after) {
+      const params = { ...dataset.params, query: { order, targets, after } };
+      const request = api.GET("/api/v1/datasets/{dataset_id}/review/decided", { params });
+      return bodyOf(request) as Promise<DecidedItems>;
+    },
+    async accept(items) {
+      const request = { ...dataset, body: { items } };
+      return (await bodyOf(api.POST("/api/v1/datasets/{dataset_id}/reviews", request))).results;
+    },
+  };
 }

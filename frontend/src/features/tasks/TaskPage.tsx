@@ -7,6 +7,7 @@ import { EditorBar } from "../../editor/shared/EditorBar";
 import { TaskFlow } from "../../editor/shared/flow/taskFlow";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
 import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
+import { originIn } from "../review/links";
 import { FlowDialog, NoWork, useDialog, useFlow } from "./flowPage";
 import { prune } from "./kinds/prune";
 import { kindOf } from "./kinds/taskKinds";
@@ -25,12 +26,11 @@ interface Props {
 export function TaskPage({ datasetId, taskId, controls, onPruneTask }: Props) {
   const { account, outbox } = useSignedIn();
   const [, navigate] = useLocation();
-  const from = useSearchParams()[0].get("from");
+  const origin = originIn(useSearchParams()[0], datasetId);
   const flow = useFlow(datasetId, () => {
     async function onCorrected() {
-      if (taskId && from) await outbox.delivered(taskId).then(refreshAll);
-      const page = `/datasets/${datasetId}/${from ? "review" : "prune"}`;
-      navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
+      if (taskId && origin) await outbox.delivered(taskId).then(refreshAll);
+      navigate(origin ?? `/datasets/${datasetId}/prune`, { replace: true });
     }
     const correcting = taskId ? { taskId, onCorrected } : undefined;
     const flow = new TaskFlow(taskSourceOf(datasetId), outbox, kindOf, correcting);

@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Brush, Eraser, Hand, Undo2 } from "lucide-react";
 import { type KeyboardEvent, useMemo, useState } from "react";
-import { api, bodyOf, inItem, SITE } from "../../../api/client";
+import { api, bodyOf, inItem } from "../../../api/client";
 import { refreshAll } from "../../../api/queryClient";
 import type { ItemView, MendOutlook, TargetView } from "../../../api/schema";
 import { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry";
@@ -19,6 +19,7 @@ import { plural } from "../../../ui/format";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { firstClick } from "../../../ui/input/firstClick";
 import { DIRECTIONS } from "../../../ui/input/keyboard";
+import { itemPictureUrl } from "../../../ui/SketchPicture";
 import { useTheme } from "../../../ui/theme";
 import { atVersion, type ItemVersion } from "../itemVersion";
 import { layersOf } from "./layers";
@@ -28,10 +29,17 @@ const PATH = "/api/v1/items/{item_id}/mendings";
 const KEY_STEP = 8; // screen pixels
 const HAND = {};
 
-export function MendDialog({ item, onClose }: { item: ItemView; onClose(): void }) {
+interface Props {
+  item: ItemView;
+  /** The position of the target to open on. */
+  startAt: number;
+  onClose(): void;
+}
+
+export function MendDialog({ item, startAt, onClose }: Props) {
   // The targets stay as they were when the dialog opened. The server refuses outdated strokes.
   const [targets] = useState(item.targets);
-  const [position, setPosition] = useState(0);
+  const [position, setPosition] = useState(startAt);
   const names = targets.map(({ label }, at) => [at, `${at + 1}. ${label}`]);
   return (
     <Dialog title="Mend the shape" onClose={onClose} wide holdsWork>
@@ -39,6 +47,7 @@ export function MendDialog({ item, onClose }: { item: ItemView; onClose(): void 
         <Select
           label="Target"
           options={Object.fromEntries(names)}
+          defaultValue={startAt}
           onChange={(event) => setPosition(Number(event.target.value))}
         />
       )}
@@ -75,9 +84,7 @@ function MendEditor({
   const isChecked = check.variables === strokes;
   const [preview, error] = isChecked ? [check.data, check.error ?? mend.error] : [];
   const theme = useTheme();
-  const picture = usePicture(
-    item.has_preview ? `${SITE}/api/v1/items/${item.id}/picture` : undefined,
-  );
+  const picture = usePicture(item.has_preview ? itemPictureUrl(item.id) : undefined);
   const shown = preview?.skeleton ?? skeleton;
   const layers = useMemo(() => {
     const colour = SKELETON_COLOURS.blue[picture ? "dark" : theme];

@@ -1,13 +1,13 @@
 /** Dialogs that confirm a repair or its undoing, since votes on the old shape stop counting. */
 
 import { useMemo } from "react";
-import type { FlawView, ItemView, TargetView } from "../../api/schema";
-import { cornersOf } from "../../editor/pruning/geometry/contours";
-import { unpackAxis } from "../../editor/pruning/geometry/packedAxis";
-import { outlinePath } from "../../editor/pruning/pictures/svgPaths";
-import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
-import { plural } from "../../ui/format";
-import { SketchPicture } from "../../ui/SketchPicture";
+import type { FlawView, ItemView, TargetView } from "../../../api/schema";
+import { cornersOf } from "../../../editor/pruning/geometry/contours";
+import { unpackAxis } from "../../../editor/pruning/geometry/packedAxis";
+import { outlinePath } from "../../../editor/pruning/pictures/svgPaths";
+import { ConfirmDialog } from "../../../ui/dialogs/ConfirmDialog";
+import { plural } from "../../../ui/format";
+import { SketchPicture } from "../../../ui/SketchPicture";
 import { contoursWithout, describeWorkAtStake } from "./repairs";
 
 interface Props {
@@ -39,7 +39,7 @@ export function RepairDialog({ item, target, flaw, isStudy, ...answers }: Repair
     <ConfirmDialog title={`${describeRepair(flaw)}?`} action={action} {...answers}>
       <div className="before-after">
         <figure>
-          <SketchPicture item={item} sketches={before}>
+          <SketchPicture item={item} sketches={before} isClose>
             <g className="flaw">
               <path d={flaw.outline} />
             </g>
@@ -47,7 +47,7 @@ export function RepairDialog({ item, target, flaw, isStudy, ...answers }: Repair
           <figcaption>Now</figcaption>
         </figure>
         <figure>
-          <SketchPicture item={item} sketches={after} />
+          <SketchPicture item={item} sketches={after} isClose />
           <figcaption>After the repair</figcaption>
         </figure>
       </div>

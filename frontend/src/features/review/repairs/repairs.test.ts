@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { ShapePoint } from "../../editor/shared/points";
+import type { ShapePoint } from "../../../editor/shared/points";
 import { contoursWithout, describeWorkAtStake } from "./repairs";
 
 /** Round the pixels from `first` to `last` in both directions. */

@@ -1,8 +1,16 @@
 /** Works out what a repair would do to a shape, and to the work that was done on it. */
 
-import type { ItemView } from "../../api/schema";
-import type { ShapePoint } from "../../editor/shared/points";
-import { plural } from "../../ui/format";
+import type { FixProposalView, ItemView } from "../../../api/schema";
+import type { ShapePoint } from "../../../editor/shared/points";
+import { plural } from "../../../ui/format";
+
+const LIST = new Intl.ListFormat("en-GB");
+const DEEDS: Record<FixProposalView["tools"][number], string> = {
+  knife: "parted it with the knife",
+  bridge: "bridged a gap",
+  fill: "filled a hole",
+  drop: "dropped a part",
+};
 
 type Contour = ShapePoint[];
 type Pixel = readonly [number, number];
@@ -43,5 +51,29 @@ export function describeWorkAtStake(
     item.is_reviewed && "its review",
     item.is_gold && "its gold mark",
   ];
-  return new Intl.ListFormat("en-GB").format(parts.filter((part) => part !== false));
+  return LIST.format(parts.filter((part) => part !== false));
+}
+
+export const describeTools = (tools: FixProposalView["tools"]) =>
+  LIST.format(new Set(tools.map((tool) => DEEDS[tool])));
+
+/** Says whose work would stop counting if the fix were accepted. */
+export function describeCost(
+  { votes, ends_review }: Pick<FixProposalView, "votes" | "ends_review">,
+  { is_gold }: Pick<ItemView, "is_gold">,
+): string {
+  const names = (isCarried: boolean) =>
+    (votes ?? []).filter((vote) => vote.is_carried === isCarried).map((vote) => vote.username);
+  const [lost, carried] = [names(false), names(true)];
+  const costs = [
+    lost.length > 0 && `${plural(lost.length, "vote")} (${lost.join(", ")})`,
+    ends_review && "the review",
+    ends_review && is_gold && "the gold mark",
+  ].filter((cost) => cost !== false);
+  const sentences = [
+    costs.length > 0 ? `It would cost ${LIST.format(costs)}.` : votes && "It would cost no vote.",
+    carried.length > 0 && `${plural(carried.length, "vote")} would still count.`,
+    !votes && "Votes that edited the changed part would stop counting.",
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
