@@ -3,12 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, accessibility_faults, button
+from tests.support.browsing import DESKTOP, PHONE, EditorPage, accessibility_faults, button
+from tests.support.fixing import BRIDGE, POST
 from tests.support.grid_browsing import GridPage
 from tests.support.photographs import with_three_targets
 from tests.support.qualifying import campaign
 from tests.support.servers import wait_until
-from tests.support.shapes import png, star
+from tests.support.shapes import photograph, png, saved, star
 
 GRID = {"workspace": "choice", "votes_needed": 1, "check_share": 0, "extra_tips": 0}
 
@@ -27,6 +28,19 @@ def open_grid(visit):
         return grid
 
     return open_grid
+
+
+def reload_with(grid, **fields):
+    """Gives every target these fields, whatever the server thinks of its shape."""
+
+    def change(route):
+        batch = route.fetch().json()
+        for task in batch["tasks"]:
+            task["targets"] = [target | fields for target in task["targets"]]
+        route.fulfill(json=batch)
+
+    grid.page.route("**/tasks/batch", change)
+    grid.page.reload()
 
 
 def answer_to(grid, task_id):
@@ -142,3 +156,57 @@ def test_training_is_in_the_editor_and_the_grid_follows(server, open_grid):
     button(grid.page, "Start the real work").click()
     expect(grid.tiles).to_have_count(3)
     expect(button(grid.page, "Editor")).to_have_count(0)
+
+
+@pytest.mark.full
+def test_outlining_is_in_the_editor_between_screens(server, open_grid):
+    files = {f"{name}.png": saved(photograph((81, 81), seed)) for seed, name in enumerate("ab")}
+    manager = server.admin().with_dataset(files, source="image", **GRID)
+    manager.outline(star(5, 81))
+    manager.progress()
+    grid = open_grid(manager)
+    for _ in range(2):
+        expect(grid.page.locator(".grid-tile, .canvas")).to_have_count(1)
+        if grid.tiles.count():
+            grid.confirm()
+            expect(grid.tiles).to_have_count(0)
+        else:
+            grid.press("s")
+            expect(grid.page.locator(".canvas")).to_have_count(0)
+    expect(button(grid.page, "Try the 1 that you skipped")).to_be_visible()
+    assert grid.person.ok("GET", "~/workload")["done"] == 1
+
+
+@pytest.mark.full
+def test_a_doubled_enter_confirms_one_turn_in_the_editor(server, open_grid):
+    grid = open_grid(with_three_targets(server.admin(), **GRID))
+    reload_with(grid, needs_editor=True)
+    shown = grid.page.locator(".targets [aria-pressed=true]")
+    expect(shown).to_have_text("1 five")
+    # Both presses are made in the page, so that no load on the machine can part them.
+    grid.page.evaluate("""async () => {
+        for (const _ of "12") {
+            dispatchEvent(new KeyboardEvent("keydown", {key: "Enter"}));
+            await new Promise(requestAnimationFrame);
+        }
+    }""")
+    expect(shown).to_have_text("2 six")
+    grid.press("Enter", "Enter")
+    expect(grid.page.get_by_text("Nothing is left for you here")).to_be_visible()
+
+
+@pytest.mark.full
+def test_a_shape_is_fixed_from_its_tile(server, open_grid):
+    grid = open_grid(server.admin().with_dataset({"post.png": png(POST)}, holes="keep", **GRID))
+    reload_with(grid, needs_editor=False)
+    before = grid.look().task_ids()
+    grid.press("ArrowRight", "o", "l")
+    EditorPage(grid.page, None).drag(*BRIDGE["points"])
+    expect(grid.page.locator(".bridge-width")).to_be_visible()
+    grid.press("Escape")
+    expect(button(grid.page, "Back to the grid")).to_be_visible()
+    grid.press("Escape")
+    [after], tips = grid.look().task_ids(), grid.tips(0)
+    grid.confirm()
+    assert [after] != before
+    assert answer_to(grid, after)[0]["tips"] == tips

@@ -77,9 +77,8 @@ export const TileView = memo(function TileView(props: Props) {
         </span>
       )}
       <div className="tile-caption" style={{ width }}>
-        <span className="clipped" title={item.name}>
-          {name}
-        </span>
+        {/* An item's name could give an attention check away, by being out of order. */}
+        <span className="clipped">{target.target.label}</span>
         {task.work.lost && state !== "gone" && <span className="badge">Will not count</span>}
         <span className="spacer" />
         {action("Open in the editor", Maximize2, () => flow.openInEditor(tile))}
