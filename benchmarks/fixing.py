@@ -69,7 +69,7 @@ def main(coco: Annotated[Path, typer.Argument(help="Photographs and their instan
         person, importing = busy.invite("second"), admin.with_dataset()
         shapes = zipped({f"{n}.png": png(star(5 + n % 7, 301 + n // 7)) for n in range(_IMPORTED)})
         importing.ok("POST", "~/uploads", files=[("files", ("shapes.zip", shapes))])
-        server.wait_for_jobs(lambda: importing.ok("GET", "~/progress")["open"])
+        server.wait_for_jobs(lambda: importing.items(state="open", limit=1))
         report("During an import", time_fixes(person))
         print("Items still being prepared:", importing.ok("GET", "~/progress")["preparing"])
 
