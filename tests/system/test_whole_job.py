@@ -13,6 +13,7 @@ import pytest
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.pruned_skeleton import Skeleton
+from tests.support.fixing import KNIFE, fix, with_wrong_shapes
 from tests.support.geometry import rules
 from tests.support.people import points_of, rung
 from tests.support.servers import running, serving, wait_until
@@ -37,6 +38,8 @@ def test_the_whole_job_on_postgresql_redis_and_celery(tmp_path, postgres_url, re
             task = manager.next_task()
             (outline,) = task["outlining"]["outlines"]
             assert manager.ok("POST", f"/tasks/{task['id']}/preview", outline)["skeleton"]
+            fixer = with_wrong_shapes(server.admin())
+            assert fix(fixer, fixer.next_task(), 0, [KNIFE])["fixes"][0]["applied"] == 1
     assert (len(tasks), len(export.rows)) == (12, 4)
     for task in tasks:
         (target,) = task["targets"]

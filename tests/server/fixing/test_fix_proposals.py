@@ -1,9 +1,11 @@
 """Fixes that would cost someone else's work, and so wait for a manager."""
 
+import asyncio
 import json
 
 import pytest
 
+from midrib.server.core.fixing import fix_shape
 from tests.support.checks import batch, is_check, with_tripods
 from tests.support.fixing import (
     BRIDGE,
@@ -43,6 +45,28 @@ def test_another_persons_work_on_the_target_makes_it_a_proposal(admin, work):
     )
     if position:
         assert bo.next_task()["saved"]["targets"][1]["tips"] == edited["targets"][1]["tips"]
+
+
+def test_what_happens_while_the_axis_is_computed_counts(admin, monkeypatch):
+    manager = with_wrong_shapes(admin)
+    ann, bo = map(manager.invite, ("ann", "bo"))
+    task, compute = ann.next_task(), fix_shape.fixed_target
+    prepare = f"/items/{manager.item()['id']}/prepare"
+    meanwhile = [lambda: manager.ok("POST", prepare, {}), bo.next_task]
+
+    def compute_slowly(*arguments):
+        meanwhile.pop()()
+        return compute(*arguments)
+
+    async def call_on_a_thread(service, request):
+        return await asyncio.to_thread(rpc.answer, request)
+
+    monkeypatch.setattr(fix_shape, "fixed_target", compute_slowly)
+    monkeypatch.setattr(rpc := admin.http.app.state.rpc, "call", call_on_a_thread)
+    assert is_proposed(fix(ann, task, 0, [KNIFE]), task)
+    assert send_fix(ann, task, 1, [BRIDGE]).status_code == 409
+    manager.progress()
+    assert [made["strokes"] for made in ann.next_task()["fixes"]] == [[KNIFE]]
 
 
 @pytest.mark.sql
