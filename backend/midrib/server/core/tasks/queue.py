@@ -26,7 +26,7 @@ from midrib.server.core.tasks.task_row import (
 from midrib.server.core.tasks.turns import new_items
 from midrib.server.store.database import execute_core, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import OUTLINE, PHOTOGRAPHS, PRUNE, Item, Task
+from midrib.server.store.tables import OUTLINE, PHOTOGRAPHS, PRUNE, WITHDRAWN, Item, Task
 
 _IS_STILL_WANTED = or_(
     kind_where(lambda kind: kind.handout or kind.is_only_in_batches),
@@ -117,6 +117,7 @@ def answered_tasks(db: Session, membership: Membership, offset: int, limit: int)
     latest_first = Task.submission_id.desc()
     page = MEMBERS_TASKS.add_columns(Task.id).join(Item, Item.id == Task.item_id)
     page = page.where(Task.state == "submitted", IS_WORK, _IS_CORRECTABLE)
+    page = page.where(Task.kind != WITHDRAWN)
     page = page.order_by(latest_first).offset(offset).limit(limit).correlate(None)
     tasks = with_task_columns(MEMBERS_TASKS.where(Task.id.in_(page)).order_by(latest_first))
     ids = {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
