@@ -264,3 +264,13 @@ def test_a_persons_data_has_their_flags_and_erasure_keeps_only_their_votes(site,
             assert "legs" not in str(
                 db.connection().exec_driver_sql(f"SELECT * FROM {table}").all()
             )
+
+
+def test_a_flag_on_hidden_gold_reaches_review_and_the_other_targets_are_scored(admin, monkeypatch):
+    manager = with_three_targets(admin, gold_share=0.5)
+    manager.review(3, is_gold=True)
+    manager.upload({"real.png": png(star()), "real_mask.png": png(star())})
+    monkeypatch.setattr("random.random", lambda: 0)
+    say(manager.invite("first"), 3, FLAG, UNUSABLE)
+    assert flags_of(manager.item()) == [("first", 1, [150, 50])]
+    assert manager.member("first")["gold_score"] == 0.5
