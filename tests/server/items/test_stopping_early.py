@@ -8,10 +8,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from midrib.server.core.items import ballots
-from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of, votes_to_compare
 from midrib.server.core.items.geometry.decide_targets import TargetVotes
 from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.voting import ballots
+from midrib.server.core.items.voting.decision_rules import (
+    DecisionInputs,
+    quorum_of,
+    votes_to_compare,
+)
 from midrib.server.features.datasets import dashboard
 from midrib.skeleton.choice import choice_in
 from tests.support.geometry.networks import as_opened, axis_of, lattice, plant, segment_at

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from midrib.server.core.items import ballots
 from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.voting import ballots
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup

@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, read_status_inputs
 from midrib.server.core.items.suggestions import suggested_choice
+from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.core.tasks.kinds import review
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.database import now

@@ -9,12 +9,6 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.decision_rules import (
-    DecisionInputs,
-    comparison_key,
-    quorum_of,
-    votes_to_compare,
-)
 from midrib.server.core.items.geometry.decide_targets import (
     ItemVotes,
     lowest_agreement,
@@ -25,6 +19,12 @@ from midrib.server.core.items.histograms import bins_of
 from midrib.server.core.items.status import IS_CURRENT_TASK, read_status_inputs
 from midrib.server.core.items.suggestions import fit_if_due
 from midrib.server.core.items.targets import latest_decisions
+from midrib.server.core.items.voting.decision_rules import (
+    DecisionInputs,
+    comparison_key,
+    quorum_of,
+    votes_to_compare,
+)
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun, batched
 from midrib.server.store.database import execute_core

@@ -8,10 +8,10 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.decision_rules import fewest_votes, review_decides
 from midrib.server.core.items.gold import score_again
 from midrib.server.core.items.lifecycle import refresh_status
 from midrib.server.core.items.status import IS_CURRENT_OVERRIDES, read_status_inputs
+from midrib.server.core.items.voting.decision_rules import fewest_votes, review_decides
 from midrib.server.core.schemas import TargetTips
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Item, ManagerOverrides, Review, Task

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, bindparam, func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items import ballots
-from midrib.server.core.items.asking import Request, Turn, allot
-from midrib.server.core.items.decision_rules import (
+from midrib.server.core.items.fix_proposals import HAS_FIX_PROPOSAL
+from midrib.server.core.items.voting import ballots
+from midrib.server.core.items.voting.asking import Request, Turn, allot
+from midrib.server.core.items.voting.decision_rules import (
     DecisionInputs,
     comparison_key,
     quorum_of,
     votes_to_compare,
 )
-from midrib.server.core.items.fix_proposals import HAS_FIX_PROPOSAL
 from midrib.server.store.database import NOW
 from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.row_reader import RowReader

@@ -12,9 +12,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.fields import STORED
-from midrib.server.core.items import ballots, lifecycle, overrides
+from midrib.server.core.items import lifecycle, overrides
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import TargetRow, targets_of
+from midrib.server.core.items.voting import ballots
 from midrib.server.core.schemas import TargetAnswer
 from midrib.server.store.database import now
 from midrib.server.store.tables import (

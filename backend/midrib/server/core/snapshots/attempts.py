@@ -8,8 +8,8 @@ from types import TracebackType
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.decision_rules import quorum_of
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.voting.decision_rules import quorum_of
 from midrib.server.core.members.erasure import users_losing_votes
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
 from midrib.server.site import Site

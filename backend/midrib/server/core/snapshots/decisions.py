@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from midrib.server.core.items.decision_rules import (
+from midrib.server.core.items.geometry.decide_targets import read_item_votes
+from midrib.server.core.items.voting.decision_rules import (
     DecisionKey,
     is_voted_unusable,
     quorum_of,
     review_decides,
     votes_to_compare,
 )
-from midrib.server.core.items.geometry.decide_targets import read_item_votes
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
 from midrib.server.site import Site
 

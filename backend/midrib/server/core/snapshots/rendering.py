@@ -11,8 +11,8 @@ from midrib.formats.files.pictures import decode_mask
 from midrib.formats.gt.folder import VOTING_COLUMNS
 from midrib.formats.items.item_files import BasicFiles, FinalTarget, draw_basic_files
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.decision_rules import DecisionKey
 from midrib.server.core.items.geometry.decide_targets import ItemVotes, read_item_votes
+from midrib.server.core.items.voting.decision_rules import DecisionKey
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.core.snapshots.snapshot import SnapshotItem

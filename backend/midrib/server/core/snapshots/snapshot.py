@@ -19,9 +19,9 @@ from midrib.formats.gt.scale import Scale, scale_of
 from midrib.formats.release.inventory import REASONS, Reason
 from midrib.formats.stored.extras import CATEGORIES
 from midrib.server.core.dataset_settings import NewDataset
-from midrib.server.core.items import ballots
-from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of
 from midrib.server.core.items.status import read_status_inputs
+from midrib.server.core.items.voting import ballots
+from midrib.server.core.items.voting.decision_rules import DecisionInputs, quorum_of
 from midrib.server.site import Site
 from midrib.server.store.database import Database, execute_core
 from midrib.server.store.tables import (

@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 from midrib.choices import MadeIn
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import ActionError, BusyError, ConflictError, InvalidError
-from midrib.server.core.items import ballots, lifecycle
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.voting import ballots
 from midrib.server.core.schemas import TargetAnswer, TargetFlag
 from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import count_edits

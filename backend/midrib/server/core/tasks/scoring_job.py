@@ -8,9 +8,9 @@ from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, read_membership
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.gold import gold_review
 from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.core.tasks.qualifying import pass_or_fail
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun

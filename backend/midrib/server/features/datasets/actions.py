@@ -20,10 +20,10 @@ from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from midrib.server.core.items import counters, dataset_refresh
-from midrib.server.core.items.decision_rules import DecisionInputs
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.outlines import reconsider_proposals
 from midrib.server.core.items.suggestions import discard_fit
+from midrib.server.core.items.voting.decision_rules import DecisionInputs
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks import qualifying
 from midrib.server.features.datasets.jobs import LIMBS, PURGE

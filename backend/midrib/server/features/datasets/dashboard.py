@@ -9,12 +9,12 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import counters
-from midrib.server.core.items.expected_votes import votes_not_yet_asked
 from midrib.server.core.items.histograms import WIDTHS, count_bins
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import IS_CURRENT_OVERRIDES
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import TARGET_ROWS
+from midrib.server.core.items.voting.expected_votes import votes_not_yet_asked
 from midrib.server.core.members.workload import is_stuck
 from midrib.server.core.tasks.check_record import count_newly_moved
 from midrib.server.features.datasets.schemas import Dashboard, Histogram, Moment, WorkerView

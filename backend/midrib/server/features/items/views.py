@@ -11,7 +11,6 @@ from midrib.formats.stored.axis import read_axis_for_editor
 from midrib.server.core.access.teams import usernames_by_team
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, filter_condition
 from midrib.server.core.items import counters
-from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.flags import open_flags
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import (
@@ -23,6 +22,7 @@ from midrib.server.core.items.status import (
 from midrib.server.core.items.suggestions import suggested_tips
 from midrib.server.core.items.targets import latest_decisions, targets_of
 from midrib.server.core.items.version import is_held_back_for, version_of
+from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.core.sketch import FlawView, Sketch
 from midrib.server.features.items.schemas import (

@@ -47,12 +47,12 @@ class Task(BaseTable):
     # After the lease has expired, this stays true until the item's status is next refreshed.
     holds_slot: Mapped[bool] = mapped_column("holds_place", default=False)
     submission_id: Mapped[int | None]  # the latest submission that was accepted
-    ballots: Mapped[str | None]  # of that submission: see `core.items.ballots`
+    ballots: Mapped[str | None]  # of that submission: see `core.items.voting.ballots`
     flag_reason: Mapped[str | None]  # of a flag on the whole item
     # The flags in that submission, each with its `target_id`, `reason` and `point`.
     target_flags: Mapped[list[dict[str, Any]] | None] = mapped_column(NullableJson)
     is_flag_dismissed: Mapped[bool] = mapped_column(default=False)
-    # These two follow from its item's status: see `core.items.asking`.
+    # These two follow from its item's status: see `core.items.voting.asking`.
     unasked: Mapped[list[int] | None] = mapped_column(NullableJson)
     is_asked_again: Mapped[bool] = mapped_column(server_default=false())
     draft: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)

@@ -14,10 +14,14 @@ from midrib.choices import Integration, Rule
 from midrib.errors import InputError
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.server.core.items.ballots import is_vote
-from midrib.server.core.items.decision_rules import DecisionInputs, DecisionKey, votes_to_compare
-from midrib.server.core.items.stopping_early import is_majority
 from midrib.server.core.items.targets import TARGET_ROWS, TargetRow
+from midrib.server.core.items.voting.ballots import is_vote
+from midrib.server.core.items.voting.decision_rules import (
+    DecisionInputs,
+    DecisionKey,
+    votes_to_compare,
+)
+from midrib.server.core.items.voting.stopping_early import is_majority
 from midrib.server.store.database import execute_core
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target

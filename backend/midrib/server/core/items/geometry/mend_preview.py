@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.geometry.build_targets import apply_strokes, read_shapes
 from midrib.server.core.items.geometry.mended_votes import map_target
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
@@ -16,6 +15,7 @@ from midrib.server.core.items.mending import MendOutlook, Stroke, VoteOutlook
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_VOTE
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item, Member, Submission, Task, User
 from midrib.skeleton.choice import Choice

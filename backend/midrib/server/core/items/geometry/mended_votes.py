@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.ballots import is_vote
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.items.vote_transfer import (
@@ -16,6 +15,7 @@ from midrib.server.core.items.vote_transfer import (
     transferable_answers,
     with_mapped_choice,
 )
+from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Target
 from midrib.skeleton.axis.graph import Axis

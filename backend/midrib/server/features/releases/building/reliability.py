@@ -15,8 +15,8 @@ from midrib.evaluation.detection.pixel_matching import match_pixels
 from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.release.card import Reliability
-from midrib.server.core.items.decision_rules import votes_always_asked
 from midrib.server.core.items.geometry.decide_targets import TargetVotes
+from midrib.server.core.items.voting.decision_rules import votes_always_asked
 from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.features.releases.building.votes import read_votes
 from midrib.server.site import Site

@@ -17,8 +17,8 @@ from midrib.formats.gt.folder import GRAPH, IGNORE, MANIFEST, FolderContents
 from midrib.formats.gt.manifest import parse_manifest
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
-from midrib.server.core.items.decision_rules import quorum_of
 from midrib.server.core.items.geometry.decide_targets import read_item_votes
+from midrib.server.core.items.voting.decision_rules import quorum_of
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.snapshot import (
     Snapshot,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from midrib.choices import Integration
-from midrib.server.core.items.ballots import INCOMPLETE, SHAPE, UNUSABLE
+from midrib.server.core.items.voting.ballots import INCOMPLETE, SHAPE, UNUSABLE
 
 
 def is_majority(count: int, total: int) -> bool:

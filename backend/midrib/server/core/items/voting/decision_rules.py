@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from midrib.choices import Integration
-from midrib.server.core.items.ballots import INCOMPLETE, NO_VOTES, UNUSABLE
-from midrib.server.core.items.stopping_early import fewest_votes_to_settle, is_majority
+from midrib.server.core.items.voting.ballots import INCOMPLETE, NO_VOTES, UNUSABLE
+from midrib.server.core.items.voting.stopping_early import fewest_votes_to_settle, is_majority
 
 # For each target, the agreement of its `votes_to_compare`, or None if it has none.
 FirstAgreements = Sequence[float | None]

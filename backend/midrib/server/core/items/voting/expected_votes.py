@@ -3,7 +3,7 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of
+from midrib.server.core.items.voting.decision_rules import DecisionInputs, quorum_of
 from midrib.server.store.tables import Dataset, Item
 
 

@@ -7,7 +7,7 @@ they hold one. This is a pure function.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from midrib.server.core.items.ballots import ABSTAINED, DECLINED
+from midrib.server.core.items.voting.ballots import ABSTAINED, DECLINED
 
 
 class Request(NamedTuple):

@@ -1,0 +1,1 @@
+"""Counts the votes on each target, with no geometry, and says which more are wanted."""
