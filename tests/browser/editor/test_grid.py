@@ -152,7 +152,7 @@ def test_training_is_in_the_editor_and_the_grid_follows(server, open_grid):
     manager, _ = campaign(server.admin(), gold=1, real=3, **settings | {"votes_needed": 2})
     grid = open_grid(manager)
     expect(grid.page.locator(".canvas")).to_be_visible()
-    grid.press("Enter")
+    grid.press("-", "-", "Enter")
     button(grid.page, "Start the real work").click()
     expect(grid.tiles).to_have_count(3)
     expect(button(grid.page, "Editor")).to_have_count(0)
