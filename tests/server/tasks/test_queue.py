@@ -78,4 +78,5 @@ def test_a_skipped_item_goes_to_others_and_comes_back_on_request(admin):
 def test_a_flag_reaches_the_manager_and_is_no_vote(manager, voters):
     voters[0].ok("PUT", f"/tasks/{voters[0].next_task()['id']}/flag", {"reason": "<b>A hole</b>"})
     item = manager.ok("GET", "/items/1")
-    assert (item["votes"], item["flags"]) == (0, [{"username": "first", "reason": "<b>A hole</b>"}])
+    flags = [(flag["username"], flag["reason"]) for flag in item["flags"]]
+    assert (item["votes"], flags) == (0, [("first", "<b>A hole</b>")])
