@@ -64,7 +64,7 @@ def run_campaign(
         inputs=sum(annotator.inputs for annotator in annotators),
         screens=sum(annotator.screens for annotator in annotators),
         votes=votes,
-        moved=sum(bool(manager.member(name).get("is_editor_only")) for name in names),
+        moved=sum(bool(manager.member(name).get("moved_by")) for name in names),
         endpoints=[t["endpoints"] for path in graphs for t in export.json(path)["targets"]],
     )
     for annotator in annotators:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, EditorPage, accessibility_faults, enter_credentials
+from tests.support.grid_browsing import GridPage
 from tests.support.page_actions import return_to_tab
 from tests.support.people import Export, points_of, rung
 from tests.support.servers import serving
@@ -83,12 +84,13 @@ def test_a_newcomer_gets_from_the_demos_link_to_a_gt_of_their_own(browser, tmp_p
         page = browser.new_page(**DESKTOP)
         page.goto(server.link)
         page.get_by_role("link", name="Start pruning").first.click()
-        editor = EditorPage(page, target)
-        editor.expect_item("fish")
-        editor.prune(pruned)
-        editor.press("Enter")
-        editor.expect_item("gecko")
-        page.get_by_role("link", name="Back to the dataset").click()
+        grid = GridPage(page).look()
+        expect(grid.tiles.first).to_contain_text("fish")
+        assert grid.tiles.count() >= 12
+        grid.click(0, pruned)
+        grid.confirm()
+        expect(page.get_by_text("Nothing is left for you here")).to_be_visible()
+        page.get_by_role("link", name="Back to the dataset").first.click()
 
         expect(page.get_by_role("link", name="fish Final")).to_be_in_viewport()
         expect(page.locator(".plot .title")).to_have_count(2 * 6)
