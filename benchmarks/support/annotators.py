@@ -58,6 +58,7 @@ _TARGET_IN_EDITOR = """() => {
         task => task.item.name === name && task.targets.length === (buttons.length || 1));
     return targets[Math.max(buttons.findIndex(button => button.ariaPressed === "true"), 0)];
 }"""
+_LEVELS_IN_A_TILE = 30
 _NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
@@ -129,7 +130,12 @@ class Annotator:
     def _prune_tile(self, target: Target) -> None:
         """A click that does not do what they meant is undone, and they open the editor."""
         wanted = self.answers[target["id"]] = self.taste(target)
-        kept = set(target["suggested"])
+        rung, kept = _best_level(target, wanted, removal_cost=1, levels=_LEVELS_IN_A_TILE)
+        if rung is not None:
+            tile = self.page.locator(f'.grid-tile[data-target="{target["id"]}"]')
+            tile.hover()
+            tile.locator(f'[data-rung="{rung}"]').click()
+            kept = self._tips_in_tile(target)
         for tip in [*sorted(wanted - kept), *sorted(kept - wanted)]:
             self.page.mouse.click(*self.in_tile(target, tip))
             if (now := self._tips_in_tile(target)) == kept ^ {tip}:
@@ -140,7 +146,7 @@ class Annotator:
             self.page.keyboard.press("o")
             self.page.wait_for_selector(".canvas")
             self.screen()
-            self._finish_in_editor(target | {"suggested": kept})
+            self._edit_branches(target, kept, wanted)
             self.page.wait_for_selector(".grid-tile")
             self.screen()
             return
@@ -150,13 +156,19 @@ class Annotator:
         return set(dots.evaluate_all("dots => dots.map(dot => +dot.dataset.tip)"))
 
     def _finish_in_editor(self, target: Target) -> None:
-        """They step along the ladder where that saves input, and then edit single branches."""
         wanted = self.answers[target["id"]] = self.taste(target)
-        keys, kept = min(
-            _ladder_moves(target), key=lambda move: len(move[0]) + _edit_cost(move[1], wanted)
-        )
-        for key in keys:
-            self.page.keyboard.press(key)
+        rung, kept = _best_level(target, wanted, removal_cost=2)
+        if rung is not None:
+            self._slide_to(len(target["axis"]["ladders"]["autoske"]["rungs"]) - 1 - rung)
+        self._edit_branches(target, kept, wanted)
+
+    def _slide_to(self, value: int) -> None:
+        """One drag of the slider, which is taken to end exactly where they mean it to."""
+        self.page.get_by_role("slider", name="Level of detail").fill(str(value))
+        self.page.evaluate("window.inputs++, document.activeElement.blur()")
+
+    def _edit_branches(self, target: Target, kept: set[int], wanted: set[int]) -> None:
+        """In the editor a click adds a branch, and a click and a key remove one."""
         for tip in [*sorted(wanted - kept), *sorted(kept - wanted)]:
             self.page.mouse.click(*self.page.evaluate(ON_SCREEN, target["tips"][tip]["point"]))
             if tip in kept:
@@ -168,16 +180,22 @@ class Annotator:
         self.screens += 1
 
 
-def _ladder_moves(target: Target) -> list[tuple[str, set[int]]]:
-    """The keys that lead to each rung, with its tips. A suggestion that is no rung stays."""
+def _best_level(
+    target: Target, wanted: set[int], *, removal_cost: int, levels: int | None = None
+) -> tuple[int | None, set[int]]:
+    """The rung that saves the most input, if any does, and the tips that they then have.
+
+    A suggestion that is no rung counts as the nearest one with edits, and those stay at any level.
+    """
     ladder, start = target["axis"]["ladders"]["autoske"], set(target["suggested"])
     rungs = [set(ladder["pool"][first:stop]) for _, first, stop in ladder["rungs"]]
-    if start not in rungs:
-        return [("", start)]
-    at = rungs.index(start)
-    return [("-" * (to - at) + "+" * (at - to), tips) for to, tips in enumerate(rungs)]
+    nearest = min(rungs, key=lambda tips: abs(len(tips) - len(start)))
+    moves = [(at, tips - (nearest - start) | (start - nearest)) for at, tips in enumerate(rungs)]
+    # The page tops up a skeleton with too few tips, which a person could not foresee.
+    moves = [move for move in moves[::-1][:levels] if len(move[1]) >= len(rungs[-1])]
 
+    def cost(move: tuple[int | None, set[int]]) -> int:
+        rung, kept = move
+        return (rung is not None) + len(wanted - kept) + removal_cost * len(kept - wanted)
 
-def _edit_cost(kept: set[int], wanted: set[int]) -> int:
-    """In the editor a click adds a branch, and a click and a key remove one."""
-    return len(wanted - kept) + 2 * len(kept - wanted)
+    return min([(None, start), *moves], key=cost)

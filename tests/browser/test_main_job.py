@@ -85,7 +85,7 @@ def test_a_newcomer_gets_from_the_demos_link_to_a_gt_of_their_own(browser, tmp_p
         page.goto(server.link)
         page.get_by_role("link", name="Start pruning").first.click()
         grid = GridPage(page).look()
-        expect(grid.tiles.first).to_contain_text("fish")
+        expect(grid.tiles.first).to_have_attribute("data-item", "fish")
         assert grid.tiles.count() >= 12
         grid.click(0, pruned)
         grid.confirm()

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browsing import DESKTOP, PHONE, EditorPage, accessibility_faults, button
 from tests.support.fixing import BRIDGE, POST
 from tests.support.grid_browsing import GridPage
+from tests.support.people import rung
 from tests.support.photographs import with_three_targets
 from tests.support.qualifying import campaign
 from tests.support.servers import wait_until
@@ -210,3 +211,22 @@ def test_a_shape_is_fixed_from_its_tile(server, open_grid):
     grid.confirm()
     assert [after] != before
     assert answer_to(grid, after)[0]["tips"] == tips
+
+
+def test_one_click_on_a_tiles_strip_sets_its_level_of_detail(server, open_grid):
+    grid = open_grid(server.admin().with_dataset(same_stars(2), **GRID)).look()
+    first, _ = grid.task_ids()
+    (target,) = grid.person.ok("GET", f"/tasks/{first}")["targets"]
+    grid.tiles.first.hover()
+    second_level = grid.tiles.first.locator("[data-rung]").nth(1)
+    second_level.hover()
+    expect(grid.page.locator(".grid-hint")).to_have_text("Removes 2 endpoints")
+    second_level.click()
+    grid.expect_endpoints(0, 3)
+    grid.press("+")
+    grid.expect_endpoints(0, 4)
+    grid.press("z")
+    grid.expect_endpoints(0, 3)
+    grid.expect_endpoints(1, 5)
+    grid.confirm()
+    assert answer_to(grid, first)[0]["tips"] == rung(target, 3)

@@ -5,6 +5,7 @@ import { useObserved } from "../../ui/hooks/useObserved";
 import type { Size } from "../../ui/tiles/layout";
 import type { GridControls } from "./commands";
 import type { Tile } from "./model/tile";
+import { TileLevels } from "./TileLevels";
 import { TilePicture } from "./TilePicture";
 
 interface Props extends Size {
@@ -77,13 +78,14 @@ export const TileView = memo(function TileView(props: Props) {
         </span>
       )}
       <div className="tile-caption" style={{ width }}>
-        {/* An item's name could give an attention check away, by being out of order. */}
-        <span className="clipped">{target.target.label}</span>
+        {/* Among all the names, one that is out of order would give an attention check away. */}
+        <span className="clipped">{isCurrent ? name : target.target.label}</span>
         {task.work.lost && state !== "gone" && <span className="badge">Will not count</span>}
         <span className="spacer" />
         {action("Open in the editor", Maximize2, () => flow.openInEditor(tile))}
         {action("Skip, flag or call unusable", Ellipsis, () => controls.openMenu(tile))}
       </div>
+      {isCurrent && <TileLevels screen={screen} tile={tile} />}
     </li>
   );
 });

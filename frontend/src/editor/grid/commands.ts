@@ -1,5 +1,6 @@
 /** The grid's commands. The help dialog lists them. */
 
+import { COMMANDS as PRUNING_COMMANDS } from "../pruning/commands";
 import {
   type Command,
   type DialogName,
@@ -55,6 +56,9 @@ function toggleFlag(tile: Tile, { screen, openDialog }: GridControls): void {
   }
 }
 
+const stepLadder = (direction: -1 | 1) =>
+  onCurrent((tile) => tile.isEditable && tile.editor().stepLadder(direction));
+
 const toggleNumbered = (number: number) =>
   single(
     "Remove or add the branch with this number",
@@ -93,6 +97,8 @@ export const GROUPS = {
     ),
   },
   "The tile that is chosen or pointed at": {
+    richer: asInEditor(PRUNING_COMMANDS.richer, stepLadder(-1)),
+    simpler: asInEditor(PRUNING_COMMANDS.simpler, stepLadder(1)),
     open: single(
       "Open it in the editor",
       ["o"],

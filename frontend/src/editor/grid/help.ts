@@ -18,6 +18,10 @@ export const GRID_HELP: Help = {
     ["Click or tap a branch", "Removes it. It stays as a ghost."],
     ["Click or tap a ghost", "Adds it."],
     ["Drag the mouse across branches", "Removes them all."],
+    [
+      "Click the strip at a tile's lower edge",
+      "Sets its level of detail, as the mouse previews it.",
+    ],
     ["Click a corner of the outline", "Grows the branch that the mouse shows there."],
     ["The buttons under a tile", "Open it in the editor, or skip it, flag it or call it unusable."],
   ],

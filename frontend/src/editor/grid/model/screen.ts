@@ -90,6 +90,14 @@ export class Screen extends Observable {
     if (tile.isEditable) tile.apply(edit, at);
   }
 
+  chooseLevel(tile: Tile, rung: number): void {
+    const { add, remove } = tile.editTo(rung);
+    if (!tile.isEditable || !(add.length || remove.length)) return;
+    const editor = tile.editor();
+    editor.slideTo(rung);
+    editor.endSlide();
+  }
+
   toggleUnusable(tile: Tile): void {
     if (!tile.isEditable) return;
     tile.editor().object(isUnusable(tile.target.objection) ? undefined : { unusable: true });

@@ -8,12 +8,16 @@ import { type Edit, growEdit, pruneEdit } from "../../pruning/model/edits";
 import { type Ghost, ghostsOf } from "../../pruning/model/ghosts";
 import { branchesAcross, nearestLine, nearestNode, pickAt } from "../../pruning/model/picking";
 import type { SkeletonEditor } from "../../pruning/model/skeletonEditor";
+import { tipsOf } from "../../pruning/model/steps";
 import type { TargetHistory } from "../../pruning/model/targetHistory";
 import type { Work } from "../../shared/flow/work";
 import { distance, type ShapePoint } from "../../shared/points";
 
 /** A tile counts as seen after this long on screen. It is just under the input guard's time. */
 export const SEEN_MS = 400;
+
+/** Any more would be too narrow to point at, and too rich for a tile. */
+const MOST_LEVELS = 30;
 
 export type GridWork = Work & { editor: SkeletonEditor };
 
@@ -81,6 +85,20 @@ export class Tile extends Observable {
     const { skeleton, geometry } = this.target;
     const tips = sorted([...skeleton.tips, ...this.ghosts.map(({ tip }) => tip)]);
     return tips.sort((a, b) => geometry.bearing(a) - geometry.bearing(b));
+  }
+
+  /** The simplest rungs of the ladder, from few branches to many. */
+  get levels(): number[] {
+    const { geometry, state } = this.target;
+    const { rungs } = geometry.axis.stored.ladders[state.method];
+    return [...rungs.keys()].reverse().slice(0, MOST_LEVELS);
+  }
+
+  /** What a move to that rung would change. As in the editor, edits by hand stay. */
+  editTo(rung: number): Edit {
+    const { skeleton, state } = this.target;
+    const tips = tipsOf(skeleton.axis, { ...state, rung });
+    return { add: without(tips, skeleton.tips), remove: without(skeleton.tips, tips) };
   }
 
   /** The view calls this once all of the tile is drawn. It returns the function that hides it. */
