@@ -16,7 +16,7 @@ export class LastShown {
 
   read(): ShownTask[] {
     try {
-      // The first release stored one task, and not a list.
+      // An older page stored one task, and not a list.
       return [JSON.parse(this.storage.getItem(this.key) ?? "null") ?? []].flat();
     } catch {
       return [];

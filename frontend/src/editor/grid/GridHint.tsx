@@ -1,5 +1,6 @@
 /** The line under the tiles. It says what a click would do, or why it cannot. */
 
+import { CLICK } from "../../ui/input/touch";
 import { useSyncExternalStore } from "react";
 import { plural } from "../../ui/format";
 import { without } from "../pruning/geometry/axis";
@@ -41,6 +42,5 @@ function describeScreen({ tiles }: Screen): string {
     return "Your earlier answers count until you confirm these changes.";
   if (!tiles.some((tile) => tile.isWaiting))
     return "You have confirmed these. You can change them, and confirm again.";
-  const verb = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
-  return `${verb} a branch to remove it, or a dashed one to add it.`;
+  return `${CLICK} a branch to remove it, or a dashed one to add it.`;
 }

@@ -1,6 +1,7 @@
 /** A screen of tiles, all in view, with the buttons that act on the whole of it. */
 
 import "./grid.css";
+import { IS_TOUCH } from "../../ui/input/touch";
 import { Check, type LucideIcon, Redo2, StepBack, Undo2 } from "lucide-react";
 import { type CSSProperties, useEffect, useMemo, useRef, useState } from "react";
 import { useObserved } from "../../ui/hooks/useObserved";
@@ -23,7 +24,7 @@ import { TileView } from "./TileView";
 
 // These are in CSS pixels. The style sheet gets them as variables.
 const [GAP, MAX_SIDE] = [8, 440];
-const CAPTION = matchMedia("(pointer: coarse)").matches ? 36 : 28;
+const CAPTION = IS_TOUCH ? 36 : 28;
 
 /** On a narrow screen the hint has a line of its own. */
 const footerHeight = () => (matchMedia("(width < 35rem)").matches ? 84 : 56);

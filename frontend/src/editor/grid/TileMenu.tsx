@@ -1,5 +1,6 @@
 /** What can be said of a tile besides its skeleton. */
 
+import { flagIn, isUnusable } from "../pruning/model/objection";
 import { Ban, Flag, type LucideIcon, Maximize2, SkipForward, Undo2 } from "lucide-react";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import type { Command } from "../shared/controls";
@@ -36,14 +37,14 @@ export function TileMenu({ controls, tile, onClose }: Props) {
       <div className="choices tile-menu">
         {option(COMMANDS.open, Maximize2, "Open it in the editor")}
         {task.leaving?.kind === "skip" && option(COMMANDS.skip, Undo2, "Do not skip it")}
-        {(task.leaving?.kind === "flag" || (objection && "flag" in objection)) &&
+        {(task.leaving?.kind === "flag" || flagIn(objection)) &&
           option(COMMANDS.flag, Undo2, "Take the flag back")}
         {tile.isEditable && (
           <>
-            {objection && "unusable" in objection
+            {isUnusable(objection)
               ? option(COMMANDS.unusable, Undo2, "It is usable after all")
               : option(COMMANDS.unusable, Ban, "Unusable: no skeleton of it is worth having")}
-            {!(objection && "flag" in objection) &&
+            {!flagIn(objection) &&
               tile.canBeFlagged &&
               option(COMMANDS.flag, Flag, "Flag it: its shape is wrong")}
           </>

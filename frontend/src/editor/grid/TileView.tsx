@@ -1,3 +1,4 @@
+import { flagIn } from "../pruning/model/objection";
 import { Ban, Ellipsis, Flag, type LucideIcon, Maximize2, SkipForward } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import { plural } from "../../ui/format";
@@ -94,6 +95,6 @@ export const TileView = memo(function TileView(props: Props) {
 function markOf({ task, target }: Tile): { Icon: LucideIcon; text: string } | undefined {
   const { objection } = target;
   if (task.leaving?.kind === "skip") return { Icon: SkipForward, text: "Skipped" };
-  if (task.leaving || (objection && "flag" in objection)) return { Icon: Flag, text: "Flagged" };
+  if (task.leaving || flagIn(objection)) return { Icon: Flag, text: "Flagged" };
   return objection && { Icon: Ban, text: "Unusable" };
 }

@@ -1,5 +1,6 @@
 /** The grid's commands. The help dialog lists them. */
 
+import { flagIn } from "../pruning/model/objection";
 import { COMMANDS as PRUNING_COMMANDS } from "../pruning/commands";
 import {
   type Command,
@@ -48,7 +49,7 @@ function toggleFlag(tile: Tile, { screen, openDialog }: GridControls): void {
   const { objection } = tile.target;
   if (tile.task.leaving?.kind === "flag") screen.leave(tile, undefined);
   else if (!tile.isEditable) return;
-  else if (objection && "flag" in objection) tile.editor().object(undefined);
+  else if (flagIn(objection)) tile.editor().object(undefined);
   else if (tile.canBeFlagged) {
     // The dialog flags the target that the task's editor is turned to.
     tile.editor();

@@ -44,13 +44,13 @@ async function cropTargets(taskId: number, { targets }: SkeletonEditor): Promise
   if (!response.ok) throw new Error(`The photograph came with the status ${response.status}.`);
   const photograph = await createImageBitmap(await response.blob());
   try {
-    return await Promise.all(targets.map(({ geometry }) => cropAround(geometry.box, photograph)));
+    return await Promise.all(targets.map(({ geometry }) => cropSurroundings(geometry.box, photograph)));
   } finally {
     photograph.close();
   }
 }
 
-async function cropAround(box: Box, photograph: ImageBitmap): Promise<Crop> {
+async function cropSurroundings(box: Box, photograph: ImageBitmap): Promise<Crop> {
   const [boxWidth, boxHeight] = [box.right - box.left, box.bottom - box.top];
   const span = (from: number, own: number, other: number, limit: number) => {
     const margin = (SURROUNDINGS * Math.max(own, MAX_ASPECT * other) - own) / 2 + 2;

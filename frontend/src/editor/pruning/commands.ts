@@ -12,7 +12,6 @@ import {
   TASK_COMMANDS,
   VIEW_COMMANDS,
 } from "../shared/controls";
-import { isUnusable } from "./model/objection";
 import type { SkeletonEditor } from "./model/skeletonEditor";
 import type { ToolName } from "./tools";
 
@@ -53,10 +52,6 @@ function growPointedTip({ editor }: PruneControls): void {
 
 function boxPointedTip({ editor, tool }: PruneControls): void {
   if (tool === "box") editor.boxPointedTip({ toggle: true });
-}
-
-function toggleUnusable({ editor }: PruneControls): void {
-  editor.object(isUnusable(editor.target.objection) ? undefined : { unusable: true });
 }
 
 function cancelOrDismiss({ editor, flow }: PruneControls): void {
@@ -109,7 +104,7 @@ export const GROUPS = {
   },
   Item: {
     ...TASK_COMMANDS,
-    unusable: single("Unusable: no skeleton of it is worth having", ["q"], toggleUnusable),
+    unusable: single("Unusable: no skeleton of it is worth having", ["q"], (c) => c.editor.toggleUnusable()),
     nextTarget: single("Next target", ["t"], (c) => c.editor.showTarget(c.editor.active + 1)),
   },
 };

@@ -9,8 +9,8 @@ import type { VersionedAnswer } from "../../api/schema";
 export type SavedAnswer = Omit<VersionedAnswer, "version">;
 
 /**
- * Drafts outlast upgrades. A change to either editor's state needs a new version, and a conversion
- * in `restoreState`.
+ * Drafts outlast upgrades. A change to either editor's state, other than a new optional field,
+ * needs a new version and a conversion in `restoreState`.
  */
 const FORMAT_VERSION = 1;
 

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, inItem } from "../../api/client";
 import { FAST_POLL_MS, SLOW_POLL_MS } from "../../api/queryClient";
 import type { DatasetView, DecidedItems, ItemFixes, ItemView, ReviewQueue } from "../../api/schema";
-import type { GridSource, Order } from "./grid/acceptingModel";
+import type { AcceptingSource, Order } from "./grid/acceptingModel";
 
 export type ReviewedItem = ItemView & { fixes: ItemFixes };
 
@@ -57,7 +57,7 @@ export function dropTarget({ id, version }: ItemView, target_id: number) {
   return bodyOf(api.DELETE("/api/v1/items/{item_id}/targets/{target_id}", { params }));
 }
 
-export function gridSourceOf(datasetId: number, order: Order): GridSource {
+export function acceptingSourceOf(datasetId: number, order: Order): AcceptingSource {
   const dataset = inDataset(datasetId);
   return {
     read(targets, after) {

@@ -168,7 +168,7 @@ export class Hand {
 const isConfirmed = ({ work }: HeldTask) =>
   work.editor.targets.every(({ isAsked, confirmedIn }) => !isAsked || confirmedIn);
 
-/** The editor has shown nothing yet, though a new one counts its first target as seen. */
+/** The editor has shown nothing yet, though a new one counts the target that it opens on as seen. */
 function inGrid(work: Work): GridWork {
   const { editor } = work as GridWork;
   editor.isInGrid = true;

@@ -3,7 +3,7 @@
 import { Observable } from "../../../observable";
 import { isClosed } from "../../../saving/workStatus";
 import type { Edit } from "../../pruning/model/edits";
-import { isUnusable, type Objection } from "../../pruning/model/objection";
+import type { Objection } from "../../pruning/model/objection";
 import type { TargetHistory } from "../../pruning/model/targetHistory";
 import type { ShapePoint } from "../../shared/points";
 import type { HeldTask, Tile } from "./tile";
@@ -99,8 +99,7 @@ export class Screen extends Observable {
   }
 
   toggleUnusable(tile: Tile): void {
-    if (!tile.isEditable) return;
-    tile.editor().object(isUnusable(tile.target.objection) ? undefined : { unusable: true });
+    if (tile.isEditable) tile.editor().toggleUnusable();
   }
 
   toggleSkip(tile: Tile): void {

@@ -6,7 +6,7 @@ import { indicesWhere, type Pen } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import type { Viewport } from "../../shared/canvas/viewport";
 import type { ShapePoint } from "../../shared/points";
-import type { Objection } from "../model/objection";
+import { flagIn, type Objection } from "../model/objection";
 import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import { differenceOf, MARKS, ON_A_LOOP, type Scene, STYLES, sceneOf } from "./scene";
@@ -133,7 +133,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
     palette.halo,
     2,
   );
-  const place = target.objection && "flag" in target.objection && target.objection.flag.point;
+  const place = flagIn(target.objection)?.point;
   if (!place) return;
   pen.context.globalAlpha = 1;
   const ring = pen.dots([{ x: place[0], y: place[1] } as ShapePoint], 12);

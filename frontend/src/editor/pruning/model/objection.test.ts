@@ -57,6 +57,14 @@ test("a target that is not asked for is passed over, and gets a vote only if it 
   expect(said(reloaded(editor))).toEqual([{ abstains: true }, {}, {}]);
 });
 
+test("a draft that opens on a later target still shows the first before it is submitted", () => {
+  const drafted = new SkeletonEditor([target(1), target(2)]);
+  drafted.active = 1;
+  const editor = reloaded(drafted);
+  expect([editor.active, editor.prepareToSubmit(), editor.active]).toEqual([1, false, 0]);
+  expect(editor.prepareToSubmit()).toBe(true);
+});
+
 test("a click anywhere on a ghost picks its tip, and the ghost goes once it is grown", () => {
   const { suggested } = target(1);
   const [tip] = without(VECTORS.rough.axis.ladders.autoske.pool, suggested);

@@ -11,3 +11,6 @@ export function objectionIn(answer?: TargetAnswerInput): Objection | undefined {
 }
 
 export const isUnusable = (objection?: Objection) => Boolean(objection && "unusable" in objection);
+
+export const flagIn = (objection?: Objection) =>
+  objection && "flag" in objection ? objection.flag : undefined;

@@ -1,12 +1,6 @@
-/**
- * The pruning editor's model: the task's targets, and what the person points at or has selected.
- */
+/** The pruning editor's model: what the person points at or has selected, and their edits. */
 
-import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
-import { Observable } from "../../../observable";
-import type { FixSteps } from "../../fixing/model/fixSteps";
 import type { Strand } from "../../network/model/strands";
-import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
 import { sameTips, type Tips, without } from "../geometry/axis";
 import type { Branch } from "../geometry/skeleton";
@@ -21,11 +15,10 @@ import {
   tipsAfter,
 } from "./edits";
 import { nextInCycle } from "./nextInCycle";
-import type { Objection } from "./objection";
+import { isUnusable, type Objection } from "./objection";
 import { isVisible, type Pick } from "./picking";
-import { SHAPE_SETUP } from "./setup";
 import { type Method, nextRung, withEdit } from "./steps";
-import { type MadeIn, TargetHistory, type UndoTrail } from "./targetHistory";
+import { TaskTargets } from "./taskTargets";
 
 /** What the pending edit would do. */
 export interface Preview {
@@ -39,20 +32,9 @@ export interface Preview {
 /** A drag that has not ended. */
 export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
 
-interface EditorState {
-  active: number;
-  trails: UndoTrail[];
-  /** By the target's position. */
-  fixSteps?: Record<number, FixSteps>;
-  /** By the target's id. */
-  confirmed?: Record<number, MadeIn | undefined>;
-}
-
 const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
-export class SkeletonEditor extends Observable {
-  readonly targets: TargetHistory[];
-  active = 0;
+export class SkeletonEditor extends TaskTargets {
   selection: Branch[] = [];
   boxes: Box[] = [];
   hover?: Pick;
@@ -69,39 +51,7 @@ export class SkeletonEditor extends Observable {
    * this callback must call `measurePending` a little later.
    */
   onMeasurePending?: () => void;
-  /** The targets that have been on screen. */
-  readonly seen = new Set<number>();
-  /** A grid gives each target its own turn, so the editor does not lead through the others. */
-  isInGrid = false;
-  fixSteps: EditorState["fixSteps"];
   private sliding = false;
-
-  constructor(
-    targets: TaskTarget[],
-    saved?: SavedAnswer | null,
-    readonly setup = SHAPE_SETUP,
-  ) {
-    super();
-    const savedFor = (id: number) => saved?.targets?.find((answer) => answer.id === id);
-    this.targets = targets.map((target) => new TargetHistory(target, setup, savedFor(target.id)));
-    this.active = Math.max(
-      this.targets.findIndex(({ isAsked }) => isAsked),
-      0,
-    );
-    this.seen.add(this.active);
-    restoreState(saved, ({ active, trails, confirmed, fixSteps }: EditorState) => {
-      this.fixSteps = fixSteps;
-      for (const [index, target] of this.targets.entries()) {
-        target.restoreTrail(trails[index]);
-        target.confirmedIn = confirmed?.[target.target.id];
-      }
-      if (this.targets[active]) this.showTarget(active);
-    });
-  }
-
-  get target(): TargetHistory {
-    return this.targets[this.active];
-  }
 
   /** The endpoint, or the tip that a branch could grow to, that is pointed at. */
   get pointedTip(): number | undefined {
@@ -123,34 +73,6 @@ export class SkeletonEditor extends Observable {
    */
   get isMarking(): boolean {
     return this.selection.length + this.boxes.length > 0;
-  }
-
-  /** A target that has not been looked at, and so must not be submitted yet. */
-  get unseenTarget(): number | undefined {
-    if (this.isInGrid) return undefined;
-    return this.unseenTargets.find((index) => !this.targets[index].confirmedIn);
-  }
-
-  private get unseenTargets(): number[] {
-    return [...this.targets.keys()].filter(
-      (at) => !this.seen.has(at) && !this.targets[at].abstains,
-    );
-  }
-
-  /** It counts as made in a grid if any target was confirmed there and never seen here. */
-  answer(): { targets: TargetAnswerOutput[]; made_in?: MadeIn } {
-    const targets = this.targets.map((target) => target.answer());
-    const isFromGrid = this.unseenTargets.some((at) => this.targets[at].confirmedIn === "grid");
-    return isFromGrid ? { targets, made_in: "grid" } : { targets };
-  }
-
-  /** The answer, and what else a reload needs. */
-  draft(changes?: Partial<EditorState>): SavedAnswer {
-    const state: EditorState = { active: this.active, trails: this.targets.map((t) => t.trail) };
-    const confirmed = this.targets.filter(({ confirmedIn }) => confirmedIn);
-    if (confirmed.length)
-      state.confirmed = Object.fromEntries(confirmed.map((t) => [t.target.id, t.confirmedIn]));
-    return withState(this.answer(), { ...state, fixSteps: this.fixSteps, ...changes });
   }
 
   /**
@@ -294,6 +216,10 @@ export class SkeletonEditor extends Observable {
   /** Objects to the target on screen. With no objection, it takes an earlier one back. */
   object(objection?: Objection): void {
     this.revisit(this.target.index, objection);
+  }
+
+  toggleUnusable(): void {
+    this.object(isUnusable(this.target.objection) ? undefined : { unusable: true });
   }
 
   stepLadder(direction: -1 | 1): void {

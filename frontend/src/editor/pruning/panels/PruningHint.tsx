@@ -3,6 +3,7 @@
  * cannot be made.
  */
 
+import { IS_TOUCH } from "../../../ui/input/touch";
 import { Flag, Wrench } from "lucide-react";
 import { formatMeasure, plural } from "../../../ui/format";
 import { FIX_COMMANDS } from "../../fixing/commands";
@@ -20,7 +21,6 @@ import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import type { ToolName } from "../tools";
 
-const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
 
 const OBSTACLES: Record<Obstacle, string> = {
   loop: "This branch is part of a loop round a hole, so it cannot be pruned. Is the hole a mistake?",

@@ -1,3 +1,4 @@
+import "./helpDialog.css";
 import { useDataset } from "../../../features/datasets/requests";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Guidelines } from "../../../ui/Guidelines";

@@ -17,7 +17,7 @@ import { arrange, capacityOf } from "../../../ui/tiles/layout";
 import { useSize } from "../../../ui/tiles/useSize";
 import { ItemReview } from "../ItemReview";
 import { targetQuery } from "../links";
-import { gridSourceOf, itemQuery, useItem } from "../requests";
+import { acceptingSourceOf, itemQuery, useItem } from "../requests";
 import { AcceptingModel, type Order, type Tile } from "./acceptingModel";
 import { DecidedTile } from "./DecidedTile";
 import { GridNotices } from "./GridNotices";
@@ -34,7 +34,7 @@ interface Props {
 
 export function AcceptingGrid(props: Props) {
   const { dataset, order } = props;
-  const start = () => new AcceptingModel(gridSourceOf(dataset.id, order), order);
+  const start = () => new AcceptingModel(acceptingSourceOf(dataset.id, order), order);
   const [model, setModel] = useState(start);
   const [opened, setOpened] = useState<Tile>();
   useEffect(() => void model.read(), [model]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { DecidedItem } from "../../../api/schema";
-import { AcceptingModel, type GridSource, type Order, type Tile } from "./acceptingModel";
+import { AcceptingModel, type AcceptingSource, type Order, type Tile } from "./acceptingModel";
 
 /** Each item is given as its targets' labels, one letter for each. */
 async function open(labels: string[], order: Order = "agreement") {
@@ -10,7 +10,7 @@ async function open(labels: string[], order: Order = "agreement") {
     targets: [...letters].map((label) => ({ label, agreement: null })),
   })) as DecidedItem[];
   const server = { accepted: [] as number[], isDown: false };
-  const source: GridSource = {
+  const source: AcceptingSource = {
     read: async (count, after = 0) => ({
       count: items.length,
       flagged: 0,

@@ -15,7 +15,7 @@ import { Observable } from "../../../observable";
 
 export type Order = "agreement" | "label";
 
-export interface GridSource {
+export interface AcceptingSource {
   /** The items that follow the item `after`, with about that many targets. */
   read(targets: number, after?: number): Promise<DecidedItems>;
   accept(items: SeenItem[]): Promise<AcceptanceResult[]>;
@@ -58,10 +58,10 @@ export class AcceptingModel extends Observable {
   private isReading = false;
   private last?: number;
   private readonly known = new Set<number>();
-  private readonly source: GridSource;
+  private readonly source: AcceptingSource;
   private readonly order: Order;
 
-  constructor(source: GridSource, order: Order) {
+  constructor(source: AcceptingSource, order: Order) {
     super();
     [this.source, this.order] = [source, order];
   }
