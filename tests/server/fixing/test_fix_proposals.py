@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from midrib.server.core.fixing import fix_shape
+from midrib.server.core.fixing import accepting, fix_shape
 from tests.support.checks import batch, is_check, with_tripods
 from tests.support.fixing import (
     BRIDGE,
@@ -45,6 +45,17 @@ def test_another_persons_work_on_the_target_makes_it_a_proposal(admin, work):
     )
     if position:
         assert bo.next_task()["saved"]["targets"][1]["tips"] == edited["targets"][1]["tips"]
+
+
+def test_a_proposals_axis_is_computed_once_but_its_cost_follows_the_votes(admin, monkeypatch):
+    manager = with_wrong_shapes(admin)
+    ann, bo = map(manager.invite, ("ann", "bo"))
+    theirs = bo.next_task()
+    fix(ann, ann.next_task(), 0, [KNIFE])
+    assert proposals(manager)[0]["votes"] == []
+    monkeypatch.delattr(accepting, "fixed_target")
+    bo.ok("PUT", f"/tasks/{theirs['id']}/submission", answer(theirs))
+    assert [vote["username"] for vote in proposals(manager)[0]["votes"]] == ["bo"]
 
 
 def test_what_happens_while_the_axis_is_computed_counts(admin, monkeypatch):

@@ -13,9 +13,7 @@ from scipy.spatial import KDTree
 from midrib.choices import Metric
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget, as_targets, connect
-from midrib.evaluation.detection.pixel_matching import (
-    suppress_non_maxima,
-)
+from midrib.evaluation.detection.pixel_matching import suppress_non_maxima
 from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
 from midrib.evaluation.detection.truth import Truth
 from midrib.evaluation.kernels.thinning import thin

@@ -1,8 +1,8 @@
 /** The line under the tiles. It says what a click would do, or why it cannot. */
 
-import { CLICK } from "../../ui/input/touch";
 import { useSyncExternalStore } from "react";
 import { plural } from "../../ui/format";
+import { CLICK } from "../../ui/input/touch";
 import { without } from "../pruning/geometry/axis";
 import { type Obstacle, tipsAfter } from "../pruning/model/edits";
 import { lostWarning } from "../shared/answerWords";

@@ -1,12 +1,12 @@
 /** A screen of tiles, all in view, with the buttons that act on the whole of it. */
 
 import "./grid.css";
-import { IS_TOUCH } from "../../ui/input/touch";
 import { Check, type LucideIcon, Redo2, StepBack, Undo2 } from "lucide-react";
 import { type CSSProperties, useEffect, useMemo, useRef, useState } from "react";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { firstClick } from "../../ui/input/firstClick";
 import { handleKey } from "../../ui/input/keyboard";
+import { IS_TOUCH } from "../../ui/input/touch";
 import { toasts } from "../../ui/Toasts";
 import { useTheme } from "../../ui/theme";
 import { arrange, type Size } from "../../ui/tiles/layout";

@@ -1,8 +1,8 @@
 /** What can be said of a tile besides its skeleton. */
 
-import { flagIn, isUnusable } from "../pruning/model/objection";
 import { Ban, Flag, type LucideIcon, Maximize2, SkipForward, Undo2 } from "lucide-react";
 import { Dialog } from "../../ui/dialogs/Dialog";
+import { flagIn, isUnusable } from "../pruning/model/objection";
 import type { Command } from "../shared/controls";
 import { Key } from "../shared/panels/CommandButton";
 import { COMMANDS, type GridControls } from "./commands";

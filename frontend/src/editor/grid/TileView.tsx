@@ -1,9 +1,9 @@
-import { flagIn } from "../pruning/model/objection";
 import { Ban, Ellipsis, Flag, type LucideIcon, Maximize2, SkipForward } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import { plural } from "../../ui/format";
 import { useObserved } from "../../ui/hooks/useObserved";
 import type { Size } from "../../ui/tiles/layout";
+import { flagIn } from "../pruning/model/objection";
 import type { GridControls } from "./commands";
 import type { Tile } from "./model/tile";
 import { TileLevels } from "./TileLevels";

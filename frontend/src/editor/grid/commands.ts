@@ -1,7 +1,7 @@
 /** The grid's commands. The help dialog lists them. */
 
-import { flagIn } from "../pruning/model/objection";
 import { COMMANDS as PRUNING_COMMANDS } from "../pruning/commands";
+import { flagIn } from "../pruning/model/objection";
 import {
   type Command,
   type DialogName,

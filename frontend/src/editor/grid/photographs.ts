@@ -44,7 +44,9 @@ async function cropTargets(taskId: number, { targets }: SkeletonEditor): Promise
   if (!response.ok) throw new Error(`The photograph came with the status ${response.status}.`);
   const photograph = await createImageBitmap(await response.blob());
   try {
-    return await Promise.all(targets.map(({ geometry }) => cropSurroundings(geometry.box, photograph)));
+    return await Promise.all(
+      targets.map(({ geometry }) => cropSurroundings(geometry.box, photograph)),
+    );
   } finally {
     photograph.close();
   }

@@ -104,7 +104,9 @@ export const GROUPS = {
   },
   Item: {
     ...TASK_COMMANDS,
-    unusable: single("Unusable: no skeleton of it is worth having", ["q"], (c) => c.editor.toggleUnusable()),
+    unusable: single("Unusable: no skeleton of it is worth having", ["q"], (c) =>
+      c.editor.toggleUnusable(),
+    ),
     nextTarget: single("Next target", ["t"], (c) => c.editor.showTarget(c.editor.active + 1)),
   },
 };

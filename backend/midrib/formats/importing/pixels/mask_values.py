@@ -1,5 +1,6 @@
 """Analyses a picture's values: which of them form areas, and which only soften an edge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ from midrib.skeleton.arrays import Mask
 ValueArray = NDArray[Any]
 
 CLASS_NUMBER_LIMIT = 64  # Values below this are too dark to see, so they must be class numbers.
+_VOIDS, VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
 _SMALLEST_AREA = 8  # pixels; the noise of a JPEG has few patches as large
 _EDGE_REACH = 3
 _SAME_COLOUR = 40  # of 255
@@ -278,3 +280,14 @@ def _distance(colours: ValueArray, colour: ValueArray) -> ValueArray:
 
 def _dilated(mask: Mask, reach: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)) > 0
+
+
+def void_values(pixels: PictureValues, values: Sequence[Any]) -> list[Any]:
+    """Returns those of a label map's sorted values that mark neither an object nor background."""
+    if not pixels.has_numbers:
+        return [value for value in values if value == VOID_COLOUR]
+    top = values[-1] if values[-1] in _VOIDS else None
+    # In a palette, 255 may also be the index of a grey, or the last of many objects.
+    is_coloured = pixels.is_paletted and pixels.colours.ndim == 3 and 254 not in values
+    is_void = top and (is_coloured or all(value < CLASS_NUMBER_LIMIT for value in values[:-1]))
+    return [value for value in values if value < 0 or (is_void and value == top)]

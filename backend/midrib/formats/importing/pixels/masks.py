@@ -15,6 +15,7 @@ from midrib.formats.importing.options import ImportOptions, parse_values
 from midrib.formats.importing.pixels.alpha import hides_areas, with_alpha_as_value, without_margin
 from midrib.formats.importing.pixels.mask_values import (
     CLASS_NUMBER_LIMIT,
+    VOID_COLOUR,
     PictureValues,
     border_of,
     commonest,
@@ -23,6 +24,7 @@ from midrib.formats.importing.pixels.mask_values import (
     is_stepped,
     quantize_flat_colours,
     threshold_halfway,
+    void_values,
 )
 from midrib.formats.importing.pixels.plain_background import cut_out_shape, drawn_lines
 from midrib.formats.importing.pixels.rectangles import is_box, is_framed, rim_of
@@ -34,7 +36,6 @@ from midrib.skeleton.arrays import Mask
 PicturePurpose = Literal["shape", "mask", "cut-out", "line"]
 
 _BLACK, _WHITE = 0, 0xFFFFFF
-_VOIDS, _VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
 _SHADE = 40  # of 255; how far from black or white a paint program's fill may be
 
 
@@ -151,7 +152,7 @@ class _Reader:
         is_of_objects = self.rules.masks != "binary" and commonest(border_of(pixels.values)) == 0
         if is_of_objects and 0 not in kept and is_label_map(pixels):
             return [value for value in pixels.distinct if value != 0 and value not in kept]
-        voids = self._voids(pixels.distinct) if len(pixels.distinct) > 2 else []
+        voids = void_values(pixels, pixels.distinct) if len(pixels.distinct) > 2 else []
         return [value for value in voids if value not in kept]
 
     def _from_alpha(self, opaque: Mask) -> list[Region]:
@@ -219,7 +220,7 @@ class _Reader:
         is_mask = self.purpose == "mask"
         if pixels.is_lossy and is_mask and np.ptp(pixels.colours) < 16:
             raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
-        if len(distinct) == 2 and is_mask and pixels.colour_of(distinct[1]) == _VOID_COLOUR:
+        if len(distinct) == 2 and is_mask and pixels.colour_of(distinct[1]) == VOID_COLOUR:
             return self._from_label_map(0)
         light = threshold_halfway(pixels).light
         if not light.any():  # its colours are equally bright
@@ -273,7 +274,7 @@ class _Reader:
         pixels, border = self.pixels, border_of(self.pixels.values)
         outside, is_plain = commonest(border), self.rules.masks == "auto"
         colour = pixels.colour_of(outside)
-        is_paper = colour == _WHITE and outside not in self._voids(pixels.distinct)
+        is_paper = colour == _WHITE and outside not in void_values(pixels, pixels.distinct)
         if outside < 0:
             raise self._values_question(f"Its background could be {outside} or 0.")
         if 0 in pixels.distinct and not (is_paper and (border == 0).mean() < 0.1):
@@ -309,18 +310,8 @@ class _Reader:
             self.notes.append("Each of its values is a target. --masks binary joins them.")
         return self._regions(kept)
 
-    def _voids(self, values: Sequence[Any]) -> list[Any]:
-        pixels = self.pixels
-        if not pixels.has_numbers:
-            return [value for value in values if value == _VOID_COLOUR]
-        top = values[-1] if values[-1] in _VOIDS else None
-        # In a palette, 255 may also be the index of a grey, or the last of many objects.
-        is_coloured = pixels.is_paletted and pixels.colours.ndim == 3 and 254 not in values
-        is_void = top and (is_coloured or all(value < CLASS_NUMBER_LIMIT for value in values[:-1]))
-        return [value for value in values if value < 0 or (is_void and value == top)]
-
     def _without_void(self, values: list[Any], within: Mask | None = None) -> list[Any]:
-        if voids := self._voids(values):
+        if voids := void_values(self.pixels, values):
             self.void = np.isin(self.pixels.values, voids) & (True if within is None else within)
             self.notes.append(
                 f"Its {self._format_values(voids)} is read as void. --values can keep it."

@@ -1,5 +1,7 @@
 """Accepts a fix proposal for a manager, and works out beforehand what that would cost."""
 
+from functools import lru_cache
+
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fixing.fixed_target import FixedTarget, fixed_target, shape_inputs
 from midrib.server.core.fixing.open_proposals import (
@@ -48,15 +50,24 @@ def accept(site: Site, request: AcceptFixRequest) -> None:
 def costs_of_proposals(site: Site, item_id: int) -> dict[int, list[VoteOutlook]]:
     with site.read() as db:
         item = db.get_one(Item, item_id)
-        dataset, proposals = db.get_one(Dataset, item.dataset_id), open_proposals(db, item)
+        proposals = open_proposals(db, item)
         targets = targets_of(db, item.id, item.revision)
     costs = {}
     for found in proposals:
-        fixed, position = _compute(site, dataset, item, found), found.target.position
+        fixed, position = _foreseen(site, item_id, found.proposal.id), found.target.position
         with site.read() as db:
             suggestion = suggested_in_place_of(db, targets[position], fixed.target)
             costs[found.proposal.id] = vote_outlooks(db, item, position, fixed.mapping, suggestion)
     return costs
+
+
+@lru_cache(maxsize=16)
+def _foreseen(site: Site, item_id: int, proposal_id: int) -> FixedTarget:
+    """A manager's page asks again and again. An open proposal and its shape never change."""
+    with site.read() as db:
+        item = db.get_one(Item, item_id)
+        dataset, found = db.get_one(Dataset, item.dataset_id), require_open(db, item, proposal_id)
+    return _compute(site, dataset, item, found)
 
 
 def _compute(site: Site, dataset: Dataset, item: Item, found: OpenProposal) -> FixedTarget:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, IS_FLAG
+from midrib.server.core.items.status import HAS_FLAG, IS_BY_MEMBER, IS_CURRENT_TASK, IS_FLAG
 from midrib.server.store.tables import Item, Member, Task, User
 
 
@@ -39,8 +39,8 @@ def open_flags(db: Session, item_ids: Collection[int]) -> dict[int, list[OpenFla
 
 def flag_reasons(db: Session, item_id: int, revision: int) -> list[str]:
     """The reasons of all the flags on that revision, whether they are open or not."""
-    found = select(Task.flag_reason, Task.target_flags).filter_by(
-        item_id=item_id, revision=revision
+    found = select(Task.flag_reason, Task.target_flags).where(
+        Task.item_id == item_id, Task.revision == revision, HAS_FLAG
     )
     reasons = []
     for item_reason, target_flags in db.execute(found.order_by(Task.id)):

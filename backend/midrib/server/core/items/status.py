@@ -46,7 +46,8 @@ IS_BY_MEMBER = (Member.dataset_id == Task.dataset_id) & (Member.user_id == Task.
 IS_VOTE = (Task.kind == PRUNE) & (Task.state == "submitted") & ~Member.is_excluded
 _FLAGS_ITEM = (Task.state == "flagged") & Task.target_flags.is_(None) & Task.spoiled.is_(None)
 _FLAGS_TARGETS = Task.target_flags.is_not(None) & ((Task.kind == PRUNE) | (Task.kind == "gold"))
-IS_FLAG = (_FLAGS_ITEM | _FLAGS_TARGETS) & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
+HAS_FLAG = _FLAGS_ITEM | _FLAGS_TARGETS  # one on an attention check is not about the shape
+IS_FLAG = HAS_FLAG & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
 
 # A target with this many open flags is given to nobody else until a manager has seen to it.
 _FLAGS_THAT_HOLD = 3

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.permissions import managed_dataset
-from midrib.server.core.errors import InvalidError, UnavailableError
+from midrib.server.core.errors import ConflictError, InvalidError, UnavailableError
 from midrib.server.core.fixing import open_proposals
 from midrib.server.core.fixing.schemas import AcceptFixRequest, FixCostsRequest
 from midrib.server.core.item_access import viewable_item
@@ -31,7 +31,8 @@ async def read_fixes(item_id: PathId, caller: Caller, request: Request) -> ItemF
 
     alive, fixes = await run_in_threadpool(read)
     if fixes.proposals:
-        with suppress(UnavailableError, InvalidError):  # they can still be seen, and declined
+        # Without their costs they can still be seen, and declined.
+        with suppress(ConflictError, InvalidError, UnavailableError):
             reply = await call_worker(
                 request.app.state.rpc, alive, FixCostsRequest(item_id=item_id)
             )

@@ -1,4 +1,7 @@
-"""Asks a person's grid votes again: they stop counting, and their items open for new ones."""
+"""Withdraws a person's grid votes: they stop counting, and their items open for new ones.
+
+The pages call this "Ask again".
+"""
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, aliased
@@ -21,7 +24,7 @@ def count_grid_votes(db: Session, member: Member) -> GridVoteCount:
     return GridVoteCount(votes=votes, reviewed=reviewed)
 
 
-def ask_again(db: Session, member: Member) -> None:
+def withdraw(db: Session, member: Member) -> None:
     """The person is moved too, so that any new vote of theirs comes from the editor.
 
     It withdraws one chunk at once, and leaves the rest to a job.

@@ -98,7 +98,7 @@ def ask_grid_votes_again(dataset_id: PathId, member_id: PathId, caller: Caller) 
     """
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
-        grid_votes.ask_again(db, actions.lock_member(db, dataset, member_id))
+        grid_votes.withdraw(db, actions.lock_member(db, dataset, member_id))
 
 
 def _members(db: Session, user: Identity, dataset: Dataset) -> list[MemberView]:

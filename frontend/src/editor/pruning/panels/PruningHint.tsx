@@ -3,9 +3,9 @@
  * cannot be made.
  */
 
-import { IS_TOUCH } from "../../../ui/input/touch";
 import { Flag, Wrench } from "lucide-react";
 import { formatMeasure, plural } from "../../../ui/format";
+import { IS_TOUCH } from "../../../ui/input/touch";
 import { FIX_COMMANDS } from "../../fixing/commands";
 import { isFixTool } from "../../fixing/tools";
 import { NETWORK_COMMANDS } from "../../network/commands";
@@ -20,7 +20,6 @@ import type { Obstacle } from "../model/edits";
 import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import type { ToolName } from "../tools";
-
 
 const OBSTACLES: Record<Obstacle, string> = {
   loop: "This branch is part of a loop round a hole, so it cannot be pruned. Is the hole a mistake?",

@@ -17,11 +17,10 @@ from midrib.server.store.tables import Task
 _MADE_IN = select(Task.made_in).where(Task.id == bindparam("id"))
 
 
-def accept_if_check(db: Session, task: TaskRow) -> bool:
-    """A flag or a fix shows that the person has looked. Returns whether the task is a check."""
-    if task.spoiled and task.submission_id is None:
+def _pass(db: Session, task: TaskRow) -> None:
+    """A flag or a fix shows that the person has looked."""
+    if task.submission_id is None:
         record_result(db, task.id, has_passed=True)
-    return task.spoiled is not None
 
 
 def _score(db: Session, storage: Storage, task: TaskRow, answer: prune.TipsAnswer) -> None:
@@ -48,6 +47,6 @@ KIND = KindSpec(
     shown_as=prune.KIND.name,
     uses_turn=False,
     is_only_in_batches=True,
-    takes_flag=accept_if_check,
+    takes_flag=_pass,
     refuses_late_repeat=True,
 )

@@ -37,7 +37,7 @@ def measure_reliability(
 ) -> Reliability:
     voted = [each for each in decided if each.decision_key.votes and each.item.case.target_count]
     stride = math.ceil(sum(len(each.decision_key.votes) > 1 for each in voted) / _MAX_MATCHED)
-    ballots: list[TipVotes] = []
+    tip_votes: list[TipVotes] = []
     agreements: list[float] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
     has_moved_tips, compared = False, count()
@@ -57,13 +57,13 @@ def measure_reliability(
             if next(compared) % stride == 0:
                 pixels += _matching_pixels(rated)
             has_moved_tips |= any(map(_moves_tips, rated))
-            ballots += (_ballots(done, each) for each in rated)
+            tip_votes += (_tip_votes(done, each) for each in rated)
     reliability = Reliability(
         agreement=round(fmean(agreements), 4) if agreements else None,
         unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
         human_f1=round(pixels[0] / pixels[1], 4) if pixels[1] else None,
     )
-    if measured := krippendorff_alpha(ballots):
+    if measured := krippendorff_alpha(tip_votes):
         alpha, interval = measured
         reliability.alpha = round(alpha, 4)
         reliability.alpha_interval = interval and (round(interval[0], 4), round(interval[1], 4))
@@ -96,7 +96,7 @@ def _moves_tips(drawn: _Drawn) -> bool:
     return set(first.tips) != set(drawn.voted.target.suggestion or ())
 
 
-def _ballots(item: int, drawn: _Drawn) -> TipVotes:
+def _tip_votes(item: int, drawn: _Drawn) -> TipVotes:
     voted, tips = drawn.voted, [set(choice.tips) for choice in drawn.skeletons.values()]
     ladder = list(dict.fromkeys([*voted.preferred, *range(voted.axis.tip_count)]))
     return TipVotes.of(item, ladder, set(voted.target.suggestion or ()), tips)
