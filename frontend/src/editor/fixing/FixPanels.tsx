@@ -30,6 +30,8 @@ const FIX_INSTRUCTIONS: Record<FixTool, string> = {
 const PROPOSED =
   "Others have worked on this shape, so a manager will decide on your fix. Until then, prune the shape as it is, and go on.";
 
+const ENDS_REVIEW = "A fix ends any review and gold mark of this item, and may cost votes.";
+
 export function FixToolbar() {
   const { tool, fixer } = useControls<PruneControls>();
   if (!isFixTool(tool)) return null;
@@ -65,6 +67,7 @@ export function FixHint() {
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>
         {warning ?? (sending ? "Computing the new skeleton…" : instructionFor(fixer, tool))}
+        {fixer.isInReview && !warning && !sending && <strong> {ENDS_REVIEW}</strong>}
       </span>
       {failure?.retry && (
         <button type="button" className="button small" onClick={failure.retry}>

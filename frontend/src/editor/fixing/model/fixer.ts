@@ -63,6 +63,11 @@ export class Fixer extends Observable {
     return this.work.task.can_fix;
   }
 
+  /** A manager's fix never becomes a proposal, so nothing else tells them what it costs. */
+  get isInReview(): boolean {
+    return this.work.task.kind === "review";
+  }
+
   get size(): { width: number; height: number } {
     return this.work.task.item;
   }
