@@ -109,13 +109,17 @@ def test_a_release_is_scored_without_its_regions_and_lists_a_new_one_as_a_change
         item.files = {role: item.files[role] for role in item.files.keys() - EXTRA_ROLES}
         item.extras = None
     before = manager.finish()
-    assert IGNORE not in manager.release("v1")[1].namelist()
+    first = manager.release("v1")[1]
+    assert IGNORE not in first.namelist()
+    assert "Ignore regions" not in first.text("README.md")
 
     report = manager.upload(street())
     assert (report["unchanged"], report["rejected"], manager.item()["votes"]) == (1, [], 1)
     view, release = manager.release("v2", include=["coco"])
     assert release.read("graph/street.json") == before.read("graph/street.json")
     assert with_gt(release) == {501: 1, 502: 18, 503: 1, 504: 16}
+    assert view["card"]["ignoring_items"] == 1
+    assert "In 1 of the 1 items, some objects have no ground truth" in release.text("README.md")
     assert "street,changed,ignore region" in release.text("changes.csv")
     assert "changed" not in manager.release("v3")[1].text("changes.csv")
 

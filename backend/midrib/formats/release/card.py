@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from midrib.choices import Split
 from midrib.formats.files.markdown import as_safe_markdown, as_text
-from midrib.formats.gt.folder import FolderItem
+from midrib.formats.gt.folder import IGNORE, FolderItem
 from midrib.formats.release.control_group import ControlComparison
 from midrib.formats.release.credits import LICENCES, Credits
 from midrib.formats.release.inventory import Inventory
@@ -44,6 +44,9 @@ class Card(Credits, Inventory, Reliability):
     rules: dict[str, int] = {}
     reconstruction_error: float | None = None
     simplicity: float | None = None
+    ignoring_items: int | None = Field(
+        default=None, description="The items that have an ignore region. Null on an older card."
+    )
     control_group: ControlComparison | None = Field(
         default=None, description="Null if no GT began as a learned suggestion or as its control."
     )
@@ -55,16 +58,17 @@ class Card(Credits, Inventory, Reliability):
         )
 
     def collect_means(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
-        """Yield the items unchanged, and set the card's means after the last one."""
+        """Yield the items unchanged, and set the card's figures after the last one."""
         values: dict[str, list[float]] = {"reconstruction_error": [], "simplicity": []}
-        rules = Counter[str]()
+        rules, ignoring = Counter[str](), 0
         for item in items:
+            ignoring += bool(item.extras.ignored) and IGNORE in item.files
             for measures in item.measures:
                 rules[measures["rule"]] += 1
                 for name, numbers in values.items():
                     numbers += [] if measures[name] is None else [measures[name]]
             yield item
-        self.rules = dict(rules)
+        self.rules, self.ignoring_items = dict(rules), ignoring
         for name, numbers in values.items():
             setattr(self, name, round(fmean(numbers), 4) if numbers else None)
 
@@ -85,6 +89,7 @@ def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
         "Some of its votes were made by code, not by people." if card.simulated_votes else "",
         _table(["", ""], _figures(card)),
         "" if card.splits else "No item has a split, so all are in train.",
+        *_section("Ignore regions", _ignore_regions(card)),
         *_section("Learned suggestions", _control_group(card.control_group)),
         *_section("Targets by label and split", _labels(card)),
         *_section(_differences_title(card), _differences(card)),
@@ -129,6 +134,17 @@ def _figures(card: Card) -> list[tuple[str, object]]:
         "Mean simplicity": card.simplicity,
     }
     return [(name, value) for name, value in rows.items() if value is not None]
+
+
+def _ignore_regions(card: Card) -> str:
+    if not card.ignoring_items:
+        return ""
+    return (
+        f"In {card.ignoring_items:,} of the {card.items:,} items, some objects have no ground truth, "
+        "such as crowds and those that were too small, dropped or unusable. The pictures in "
+        "`ignore/` mark them. Leave those pixels out when you train or score a detector, as "
+        "`midrib train` and `midrib evaluate` do."
+    )
 
 
 def _control_group(comparison: ControlComparison | None) -> str:

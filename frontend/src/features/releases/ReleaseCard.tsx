@@ -60,6 +60,9 @@ export function ReleaseCard({ release, card, token }: Props) {
             {card.grid_votes
               ? ` ${plural(card.grid_votes, "vote")} came from a grid, which shows many targets at once.`
               : ""}
+            {card.ignoring_items
+              ? ` In ${plural(card.ignoring_items, "item")}, objects with no ground truth are marked as ignore regions, which scores and training leave out.`
+              : ""}
           </small>
           <LabelTable inventory={card} />
           <Differences inventory={card} />
