@@ -196,6 +196,18 @@ def test_a_managers_fix_in_a_review_applies_and_its_undo_brings_the_decision_bac
     ]
 
 
+def test_undoing_the_repairs_takes_back_the_fix_of_a_dropped_target_too(admin):
+    manager = with_wrong_shapes(admin)
+    ann, before = manager.invite("ann"), manager.item()
+    fixed = fix(ann, ann.next_task(), 1, [BRIDGE])["targets"][1]
+    path = f"/items/{before['id']}"
+    manager.ok("DELETE", f"{path}/targets/{fixed['id']}")
+    manager.ok("DELETE", f"{path}/repairs")
+    (dropped,) = manager.item()["dropped_targets"]
+    manager.ok("POST", f"{path}/targets/{dropped['id']}/restore")
+    assert manager.item()["targets"][1]["axis"] == before["targets"][1]["axis"]
+
+
 @pytest.mark.parametrize("source", ["shape", "skeleton"])
 def test_a_bridge_joins_a_network_and_an_imported_skeleton(admin, source):
     halves = [(10, 60, 50, 60), (70, 60, 110, 60)]

@@ -67,9 +67,11 @@ def take_back_fixes(db: Session, item: Item) -> None:
     Returning to the earlier revision would lose that. Other repairs do not record their targets.
     """
     fixes = [repair for repair in item.repairs or [] if repair["kind"] == "fix"]
+    before = {fix["target"]: fix["before"] for fix in reversed(fixes)}
+    if dropped := item.dropped_targets:  # or it would be restored with a fix that is on no record
+        item.dropped_targets = {at: before.get(int(at), now) for at, now in dropped.items()}
     if item.stage != "shaped" or item.target_count < 2 or not fixes or fixes != item.repairs:
         return
-    before = {fix["target"]: fix["before"] for fix in reversed(fixes)}
     current = zip(
         kept_positions(item.dropped_targets), targets_of(db, item.id, item.revision), strict=False
     )
