@@ -135,7 +135,7 @@ def test_a_batch_is_limited_by_targets_too(admin):
 def test_nobody_holds_more_than_the_limit(admin, monkeypatch):
     monkeypatch.setattr(leasing, "MAX_TASKS", 3)
     manager = admin.with_dataset(copies(5))
-    assert len(manager.batch(2, without=ids(manager.batch(2)))) == 1
+    assert len(manager.batch(10**30, without=ids(manager.batch(2)))) == 1
 
 
 def test_a_cap_counts_tasks_that_are_on_screen_and_ends_a_paid_part(site, admin):
@@ -223,7 +223,6 @@ def test_hidden_gold_comes_at_its_share_and_does_not_stand_out(admin):
     ("path", "body"),
     [
         ("tasks/batch", {"count": 0}),
-        ("tasks/batch", {"count": 201}),
         ("submissions", {"answers": [{}] * 201}),
         ("leases/end", {"task_ids": [1] * 201}),
     ],

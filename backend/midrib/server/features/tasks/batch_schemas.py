@@ -14,7 +14,9 @@ TaskIds = Annotated[list[Count], Field(max_length=MAX_TASKS)]
 
 
 class BatchRequest(Schema):
-    count: int = Field(ge=1, le=MAX_TASKS, description="The most tasks that are wanted.")
+    count: int = Field(
+        ge=1, description=f"The most tasks that are wanted. A reply has at most {MAX_TASKS}."
+    )
     max_targets: int | None = Field(
         default=None,
         ge=1,
