@@ -18,7 +18,7 @@ export const RANGES = {
     orcid: { maxLength: 300 },
   },
   BatchRequest: {
-    count: { min: 1, max: 200 },
+    count: { min: 1 },
     max_targets: { min: 1, max: 500 },
   },
   ChangeableSettings: {

@@ -2971,7 +2971,7 @@ export interface components {
         BatchRequest: {
             /**
              * Count
-             * @description The most tasks that are wanted.
+             * @description The most tasks that are wanted. A reply has at most 200.
              */
             count: number;
             /**
@@ -3114,6 +3114,11 @@ export interface components {
             reconstruction_error?: number | null;
             /** Simplicity */
             simplicity?: number | null;
+            /**
+             * Ignoring Items
+             * @description The items that have an ignore region. Null on an older card.
+             */
+            ignoring_items?: number | null;
             /** @description Null if no GT began as a learned suggestion or as its control. */
             control_group?: components["schemas"]["ControlComparison"] | null;
         };

@@ -88,6 +88,16 @@ def test_a_careless_volunteer_is_moved_and_a_careful_one_is_not(admin):
         assert len(export.json(f"history/{name}.json")["submissions"]) == 2
 
 
+def test_a_batch_that_could_hold_the_whole_dataset_has_its_share_of_checks(admin):
+    manager = with_tripods(admin, 8, check_share=0.5)
+    careless = manager.invite("careless")
+    confirm(careless, screen := batch(careless, 24), carelessly)
+    assert len(set(names(screen))) == len(screen) == 8
+    assert record(manager, "careless") == (0, 4, "checks")
+    work_through(manager.invite("careful"), count=24)
+    assert manager.member("careful")["submissions"] == 8
+
+
 @pytest.mark.parametrize(
     ("results", "is_moved"),
     [
@@ -187,7 +197,7 @@ def test_checks_keep_to_items_that_a_person_may_see_and_to_limbs_that_were_kept(
         review = {"targets": [{"id": target["id"], "tips": tips}]}
         manager.ok("POST", f"/items/{item_id}/reviews", review)
     manager.progress()
-    assert names(checks_in(batch(person, 8))) == ["12"]
+    assert [name for name in names(checks_in(batch(person, 8))) if name >= "06"] == ["12"]
     manager.curate("give", ids[12:13], usernames=["other"])
     assert "12" not in names(batch(person, 8))
 

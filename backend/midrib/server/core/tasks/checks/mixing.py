@@ -48,9 +48,16 @@ class CheckMixer:
         if not (kept and self._membership.gets_checks):
             return kept
         # The remainder is carried over, so a phone's small batches get their share too.
-        due = max(int(self._owed + share * _count_tiles(kept) + random.random()), 0)
+        earned = self._owed + share * _count_tiles(kept)
+        due = max(int(earned + random.random()), 0)
         neighbours = kept[: max(len(kept) - due, 1)]
         checks = self._checks(due, neighbours, {task.item_id for task in picks}) if due else []
+        if (lacking := int(earned) - len(checks)) > 0:
+            # The batch has all the items that are left, so some of its own become checks, and
+            # come again later. A part of a check is not worth that.
+            checks += self._checks(lacking, neighbours, {t.item_id for t in [picks[0], *checks]})
+        labels, checked = [task.label for task in picks], {task.item_id for task in checks}
+        picks = [task for task in picks if task.item_id not in checked]
         ahead = 0 if self._owed >= _OVERDUE else 1
         kept = cut([*picks[:ahead], *checks, *picks[ahead:]])
         given = [task for task in kept if task.kind is check.KIND]
@@ -61,7 +68,6 @@ class CheckMixer:
         member_id = self._membership.member_id
         _REMEMBER.run(self._db, member_id=member_id, checks_owed=owed, last_batch=last)
         # Among items that come in order, a check would stand out by its name.
-        labels = [task.label for task in picks]
         return sorted(kept, key=lambda task: (labels.index(task.label), random.random()))
 
     def _checks(
