@@ -140,8 +140,8 @@ def _ignore_regions(card: Card) -> str:
     if not card.ignoring_items:
         return ""
     return (
-        f"In {card.ignoring_items:,} of the {card.items:,} items, some objects have no ground truth, "
-        "such as crowds and those that were too small, dropped or unusable. The pictures in "
+        f"In {card.ignoring_items:,} of the {card.items:,} items, some objects have no ground "
+        "truth, such as crowds and those that were too small, dropped or unusable. The files in "
         "`ignore/` mark them. Leave those pixels out when you train or score a detector, as "
         "`midrib train` and `midrib evaluate` do."
     )
