@@ -16,7 +16,13 @@ from midrib.server.core.tasks.kind_spec import KindSpec
 from midrib.server.core.tasks.kinds import IS_WORK, KINDS, Answer, gold, kind_where, training
 from midrib.server.core.tasks.lookup import task_of
 from midrib.server.core.tasks.past_work import is_capped
-from midrib.server.core.tasks.search import ItemSearch, QueuePartition, first_offered, partitions_of
+from midrib.server.core.tasks.search import (
+    ItemSearch,
+    QueuePartition,
+    expects_fixes,
+    first_offered,
+    partitions_of,
+)
 from midrib.server.core.tasks.task_row import (
     MEMBERS_TASKS,
     TaskRow,
@@ -189,7 +195,9 @@ def _lease_slot(
     db: Session, membership: Membership, partitions: list[QueuePartition], lease: timedelta
 ) -> TaskRow | None:
     searches = searches_of(membership)
-    for partition, search in product(partitions, searches):
+    keeps_apart = expects_fixes(membership)
+    passes = [each for search in searches for each in search.passes(keeps_apart=keeps_apart)]
+    for partition, search in product(partitions, passes):
         if item := first_offered(db, membership, partition, search, locks=True):
             return _lease(db, membership, item.item_id, item.revision, KINDS[search.offer], lease)
     # Finding no item may only mean that other transactions have locked them all.

@@ -43,6 +43,11 @@ class ItemSearch(NamedTuple):
     # at once only for as long as nobody else has it.
     leaves_others_alone: bool = False
 
+    def passes(self, *, keeps_apart: bool) -> list["ItemSearch"]:
+        """To keep people apart, the items that others hold are only searched last."""
+        is_wanted = keeps_apart and self.offer != OUTLINE
+        return [self._replace(leaves_others_alone=True), self] if is_wanted else [self]
+
 
 class QueuePartition(NamedTuple):
     """The items that are searched together."""
@@ -69,6 +74,11 @@ def partitions_of(db: Session, membership: Membership) -> list[QueuePartition]:
     teams = [*sorted(row.team for row in totals if row.offered), 0]
     firsts = (True, False) if membership.puts_some_first else (False,)
     return [QueuePartition(team, is_first) for is_first in firsts for team in teams]
+
+
+def expects_fixes(membership: Membership) -> bool:
+    """Objects in photographs touch and hide each other, so many of their shapes need a fix."""
+    return membership.allows_fixes and membership.source == "image_and_shape"
 
 
 def is_shuffled(membership: Membership) -> bool:

@@ -17,6 +17,7 @@ from midrib.server.core.tasks.queue import searches_of
 from midrib.server.core.tasks.search import (
     ItemSearch,
     OfferedItem,
+    expects_fixes,
     first_offered,
     is_shuffled,
     offered_items,
@@ -72,6 +73,8 @@ def pick_items(db: Session, membership: Membership, room: Size, put_off: Collect
     picks: list[NewTask] = []
     seen = set(put_off)
     last_label, awaits_fit = _START.first(db, member_id=membership.member_id)
+    # The first fit needs decisions, and those come sooner if people share their items.
+    keeps_apart = expects_fixes(membership) or not awaits_fit
     searches = list(product(partitions_of(db, membership), searches_of(membership)))
     count = room.tasks + len(put_off)
     for partition, search in searches:
@@ -80,9 +83,7 @@ def pick_items(db: Session, membership: Membership, room: Size, put_off: Collect
                 return Picks(picks, is_outline_next=True)
             continue
         find = partial(offered_items, db, membership, partition, count=count, locks=True)
-        # The first fit needs decisions, and those come sooner if people share their items.
-        passes = [search] if awaits_fit else [search._replace(leaves_others_alone=True), search]
-        for wanted in passes:
+        for wanted in search.passes(keeps_apart=keeps_apart):
             is_grouped = not is_shuffled(membership)
             for item in _by_label(find, wanted, last_label) if is_grouped else find(wanted):
                 if item.item_id not in seen and room.take(item.target_count):
