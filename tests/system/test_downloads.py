@@ -10,9 +10,9 @@ import psutil
 import pytest
 from PIL import Image
 
-from tests.support.lifecycle_model import download
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, saved, star, zipped
+from tests.support.voting.lifecycle_model import download
 
 ITEMS = 60
 LARGE = "~/export?include=image"  # 25 MB, far more than a socket's buffers take

@@ -11,12 +11,12 @@ from itertools import combinations, count
 
 import pytest
 
-from tests.support import lifecycle_model
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.fixing import KNIFE, send_fix, with_wrong_shapes
 from tests.support.people import answer, answers_to
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, star, zipped
+from tests.support.voting import lifecycle_model
 
 NAMES = [f"client{number}" for number in range(20)]
 

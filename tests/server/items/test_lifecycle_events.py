@@ -3,10 +3,10 @@
 import pytest
 
 from midrib_workers.runner import run_waiting_jobs
-from tests.support import lifecycle_model
-from tests.support.lifecycle_model import ballot, contents_of, download, released
 from tests.support.people import keeping, rung
 from tests.support.shapes import HOLE, PIERCED, png, star, stars
+from tests.support.voting import lifecycle_model
+from tests.support.voting.lifecycle_model import ballot, contents_of, download, released
 
 
 def cast(manager, *sizes):

@@ -22,7 +22,7 @@ from tests.support.geometry.networks import as_opened, axis_of, lattice, plant, 
 from tests.support.people import rung
 from tests.support.photographs import with_three_targets
 from tests.support.shapes import burr, png, star, stars
-from tests.support.target_votes import ABSTAINS, UNUSABLE, asked, decisions_of, say
+from tests.support.voting.target_votes import ABSTAINS, UNUSABLE, asked, decisions_of, say
 
 # The votes that are needed, and the extra ones.
 SIZES = [(1, 0), (2, 0), (3, 0), (4, 0), (5, 0), (6, 0), (2, 1), (3, 1), (3, 2), (4, 2)]

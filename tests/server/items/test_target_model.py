@@ -10,10 +10,10 @@ from PIL import Image
 
 from midrib.server.jobs.presence import announce_worker
 from midrib_workers.runner import run_waiting_jobs
-from tests.support import target_model
-from tests.support.lifecycle_model import ballot, run_campaigns
 from tests.support.shapes import PIERCED, saved
-from tests.support.target_model import ABSTAINS, FLAG, UNUSABLE, Item, Shape, is_vote
+from tests.support.voting import target_model
+from tests.support.voting.lifecycle_model import ballot, run_campaigns
+from tests.support.voting.target_model import ABSTAINS, FLAG, UNUSABLE, Item, Shape, is_vote
 
 NAMES = ["ada", "bo", "cy", "di", "ed"]
 ITEMS = ["first", "second"]

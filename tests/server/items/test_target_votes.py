@@ -8,7 +8,7 @@ import pytest
 from tests.support.photographs import with_three_targets
 from tests.support.shapes import png, star
 from tests.support.sites import run_all_jobs
-from tests.support.target_votes import (
+from tests.support.voting.target_votes import (
     ABSTAINS,
     FLAG,
     UNUSABLE,

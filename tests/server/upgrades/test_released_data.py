@@ -19,11 +19,11 @@ from midrib.server.store.ownership import claim_if_free
 from midrib.server.store.tables import Release
 from midrib_workers.runner import claim_next, run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
-from tests.support.lifecycle_model import released
 from tests.support.people import PASSWORD, Person, keeping
 from tests.support.photographs import LABELS
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
+from tests.support.voting.lifecycle_model import released
 
 FOLDER = Path(__file__).parents[2] / "released/sites"
 OLD = json.loads((FOLDER / "answers.json").read_text())

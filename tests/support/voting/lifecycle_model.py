@@ -19,7 +19,7 @@ from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.axis.tree import AxisTree
 from tests.support.geometry import votes as integration
 from tests.support.people import Export
-from tests.support.settling import votes_to_settle
+from tests.support.voting.settling import votes_to_settle
 
 DEFAULTS = {"votes_needed": 3, "extra_votes": 0, "extra_votes_below": 0.9, "rule": "paper"}
 DEFAULTS |= {"stop_early": False}

@@ -17,8 +17,8 @@ from midrib.skeleton.choice import Choice
 from midrib.skeleton.voting.axis_mapping import AxisMapping
 from tests.support.geometry import votes as integration
 from tests.support.geometry.networks import axis_of
-from tests.support.lifecycle_model import check_fields, download
-from tests.support.settling import UNUSABLE, votes_to_settle
+from tests.support.voting.lifecycle_model import check_fields, download
+from tests.support.voting.settling import UNUSABLE, votes_to_settle
 
 # What a person can say of a target in place of a vote, which is a tuple of tips or `UNUSABLE`.
 FLAG, ABSTAINS, DECLINES = "flag", "abstains", "declines"
