@@ -3,6 +3,7 @@
 import "./fixing.css";
 import { Eraser, Link, Minus, PaintBucket, Plus, RotateCw, Slice } from "lucide-react";
 import type { Sketch } from "../../api/schema";
+import { CLICK, IS_TOUCH } from "../../ui/input/touch";
 import { SketchPicture } from "../../ui/SketchPicture";
 import type { PruneControls } from "../pruning/commands";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
@@ -10,8 +11,6 @@ import { FIX_COMMANDS } from "./commands";
 import type { Fixer } from "./model/fixer";
 import type { FixTool } from "./model/strokes";
 import { isFixTool } from "./tools";
-
-const CLICK = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
 
 const BUTTONS = [
   ["knife", "Knife", Slice],
@@ -84,7 +83,7 @@ function instructionFor({ crosshair, fixes }: Fixer, tool: string): string | und
     const then = tool === "fill" || tool === "drop" ? "Space clicks" : "with Shift they draw";
     return `The arrow keys move the crosshair, and ${then}.`;
   }
-  const back = CLICK === "Tap" ? "tap the arrow" : "press Esc";
+  const back = IS_TOUCH ? "tap the arrow" : "press Esc";
   return fixes
     ? `The shape is fixed. Go on fixing, or ${back} to prune it. Undo takes the fix back.`
     : FIX_INSTRUCTIONS[tool];
