@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# A collection starts at this many new objects. Python's 700 would start several in one batch.
+_YOUNG_OBJECTS = 20_000
+
 
 @contextmanager
 def without_garbage_collection() -> Iterator[None]:
@@ -17,4 +20,5 @@ def without_garbage_collection() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         gc.enable()

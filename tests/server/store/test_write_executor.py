@@ -44,6 +44,7 @@ def test_an_action_that_fails_leaves_nothing_and_spoils_no_other(site):
     assert (first.result(), last.result()) == ("a", "d")
     assert isinstance(refused.exception(), KeyError)
     assert isinstance(doubled.exception(), IntegrityError)
+    assert isinstance(site.write_executor.submit(adding("alone", refuse)).exception(), KeyError)
     assert stored(site) == {"a", "d"}
 
 

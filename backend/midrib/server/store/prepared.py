@@ -155,7 +155,8 @@ class _CompiledStatement:
         def make(raw: Sequence[Any]) -> Any:
             values = list(raw)
             for index, read in readers:
-                values[index] = read(values[index])
+                if (value := values[index]) is not None:
+                    values[index] = read(value)
             return row._make(values)
 
         return make

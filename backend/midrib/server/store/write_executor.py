@@ -78,14 +78,17 @@ class WriteExecutor:
             return
         try:
             with self._write() as db:
-                completions = [_run_in_savepoint(db, waiting) for waiting in group]
+                if len(group) == 1:  # a savepoint would copy each page that the action changes
+                    completions = [partial(group[0].outcome.set_result, group[0].action(db))]
+                else:
+                    completions = [_run_in_savepoint(db, waiting) for waiting in group]
         except Exception as error:
             completions = [partial(waiting.outcome.set_exception, error) for waiting in group]
         for complete in completions:
             complete()
 
 
-def _run_in_savepoint(db: Session, waiting: _QueuedAction) -> Callable[[], None]:
+def _run_in_savepoint(db: Session, waiting: _QueuedAction) -> partial[None]:
     _SAVEPOINT.run(db)
     try:
         result = waiting.action(db)
