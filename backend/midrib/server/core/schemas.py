@@ -87,10 +87,10 @@ class TargetTips(Markup):
     @model_validator(mode="before")
     @classmethod
     def _allow_no_tips(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or "tips" in given:
+            return given
         names = cls.model_fields.keys() & _IN_PLACE_OF_SKELETON
-        if isinstance(given, dict) and "tips" not in given and any(map(given.get, names)):
-            return given | {"tips": []}
-        return given
+        return given | {"tips": []} if any(map(given.get, names)) else given
 
 
 class TargetFlag(Schema):

@@ -20,9 +20,11 @@ def splice_json(schema: type[BaseModel], fields: dict[str, Any], /, **ready: byt
     given = defaults | fields
     if wrong := names ^ {*given, *ready}:
         raise TypeError(f"These fields do not match those of {schema.__name__}: {sorted(wrong)}.")
-    start = to_json({name: given[name] for name in given if name not in ready}).removesuffix(b"}")
-    rest = b"".join(b',"%b":%b' % (name.encode(), value) for name, value in ready.items())
-    return b"%b%b}" % (start, rest)
+    rest = []
+    for name, value in ready.items():
+        given.pop(name, None)
+        rest += [b',"%b":' % name.encode(), value]
+    return b"".join([to_json(given).removesuffix(b"}"), *rest, b"}"])
 
 
 @cache

@@ -30,6 +30,8 @@ CHUNK = 500
 SMALL_CHUNK = 200  # for transactions that change many rows of each item
 _MOST_URGENT_DECISIONS = 20  # more at once are queued as a backlog, unless votes bring them
 
+_Counted = tuple[int, int, ItemStatus]  # with the dataset's id and the team
+
 _STORE_STATUS = Prepared(update(Item).where(is_among(Item.id, "ids")))
 _STORE_REQUEST = Prepared(update(Task).where(Task.id == bindparam("task_id")))
 
@@ -55,11 +57,9 @@ def refresh_status(
     _end_expired_leases(db, items)
     changed_requests, due = [], []
     changed = defaultdict[ItemStatus, list[int]](list)  # those of a batch mostly change alike
-    changes = defaultdict[tuple[int, int], Counter[str]](Counter)
-    if work and items:
-        changes[items[0].dataset_id, items[0].team].update(work)
+    moves = Counter[_Counted]()
     for item in items:
-        old, change = item.stored, changes[item.dataset_id, item.team]
+        old = item.stored
         new, requests = status_of(item)
         changed_requests += [
             {"task_id": turn.task_id, **requests[turn.task_id]._asdict()}
@@ -68,15 +68,14 @@ def refresh_status(
         ]
         if new != old:
             changed[new].append(item.item_id)
-            change.update(counters.contribution_of(new))
-            change.subtract(counters.contribution_of(old))
+            moves[item.dataset_id, item.team, new] += 1
+            moves[item.dataset_id, item.team, old] -= 1
             if new.awaited not in (None, old.awaited):
                 due.append(item.item_id)
             item.stored = new
     _STORE_STATUS.run_each(db, [{"ids": ids, **new._asdict()} for new, ids in changed.items()])
     _STORE_REQUEST.run_each(db, changed_requests)
-    for (dataset_id, team), change in changes.items():
-        counters.record_change(db, dataset_id, change, team)
+    _record_moves(db, moves, {(items[0].dataset_id, items[0].team): work} if work and items else {})
     if due:
         rank = Rank.BACKLOG if len(due) > _MOST_URGENT_DECISIONS and not work else None
         INTEGRATION.add(db, subjects(due), rank=rank)
@@ -179,10 +178,19 @@ def integrated(db: Session, results: Mapping[int, Mapping[str, object]]) -> None
 
 
 def _add_to_counters(db: Session, items: Sequence[StatusInputs], *, sign: int = 1) -> None:
-    changes = defaultdict[tuple[int, int], Counter[str]](Counter)
-    for item in items:
-        for name, amount in counters.contribution_of(item.stored).items():
-            changes[item.dataset_id, item.team][name] += sign * amount
+    alike = Counter((item.dataset_id, item.team, item.stored) for item in items)
+    _record_moves(db, {counted: sign * count for counted, count in alike.items()}, {})
+
+
+def _record_moves(
+    db: Session, moves: Mapping[_Counted, int], work: Mapping[tuple[int, int], Mapping[str, int]]
+) -> None:
+    """`moves` has the items that each status has gained. `work` is by dataset and team."""
+    changes = defaultdict(Counter, {key: Counter(amounts) for key, amounts in work.items()})
+    for (dataset_id, team, status), count in moves.items():
+        change = changes[dataset_id, team]
+        for name, amount in counters.contribution_of(status).items():
+            change[name] += count * amount
     for (dataset_id, team), change in changes.items():
         counters.record_change(db, dataset_id, change, team)
 

@@ -1,6 +1,7 @@
 """Checks that the ids in an answer make a skeleton. This takes no geometry."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from midrib.server.core.access.permissions import Membership
@@ -10,7 +11,7 @@ from midrib.server.core.schemas import Markup, TargetAnswer, TargetTips
 from midrib.server.store.tables import Dataset
 
 _Tips = TypeVar("_Tips", bound=TargetTips)
-_MARKUP_FIELDS = tuple(Markup.model_fields)
+_markup_sets_of = attrgetter(*Markup.model_fields)
 
 
 def checked_tips(
@@ -66,7 +67,7 @@ def _check_choice(
             )
     markups: list[Markup] = [choice, *history]
     for markup in markups:
-        if any(getattr(markup, name) for name in _MARKUP_FIELDS):
+        if any(_markup_sets_of(markup)):
             _check_markup(dataset, target, markup)
     # A draft or a history may be older than the dataset's list of labels.
     if is_final and (unlisted := choice.labels.keys() - dataset.labels):

@@ -19,7 +19,7 @@ from midrib.server.core.tasks.answer_schemas import read_saved
 from midrib.server.core.tasks.answers import submitted_answer, why_lost
 from midrib.server.core.tasks.kinds import KINDS, Answer
 from midrib.server.core.tasks.task_row import TaskRow
-from midrib.server.features.tasks.schemas import TaskItem, TaskTarget, TaskView, Tip
+from midrib.server.features.tasks.schemas import TaskItem, TaskTarget, TaskView
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PHOTOGRAPHS, Item
 from midrib.server.web.json_splicing import splice_json
@@ -117,8 +117,8 @@ def _target_json(storage: Storage, target: TargetRow, start: dict[str, Any]) -> 
     return splice_json(TaskTarget, fields, tips=tips, axis=storage.read(target.axis))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _tips_json(storage: Storage, axis_digest: str) -> bytes:
-    """An axis never changes, and the queue gives an item to its voters one after another."""
+    """A list of `Tip`. An axis never changes, and its voters come within a few batches."""
     points = read_axis(storage.read(axis_digest)).tip_points()
-    return to_json([Tip(id=tip, point=point) for tip, point in enumerate(points)])
+    return to_json([{"id": tip, "point": point} for tip, point in enumerate(points)])

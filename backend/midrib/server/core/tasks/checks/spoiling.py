@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, bindparam, exists, select, union_all
+from sqlalchemy import Row, bindparam, exists, select, union_all
 from sqlalchemy.orm import Session, aliased
 
 from midrib.server.core.access.permissions import Membership
@@ -14,8 +14,7 @@ from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import IS_CURRENT_TASK
 from midrib.server.core.items.suggestions import guided_suggestion
 from midrib.server.core.items.targets import TARGET_ROWS, TargetRow, latest_decisions
-from midrib.server.store.database import execute_core
-from midrib.server.store.prepared import Prepared
+from midrib.server.store.prepared import Prepared, is_among
 from midrib.server.store.tables import (
     PRUNE,
     Item,
@@ -60,7 +59,7 @@ def checks_near(
 
     whose = {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
     teams = [0, *membership.all_teams]
-    candidates = execute_core(db, _select_candidates(), **whose, teams=teams, around=item_id).all()
+    candidates = _select_candidates().run(db, **whose, teams=teams, around=item_id)
     used, rejected = set(without), 0
     for row in sorted(candidates, key=rank):
         if row.item_id in used:
@@ -75,7 +74,7 @@ def checks_near(
 
 
 @cache
-def _select_candidates() -> Select[*tuple[Any, ...]]:
+def _select_candidates() -> Prepared:
     user_id = bindparam("user_id", type_=Task.user_id.type)
     around = bindparam("around", type_=Item.id.type)
     ids = select(Item.id).where(Item.dataset_id == bindparam("dataset_id")).limit(_REACH)
@@ -90,15 +89,15 @@ def _select_candidates() -> Select[*tuple[Any, ...]]:
     # They have the item in hand, have declined it, or have had it as a check.
     is_in_the_way = (Task.state != "submitted") | Task.spoiled.is_not(None)
     has_it = exists().where(IS_CURRENT_TASK, Task.user_id == user_id, is_in_the_way)
-    is_for_them = Item.team.in_(bindparam("teams", expanding=True))
-    return (
+    is_shaped = (Item.state == "open") | (Item.state == "deciding") | (Item.state == "final")
+    return Prepared(
         select(Target.id, Target.item_id, Target.revision, Target.position, Target.label)
         .add_columns(Item.state, vote.submission_id)
         .join_from(nearby, Item, Item.id == nearby.c.id)
         .join(Target, IS_CURRENT_TARGET)
         .outerjoin(vote, is_their_vote)
-        .where(Item.state.in_(["open", "deciding", "final"]), ~Item.is_gold, ~Item.is_flagged)
-        .where(is_for_them, Target.has_limb.is_(True), ~has_it)
+        .where(is_shaped, ~Item.is_gold, ~Item.is_flagged)
+        .where(is_among(Item.team, "teams"), Target.has_limb.is_(True), ~has_it)
     )
 
 
