@@ -22,7 +22,7 @@ def adding(name, then=lambda db: None):
 def together(site, actions):
     """They are all waiting when the executor comes to them."""
     has_begun, may_end = threading.Event(), threading.Event()
-    site.write_executor.submit(lambda db: (has_begun.set(), may_end.wait()))
+    site.write_executor.submit(lambda db: (db.connection(), has_begun.set(), may_end.wait()))
     has_begun.wait()
     outcomes = [site.write_executor.submit(action) for action in actions]
     may_end.set()
