@@ -51,10 +51,10 @@ def single_votes(person: Any, rng: random.Random) -> Iterator[None]:
 
 
 def batched_votes(person: Any, rng: random.Random) -> Iterator[None]:
-    """As the grid does, it loads a screen ahead, submits this one, and takes up the next."""
+    """As the grid does, it loads a screen ahead, submits this one, and renews its leases."""
     shown = person.batch(_SCREEN)
     while True:
-        ahead = person.batch(_SCREEN, without=[task["id"] for task in shown], is_ahead=True)
+        ahead = person.batch(_SCREEN, without=[task["id"] for task in shown])
         results = person.submit_all([{"task_id": t["id"], **_answer(t, rng)} for t in shown])
         person.ok("PUT", "~/leases", {"task_ids": [task["id"] for task in ahead]})
         assert [result["status"] for result in results] == [200] * _SCREEN, results

@@ -13,7 +13,7 @@ def without_garbage_collection() -> Iterator[None]:
     """For a process's imports, whose objects all live as long as it does.
 
     The collector would walk them over and over and free nothing. So it is paused during the block,
-    and afterwards it skips every object that exists by then.
+    and afterwards it skips every object that exists by then, and runs less often.
     """
     gc.disable()
     try:

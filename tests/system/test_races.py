@@ -262,7 +262,7 @@ def work_in_a_grid(person, answer_to, turn):
         while shown:
             answers = [{"task_id": task["id"], **answer_to(task)} for task in shown]
             sent = [tabs.submit(person.submit_all, given) for given in (answers, answers[::-1])]
-            ahead = person.batch(4, without=ids(shown), is_ahead=True)
+            ahead = person.batch(4, without=ids(shown))
             if next(turn) % 2:
                 person.ok("POST", "~/leases/end", {"task_ids": ids(ahead[:1])})
             statuses = [[result["status"] for result in tab.result()] for tab in sent]

@@ -2984,11 +2984,6 @@ export interface components {
              * @description Tasks that are on screen, or whose answers are on their way.
              */
             without?: number[];
-            /**
-             * Is Ahead
-             * @description Load ahead: the tasks get only a short lease.
-             */
-            is_ahead?: boolean;
         };
         /** Card */
         Card: {

@@ -26,11 +26,3 @@ def test_a_prepared_statement_writes_and_reads_what_sqlalchemy_does(site):
     ]
     assert start < rows[0].due_at < rows[1].due_at < now()
     assert rows[0][-1] is True
-
-
-@pytest.mark.parametrize("value", ["é𝄞", "\ud800", 2**70, 0.1 + 0.2])
-def test_a_json_column_gives_back_what_it_was_given(site, value):
-    with site.write() as db:
-        db.add(Job(kind="fit", subject_id=7, details={"value": value}, queue="cpu", rank=1))
-    with site.read() as db:
-        assert db.scalar(select(Job.details)) == {"value": value}

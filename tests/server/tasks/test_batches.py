@@ -58,8 +58,8 @@ def test_open_tasks_come_first_and_look_as_they_do_alone(admin):
     tasks = manager.batch(3)
     assert tasks[0] | {"leased_until": None} == single | {"leased_until": None}
     assert ids(manager.batch(2)) == ids(tasks)[:2]
-    (ahead,) = manager.batch(3, without=ids(tasks), is_ahead=True)
-    assert ahead["leased_until"] < single["leased_until"]
+    (ahead,) = manager.batch(3, without=ids(tasks))
+    assert ahead["id"] not in ids(tasks)
 
 
 @pytest.mark.sql
@@ -204,7 +204,7 @@ def test_the_reply_names_work_that_is_not_for_a_grid(admin):
 
 
 def test_hidden_gold_comes_at_its_share_and_does_not_stand_out(admin):
-    manager = labelled(admin, "ab" * 8 + "abc" * 8, gold_share=0.25, votes_needed=9)
+    manager = labelled(admin, "abc" * 13 + "a", gold_share=0.25, votes_needed=9)
     for index in range(16):
         manager.review(3, index, is_gold=True)
     manager.progress()

@@ -1,6 +1,5 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
-import json
 import sqlite3
 import sys
 import threading
@@ -12,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from pydantic_core import from_json, to_json
 from sqlalchemy import (
     JSON,
     URL,
@@ -212,8 +210,6 @@ def _create_engine(address: URL, connections: int) -> Engine:
         max_overflow=0,
         pool_use_lifo=True,
         hide_parameters=True,  # errors are logged, and parameters may be secret
-        json_serializer=_write_json,
-        json_deserializer=_read_json,
     )
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _prepare_sqlite)
@@ -223,21 +219,6 @@ def _create_engine(address: URL, connections: int) -> Engine:
         event.listen(engine, "connect", partial(_configure, ["jit = off"]))
         event.listen(engine, "checkout", partial(_ping_if_idle, engine.dialect))
     return engine
-
-
-def _write_json(value: object) -> str:
-    """Pydantic's JSON is several times as fast as Python's, but it refuses a lone surrogate."""
-    try:
-        return to_json(value, ensure_ascii=True).decode()
-    except ValueError:
-        return json.dumps(value)
-
-
-def _read_json(stored: str | bytes) -> Any:
-    try:
-        return from_json(stored)
-    except ValueError:
-        return json.loads(stored)
 
 
 def _ping_if_idle(dialect: Dialect, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:

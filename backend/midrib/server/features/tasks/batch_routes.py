@@ -40,14 +40,12 @@ router = APIRouter(tags=["tasks"])
 @router.post("/datasets/{dataset_id}/tasks/batch", response_model=Batch)
 async def next_batch(dataset_id: PathId, body: BatchRequest, caller: Caller) -> Response:
     """Returns up to `count` prune tasks: the caller's open ones, and then new ones by label."""
-    full_lease = caller.site.settings.lease
-    length = leases.ahead_lease(full_lease) if body.is_ahead else full_lease
     size = Size(body.count, body.max_targets or leasing.MAX_TARGETS)
 
     def lease(db: Session, user: Identity) -> tuple[list[PendingView], dict[str, object]]:
         membership = record_outcome(db, lock_working_membership(db, user, dataset_id))
         membership, tasks, editor_only = leasing.next_batch(
-            db, membership, size, length, set(body.without)
+            db, membership, size, caller.site.settings.lease, set(body.without)
         )
         views = [
             prepare_view(db, membership, task, is_lease=True) for task in _suggested(db, tasks)

@@ -27,9 +27,6 @@ class BatchRequest(Schema):
         default_factory=list,
         description="Tasks that are on screen, or whose answers are on their way.",
     )
-    is_ahead: bool = Field(
-        default_factory=bool, description="Load ahead: the tasks get only a short lease."
-    )
 
 
 class Batch(Schema):

@@ -37,7 +37,7 @@ export function FlagTargetDialog(props: FlagDialogProps<SkeletonEditor>) {
 
   const consequence = !isOnlyTarget
     ? "A manager will look at this target. Your work on the others still counts."
-    : "A manager will look at this shape. You go on to the next item.";
+    : "A manager will look at this shape.";
   return (
     <Dialog title="What is wrong with this shape?" onClose={onClose}>
       <p className="muted">{consequence}</p>
