@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE
+from tests.support.browsing import PHONE, EditorPage
 from tests.support.phones import broken_controls, touch
+from tests.support.photographs import with_three_targets
 from tests.support.shapes import rough, star
 
 
@@ -85,6 +86,20 @@ def test_the_main_path_by_touch_on_a_small_phone(open_editor):
     editor.button("Submit").tap()
     assert editor.submitted()["targets"][0]["tips"] == [0, 1, 2, 4]
     editor.expect_item("item1")
+
+
+def test_the_list_of_targets_lies_above_the_shape_on_a_phone(visit, server):
+    manager = with_three_targets(server.admin())
+    task = manager.invite(name := f"phoner{manager.dataset}").next_task()
+    editor = EditorPage(
+        visit(f"/datasets/{manager.dataset}/prune", name, PHONE), task["targets"][0]
+    )
+    editor.expect_item("stars")
+    row = editor.page.locator(".targets").bounding_box()
+    highest = min(editor.on_screen(tip["point"])[1] for tip in editor.target["tips"])
+    assert row["y"] + row["height"] < highest
+    editor.button("3 seven").tap()
+    expect(editor.button("3 seven")).to_have_attribute("aria-pressed", "true")
 
 
 def test_every_control_is_whole_on_a_phone_held_either_way(open_editor):

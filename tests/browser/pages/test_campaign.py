@@ -119,7 +119,7 @@ def test_a_flag_stays_text_and_a_click_fills_the_hole(visit, server):
     person = manager.invite(f"{HTML}{manager.dataset}")
     person.ok("PUT", f"/tasks/{person.next_task()['id']}/flag", {"reason": HTML})
     page = visit(f"/datasets/{manager.dataset}", "admin")
-    page.get_by_role("link", name="Review them").click()
+    page.get_by_role("link", name="Go to Review").click()
     expect(page.locator(".warning")).to_have_text(f"Flagged by {HTML}{manager.dataset}: {HTML}")
     expect(page.locator("main b, main img")).to_have_count(0)
     page.get_by_role("button", name="Fill this hole").click()

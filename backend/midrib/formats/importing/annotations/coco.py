@@ -163,7 +163,7 @@ def coco_samples(
             else:
                 filtered_out += 1
     if filtered_out:
-        report.note(file.path, f"Images with nothing in the filter: {filtered_out}.")
+        report.note(file.path, f"Pictures with no object to import are left out: {filtered_out}.")
 
 
 def _split_of_file(file: FileEntry, pool: FilePool) -> Split | None:

@@ -7,6 +7,8 @@ const MAX_SCALE = 64;
 // Room for the toolbar and the hint, and for a finger between them and the shape.
 const MARGINS = { top: 92, bottom: 60 };
 const LOW_WINDOW_MARGINS = { top: 68, bottom: 12 };
+// On a narrower canvas, the list of targets is a row under the toolbar.
+const TARGET_ROW = { canvasWidth: 520, top: 128 };
 
 export class Viewport extends Observable {
   width = 0;
@@ -17,6 +19,7 @@ export class Viewport extends Observable {
   y = 0;
   private fittedBox: Box = { left: 0, top: 0, right: 1, bottom: 1 };
   private isFitted = true;
+  private listsTargets = false;
 
   constructor(private readonly options = { hasControls: true }) {
     super();
@@ -40,6 +43,11 @@ export class Viewport extends Observable {
     [this.width, this.height] = [width, height];
     if (this.isFitted) this.fit();
     else this.notify();
+  }
+
+  makeRoomForTargets(listsTargets: boolean): void {
+    this.listsTargets = listsTargets;
+    if (this.isFitted) this.fit();
   }
 
   fit(fittedBox = this.fittedBox): void {
@@ -82,7 +90,9 @@ export class Viewport extends Observable {
 
   private get margins() {
     if (!this.options.hasControls) return { top: 12, bottom: 12 };
-    return this.height < 360 ? LOW_WINDOW_MARGINS : MARGINS;
+    const margins = this.height < 360 ? LOW_WINDOW_MARGINS : MARGINS;
+    const hasRow = this.listsTargets && this.width < TARGET_ROW.canvasWidth;
+    return hasRow ? { ...margins, top: TARGET_ROW.top } : margins;
   }
 
   private fittingScale(): number {

@@ -64,9 +64,11 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
       )}
       {flagged > 0 && (
         <div className="warning row wrap">
-          <p className="spacer">People have flagged {plural(flagged, "item")}.</p>
+          <p className="spacer">
+            People have flagged, or proposed a fix for, {plural(flagged, "item")}.
+          </p>
           <Link href={`/datasets/${dataset.id}/review`} className="button small">
-            Review them
+            Go to Review
           </Link>
         </div>
       )}
