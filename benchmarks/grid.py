@@ -43,7 +43,8 @@ def time_screens(annotator: Annotator) -> tuple[list[float], list[float]]:
     clicks, screens = list[float](), list[float]()
     while len(screens) < _SCREENS and (screen := annotator.screen()) != "nothing":
         tiles = annotator.tiles() if screen == "grid" else []
-        for target in rng.choices(tiles, k=_CLICKS) if len(tiles) == _TILES else []:
+        with_tips = [target for target in tiles if target["suggested"]]
+        for target in rng.choices(with_tips, k=_CLICKS) if len(tiles) == _TILES else []:
             tip = rng.choice(target["suggested"] + target["ghosts"])
             page.mouse.move(*annotator.in_tile(target, tip))
             page.wait_for_timeout(rng.uniform(60, 120))

@@ -31,7 +31,7 @@ def test_a_first_start_prints_a_link_that_signs_in_to_a_demo_that_is_added_once(
             dataset, network = get("/datasets")
             assert (network["structure"], network["progress"]["targets"]) == ("network", 1)
             progress = dataset["progress"]
-            assert (progress["items"], progress["final"], progress["submissions"]) == (16, 3, 9)
+            assert (progress["items"], progress["final"], progress["submissions"]) == (17, 3, 9)
             votes = [get(f"/items/{n}")["targets"][0]["votes"] for n in (1, 2, 3)]
             distinct = [len({tuple(vote["tips"]) for vote in of_item}) for of_item in votes]
             assert distinct == [1, 2, 3]  # one item for each kind of integration

@@ -161,9 +161,9 @@ def test_a_flagged_shape_is_corrected_by_keyboard_alone(open_editor):
 
     editor = open_editor(png(star()), source="image", prepare=outline)
     editor.press("f")
-    editor.button("The outline is wrong").click()
+    editor.button("Send the whole photograph back to be outlined").click()
     reason = editor.page.get_by_role("region", name="Sent back")
-    expect(reason).to_have_text("Sent back: The outline is wrong")
+    expect(reason).to_have_text("Sent back: The photograph needs new outlines")
     editor.task = editor.person.next_task()
     editor.press("k", "k", "i", *["ArrowLeft"] * 4)
 

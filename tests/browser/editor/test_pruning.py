@@ -153,7 +153,7 @@ def test_the_last_two_tips_are_explained(open_editor):
 
 
 def test_a_loop_is_explained_and_the_shape_can_be_flagged(open_editor):
-    editor = open_editor(key(), star())
+    editor = open_editor(key(), star(), allows_fixes=False)
     editor.click((7, 22))
     expect(editor.hint).to_contain_text("loop round a hole")
     editor.button("Flag the shape").click()

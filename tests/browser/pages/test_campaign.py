@@ -175,7 +175,7 @@ def test_an_admins_link_resets_a_password_and_a_viewer_only_looks(visit, server)
     page.get_by_role("link", name="Open", exact=True).click()
     page.get_by_role("link", name="item0 Final").click()
     expect(page.get_by_text("Chosen", exact=True)).to_be_visible()
-    expect(page.locator("main").get_by_role("button")).to_have_count(0)
+    expect(page.locator("main button:not(.pick)")).to_have_count(0)  # those only enlarge a picture
 
     page = visit("/")
     enter_credentials(page, name, "Sign in")

@@ -61,7 +61,7 @@ def test_a_standard_is_given_and_saved(visit, server, tmp_path):
     page = visit(f"/datasets/{manager.dataset}/settings", "admin")
     for text, answer in [
         ("{", "not valid JSON"),
-        ('{"format_version": 1, "weight": 0.2}', "opens with the given"),
+        ('{"format_version": 1, "weight": 0.2}', "start from the given"),
     ]:
         (tmp_path / "a.json").write_text(text, "utf-8-sig")
         page.get_by_label("Give it another").set_input_files(tmp_path / "a.json")

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.files.pictures import decode_mask
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError
+from midrib.server.core.errors import ConflictError, ForbiddenError
 from midrib.server.core.fixing.fixed_target import FixedTarget, fixed_target, shape_inputs
 from midrib.server.core.fixing.others_work import others_have_worked
 from midrib.server.core.fixing.own_fixes import (
@@ -97,8 +97,6 @@ def _read_turn(db: Session, request: FixRequest, *, locks: bool) -> _Turn | int:
         raise ForbiddenError("Fixing shapes is switched off in this dataset. Flag it instead.")
     if not can_fix(membership, task):
         raise ConflictError("A shape can be fixed only in a prune task that is still open.")
-    if fix.target_id not in (target.id for target in task.targets):
-        raise InvalidError("The task has no such target.")
     item, target = db.get_one(Item, task.item_id), db.get_one(Target, fix.target_id)
     if not task.is_current:
         return _task_after_same_fix(db, item, task, target.position, fix)

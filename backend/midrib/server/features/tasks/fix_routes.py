@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from midrib.server.core.errors import InvalidError
 from midrib.server.core.fixing.schemas import FixRequest, NewFix
 from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.core.worker_calls import call_worker
@@ -27,7 +28,9 @@ async def fix_shape(task_id: PathId, body: NewFix, caller: Caller, request: Requ
 
     def prepare() -> tuple[set[Service], FixRequest]:
         with caller.reading() as (db, user):
-            callers_task(db, user, task_id)
+            _, task = callers_task(db, user, task_id)
+            if body.target_id not in (target.id for target in task.targets):
+                raise InvalidError("The task has no such target.")
             return live_services(db), FixRequest(caller=user, task_id=task_id, fix=body)
 
     reply = await call_worker(request.app.state.rpc, *await run_in_threadpool(prepare))
