@@ -88,6 +88,7 @@ def test_a_careless_volunteer_is_moved_and_a_careful_one_is_not(admin):
         assert len(export.json(f"history/{name}.json")["submissions"]) == 2
 
 
+@pytest.mark.sql
 def test_a_batch_that_could_hold_the_whole_dataset_has_its_share_of_checks(admin):
     manager = with_tripods(admin, 8, check_share=0.5)
     careless = manager.invite("careless")

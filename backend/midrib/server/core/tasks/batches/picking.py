@@ -71,7 +71,7 @@ def pick_items(db: Session, membership: Membership, room: Size, put_off: Collect
     if room.is_full:
         return Picks([])
     picks: list[NewTask] = []
-    seen = set(put_off)
+    seen, has_found_any = set(put_off), False
     last_label, awaits_fit = _START.first(db, member_id=membership.member_id)
     # The first fit needs decisions, and those come sooner if people share their items.
     keeps_apart = expects_fixes(membership) or not awaits_fit
@@ -86,6 +86,7 @@ def pick_items(db: Session, membership: Membership, room: Size, put_off: Collect
         for wanted in search.passes(keeps_apart=keeps_apart):
             is_grouped = not is_shuffled(membership)
             for item in _by_label(find, wanted, last_label) if is_grouped else find(wanted):
+                has_found_any = True
                 if item.item_id not in seen and room.take(item.target_count):
                     picks.append(
                         NewTask(
@@ -96,7 +97,7 @@ def pick_items(db: Session, membership: Membership, room: Size, put_off: Collect
                 if room.is_full or len(seen) - len(put_off) - len(picks) >= _MOST_MISFITS:
                     return Picks(picks)
     # Finding no item may only mean that other transactions have locked them all.
-    may_be_locked = room.is_empty and has_concurrent_writers(db)
+    may_be_locked = room.is_empty and not has_found_any and has_concurrent_writers(db)
     if may_be_locked and any(first_offered(db, membership, *s, locks=False) for s in searches):
         raise BusyError
     return Picks(picks)
