@@ -113,7 +113,7 @@ class _CategoryTable:
 
     def rows(self) -> list[_Json]:
         ids = _unique_ids([imported for imported, _ in self._rows])
-        return [own | row for own, (_, row) in zip(ids, self._rows, strict=True)]
+        return [id_fields | row for id_fields, (_, row) in zip(ids, self._rows, strict=True)]
 
     def _append(self, name: str, imported: CocoId | None, supercategory: str | None) -> None:
         self._by_name.setdefault(name, len(self._rows))

@@ -31,8 +31,8 @@ export function TargetPicture(props: Props) {
   );
   // A contour runs along the sides of pixels, and a sketch's box counts whole pixels.
   const { left, top, right, bottom } = geometry.box;
-  const own: Rectangle = [left + 0.5, top + 0.5, right - left, bottom - top];
-  const box: Sketch["box"] = [...rectangleAround([own, ...including])];
+  const targetBox: Rectangle = [left + 0.5, top + 0.5, right - left, bottom - top];
+  const box: Sketch["box"] = [...rectangleAround([targetBox, ...including])];
   return (
     <SketchPicture
       {...picture}
