@@ -1,0 +1,24 @@
+"""One target of a tracing, as its file states it."""
+
+from dataclasses import dataclass
+
+from midrib.skeleton.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True)
+class TracedGraph:
+    """Points, and straight links between them. It may have several parts, and loops.
+
+    x and y are the picture's columns and rows. z and the radii are in widths of a pixel.
+    """
+
+    points: Floats  # N x 3 of (x, y, z); z is 0 in a flat tracing
+    radii: Floats  # for each point, or NaN where the file states none
+    links: Ints  # M x 2 of points, from a strand's base towards its tip
+    # For each link:
+    strands: Ints  # the strand that it is part of; a strand's links follow each other
+    labels: tuple[str, ...]  # "" for none
+    is_attachment: Mask  # it only ties a strand to its parent, and has no length of its own
+    # Points:
+    roots: Ints  # at most one in each part; a file of loose polylines states none
+    somas: Ints  # their radius is a cell body's, and not that of the strands that leave them

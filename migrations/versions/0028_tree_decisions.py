@@ -1,0 +1,8 @@
+"""Decisions on trees that wait for a review."""
+
+revision = "0028"
+down_revision = "0027"
+
+
+def upgrade() -> None:
+    pass
