@@ -26,6 +26,14 @@ ValuesOption = Annotated[str, typer.Option(help="A label map's values to keep, s
 VariableOption = Annotated[
     str, typer.Option(help="The array or field to read, where there are several.")
 ]
+ChannelOption = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        help="The channel to read, counted from 1. Red is 1, green is 2 and blue is 3.  "
+        "[default: all, blended]",
+    ),
+]
 PicturesOption = Annotated[
     str,
     typer.Option(

@@ -172,6 +172,7 @@ export const RANGES = {
     zip_encoding: { maxLength: 4000 },
     values: { maxLength: 4000 },
     variable: { maxLength: 4000 },
+    channel: { min: 1, max: 10000 },
     pictures: { maxLength: 4000 },
     annotations: { maxLength: 4000 },
     categories: { maxLength: 4000 },

@@ -5998,6 +5998,11 @@ export interface components {
              */
             variable?: string;
             /**
+             * Channel
+             * @description The channel to read, counted from 1. If null, a picture's are blended.
+             */
+            channel?: number | null;
+            /**
              * Pictures
              * @description A pattern, such as `images/{name}.tif`.
              * @default
@@ -6084,6 +6089,11 @@ export interface components {
              * @default
              */
             variable: string;
+            /**
+             * Channel
+             * @description The channel to read, counted from 1. If null, a picture's are blended.
+             */
+            channel: number | null;
             /**
              * Pictures
              * @description A pattern, such as `images/{name}.tif`.
@@ -9830,6 +9840,11 @@ export interface operations {
                      */
                     variable?: string;
                     /**
+                     * Channel
+                     * @description The channel to read, counted from 1. If null, a picture's are blended.
+                     */
+                    channel?: number | null;
+                    /**
                      * Pictures
                      * @description A pattern, such as `images/{name}.tif`.
                      * @default
@@ -9963,6 +9978,11 @@ export interface operations {
                      * @default
                      */
                     variable?: string;
+                    /**
+                     * Channel
+                     * @description The channel to read, counted from 1. If null, a picture's are blended.
+                     */
+                    channel?: number | null;
                     /**
                      * Pictures
                      * @description A pattern, such as `images/{name}.tif`.

@@ -15,6 +15,7 @@ class ImportOptions:
     masks: MaskMode = "auto"
     values: str = ""
     variable: str = ""
+    channel: int | None = None  # counted from 1
     pictures: str = ""
     annotations: str = ""
     crowds: bool = False

@@ -84,6 +84,16 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
         </>
       )}
       {text("variable", OPTION_LABELS.variable, "Its name in a .mat or .npz file")}
+      <Field
+        label={OPTION_LABELS.channel}
+        type="number"
+        min={1}
+        placeholder="All, or such as: 2"
+        help="Channels count from 1. In a colour picture, red is 1, green is 2 and blue is 3."
+        required={false}
+        value={options.channel ?? ""}
+        onChange={({ target }) => type({ channel: target.value ? Number(target.value) : null })}
+      />
       <details>
         <summary>More options</summary>
         {source === "image_and_shape" && (

@@ -12,6 +12,7 @@ export const OPTION_LABELS = {
   foreground: "The object is",
   values: "Values to keep",
   variable: "Array to read",
+  channel: "Channel to read",
   pictures: "Pictures",
   annotations: "Annotations",
   crowds: "Keep crowds",

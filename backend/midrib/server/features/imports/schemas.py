@@ -6,6 +6,7 @@ from pydantic import Field
 
 from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, Source, SplitOrigin
 from midrib.formats.stored.preview import Preview
+from midrib.limits import MAX_PAGES
 from midrib.server.core.fields import Count, OneLine, Schema
 from midrib.server.store.tables import UploadState
 
@@ -28,6 +29,12 @@ class UploadOptions(Schema):
     )
     variable: _OptionText = Field(
         default="", description="The array or field, where there are several."
+    )
+    channel: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_PAGES,
+        description="The channel to read, counted from 1. If null, a picture's are blended.",
     )
     pictures: _OptionText = Field(default="", description="A pattern, such as `images/{name}.tif`.")
     annotations: _OptionText = Field(default="", description="The pattern of their annotations.")
