@@ -152,6 +152,13 @@ def test_the_strands_of_any_shape_hold_its_skeleton(structure, seed):
     assert all(
         strand.parent is None or strand.parent < at for at, strand in enumerate(network.strands)
     )
+    for strand in network.strands:
+        assert len(strand.labels) == len(strand.z) == len(strand.line)
+        if strand.parent is not None:
+            start = network.strands[strand.parent].line[strand.fork]
+            assert np.hypot(*(start - strand.line[0])) < 5
+        elif structure == "tree":
+            assert np.hypot(*(network.roots[strand.root][:2] - strand.line[0])) < 5
     assert set(choice.cuts) <= set(AxisTree(axis).loop_segments)
     assert set(choice.roots) <= set(choice.tips)
 
@@ -289,7 +296,7 @@ def test_real_tracings_are_suggested_as_one_tree_of_their_own_roots(real_data):
         axis, choice, _ = prepare_target(
             target.shape, "tree", target.skeleton, target.tracing
         ).suggestion
-        nodes, branches, strands = measure_network(axis, target.shape, choice, "tree")
+        nodes, branches, strands, _ = measure_network(axis, target.shape, choice, "tree")
         assert len(nodes) == len(branches) + 1
         assert [strand.order for strand in strands] == [0] + [1] * (len(strands) - 1)
         whole += figures.count_whole([t.points for t in target.tracing], [s.line for s in strands])

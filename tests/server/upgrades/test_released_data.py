@@ -289,7 +289,9 @@ def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version
             assert task["saved"]["targets"][0]["tips"] == old["correction"]["tips"]
             if network := old.get("network"):
                 export = replace(manager, dataset=network["dataset"]).export(include="branches")
-                assert export.text("branches.csv") == network["branches"]
+                rows = export.text("branches.csv").splitlines()
+                # The last column, `projected_length`, is newer than these sites.
+                assert [row.rpartition(",")[0] for row in rows] == network["branches"].splitlines()
             if curated := old.get("curated"):
                 check_curated(replace(manager, dataset=curated["dataset"]), curated)
             if baseline := old.get("baseline"):

@@ -16,6 +16,7 @@ from midrib.skeleton.network.results import (
     MeasuredBranch,
     MeasuredNetwork,
     MeasuredNode,
+    MeasuredRoot,
     MeasuredStrand,
 )
 from midrib.skeleton.network.strands import Strand, network_strands, tree_strands
@@ -25,22 +26,26 @@ _BUMP_RADII = 1.5
 
 
 def measure_network(
-    axis: Axis, shape: Mask, choice: Choice, structure: Structure
+    axis: Axis, shape: Mask, choice: Choice, structure: Structure, aspect: float = 1
 ) -> MeasuredNetwork:
+    """`aspect` is a pixel's height divided by its width."""
     graph = Graph(CrossingRouter(axis), choice)
     strands = tree_strands(graph) if structure == "tree" else network_strands(graph)
-    return _NetworkMeasurer(graph, shape, strands).result
+    return _NetworkMeasurer(graph, shape, strands, aspect).result
 
 
 class _NetworkMeasurer:
-    def __init__(self, graph: Graph, shape: Mask, strands: list[Strand]) -> None:
+    def __init__(self, graph: Graph, shape: Mask, strands: list[Strand], aspect: float) -> None:
+        self._aspect = aspect
         self._graph, self._shape, self._labels = graph, shape, dict(graph.choice.labels)
         self._merged_into: dict[int, int] = {}  # the node that represents each merged node
         self._inner = {
             half_edge.branch for half_edge in graph.branches if self._merge_if_tiny(half_edge)
         }
         self._numbers: dict[int, int] = {}
-        self.result = MeasuredNetwork([], [], [])
+        self._roots: dict[int, int] = {}
+        self._points_at: list[dict[int, int]] = []  # for each strand, its point at each node
+        self.result = MeasuredNetwork([], [], [], [])
         new_indices: dict[int | None, int | None] = {None: None}
         for index, (half_edges, parent, order) in enumerate(strands):
             new_indices[index] = new_indices[parent]
@@ -70,6 +75,17 @@ class _NetworkMeasurer:
             x, y, depth = self._graph.axis.nodes[self._graph.axis_nodes[node]].tolist()
             self.result.nodes.append(MeasuredNode(x, y, depth**0.5))
         return self._numbers[node]
+
+    def _root(self, node: int) -> int:
+        if (junction := self._junction(node)) not in self._roots:
+            self._roots[junction] = len(self.result.roots)
+            x, y, depth = self._graph.axis.nodes[self._graph.axis_nodes[node]].tolist()
+            self.result.roots.append(MeasuredRoot(x, y, 0, depth**0.5, is_soma=False))
+        return self._roots[junction]
+
+    def _fork(self, parent: int, node: int) -> int:
+        points = self._points_at[parent]
+        return points[node] if node in points else points[self._junction(node)]
 
     @cached_property
     def _is_width_unreliable(self) -> Mask:
@@ -118,11 +134,39 @@ class _NetworkMeasurer:
             clear = widths[span][is_clear[span]] if is_clear[span].any() else widths[span]
             nodes = self._number(half_edges[index].start), self._number(half_edges[index].end)
             label = self._label([half_edges[index]])
+            true_line = line[span] * (1, self._aspect)
+            length = float(length_and_width.distances_along(true_line)[-1])
+            chord = float(np.hypot(*(true_line[-1] - true_line[0])))
             self.result.branches.append(
-                MeasuredBranch(nodes, line[span], clear, len(self.result.strands), label)
+                MeasuredBranch(
+                    nodes, line[span], clear, len(self.result.strands), label, length, length, chord
+                )
             )
+        start = half_edges[0].start
+        passed = dict(
+            zip([start, *(each.end for each in half_edges)], starts.tolist(), strict=True)
+        )
+        self._points_at.append({self._junction(node): at for node, at in passed.items()} | passed)
+        labels = [
+            self._labels.get(segment, "")
+            for half_edge in half_edges
+            for segment, _ in half_edge.steps
+            for _ in range(axis.offsets[segment + 1] - axis.offsets[segment] - 1)
+        ]
         self.result.strands.append(
-            MeasuredStrand(line, widths, parent, order, self._label(half_edges))
+            MeasuredStrand(
+                line,
+                widths,
+                parent,
+                order,
+                self._label(half_edges),
+                z=np.zeros(len(line)),
+                labels=(labels[0] if labels else "", *labels),
+                fork=None if parent is None else self._fork(parent, start),
+                root=self._root(start) if order == 0 else None,
+                is_traced=False,
+                is_attached=False,
+            )
         )
 
     def _label(self, half_edges: list[HalfEdge]) -> str:

@@ -1,47 +1,63 @@
-"""The results of measuring a network, in pixels. They need no kernels, unlike the measuring."""
+"""The results of measuring a network. They need no kernels, unlike the measuring.
+
+x and y are the picture's columns and rows. z, lengths, widths and radii are in widths of a pixel.
+A width or radius that a tracing does not state is NaN.
+"""
 
 from typing import NamedTuple
-
-import numpy as np
 
 from midrib.skeleton.arrays import Floats
 
 
 class MeasuredNode(NamedTuple):
-    x: int
-    y: int
+    x: float
+    y: float
     radius: float
+
+
+class MeasuredRoot(NamedTuple):
+    x: float
+    y: float
+    z: float
+    radius: float
+    is_soma: bool  # its radius is a cell body's, and not that of the strands that leave it
 
 
 class MeasuredBranch(NamedTuple):
     nodes: tuple[int, int]
-    line: Floats  # N x 2, smoothed
-    widths: Floats  # only at points that are clear of junctions and ends, if it has any
+    line: Floats  # N x 2
+    widths: Floats  # only those that can be relied on; none if a tracing states none
     strand: int
     label: str
-
-    @property
-    def length(self) -> float:
-        return float(np.hypot(*np.diff(self.line, axis=0).T).sum())
+    length: float
+    projected_length: float  # without z
+    chord: float  # the distance between its ends
 
     @property
     def tortuosity(self) -> float | None:
         """Its length divided by the distance between its ends, or None for a ring."""
-        chord = float(np.hypot(*(self.line[-1] - self.line[0])))
-        return self.length / chord if chord and self.nodes[0] != self.nodes[1] else None
+        return self.length / self.chord if self.chord and self.nodes[0] != self.nodes[1] else None
 
 
 class MeasuredStrand(NamedTuple):
-    line: Floats
-    widths: Floats  # one for each point
+    line: Floats  # N x 2
+    widths: Floats  # for each point
     parent: int | None
     order: int | None
-    label: str
+    label: str  # the one that covers the most length
+    z: Floats  # for each point
+    labels: tuple[str, ...]  # for each point, of the link that leads to it; the first, from it
+    fork: int | None  # the index of the point of its parent at which it starts
+    root: int | None  # the root that it leaves, if its order is 0
+    is_traced: bool  # its points are a file's own, and not a smoothed run of pixels
+    # Its first point is not its fork or root, but is tied to it by a link that has no length.
+    is_attached: bool
 
 
 class MeasuredNetwork(NamedTuple):
-    """Nodes and strands are referred to by their indices in these lists. Parents come first."""
+    """Nodes, strands and roots are referred to by their indices here. Parents come first."""
 
     nodes: list[MeasuredNode]
     branches: list[MeasuredBranch]
     strands: list[MeasuredStrand]
+    roots: list[MeasuredRoot]  # one for each tree

@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 from midrib.formats.files.zip_writer import FileContent
 from midrib.formats.gt.folder import BRANCHES_CSV, FolderItem
@@ -20,7 +22,9 @@ COLUMNS = {
     "unit": "string",
     **dict.fromkeys(("strand", "parent", "order"), "int"),
     "label": "string",
+    "projected_length": "double",
 }
+_WIDTH_COLUMNS = np.mean, np.min, np.max
 
 
 class BranchTable(FolderWriter):
@@ -43,9 +47,18 @@ def branch_rows(target: int, network: MeasuredNetwork, scale: Scale) -> list[dic
     rows = []
     for number, branch in enumerate(network.branches):
         strand, widths = network.strands[branch.strand], branch.widths
-        sizes = map(scale.of, (branch.length, widths.mean(), widths.min(), widths.max()))
+        sizes = [scale.of(float(size(widths))) if len(widths) else None for size in _WIDTH_COLUMNS]
         tortuosity = branch.tortuosity and round(branch.tortuosity, 4)
-        cells = target, number, *branch.nodes, *sizes, tortuosity, scale.unit
+        cells = (
+            target,
+            number,
+            *branch.nodes,
+            scale.of(branch.length),
+            *sizes,
+            tortuosity,
+            scale.unit,
+        )
         strand_cells = branch.strand, strand.parent, strand.order, branch.label
-        rows.append(dict(zip(COLUMNS, (*cells, *strand_cells), strict=True)))
+        projected = scale.of(branch.projected_length)
+        rows.append(dict(zip(COLUMNS, (*cells, *strand_cells, projected), strict=True)))
     return rows

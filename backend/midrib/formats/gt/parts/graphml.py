@@ -1,6 +1,7 @@
 """The part `graphml`: a graph for each item, with nodes in pixels and edges in the item's unit."""
 
 from collections.abc import Mapping
+from math import isnan
 from xml.etree.ElementTree import Element
 
 from midrib.formats.gt.parts.branches import COLUMNS, branch_rows
@@ -25,7 +26,8 @@ def write_graphml(item: PartInput) -> dict[str, bytes]:
     for target, network in enumerate(networks):
         for number, (x, y, radius) in enumerate(network.nodes):
             node = add_element(graph, "node", {"id": f"{target}.{number}"})
-            _add_data(node, {"target": target, "x": x, "y": y, "radius": round(radius, 4)})
+            stated = None if isnan(radius) else round(radius, 4)
+            _add_data(node, {"target": target, "x": x, "y": y, "radius": stated})
         for row in branch_rows(target, network, scale):
             ends = {"source": f"{target}.{row['from']}", "target": f"{target}.{row['to']}"}
             _add_data(add_element(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)

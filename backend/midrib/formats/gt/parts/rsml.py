@@ -18,7 +18,7 @@ def write_rsml(item: PartInput) -> dict[str, bytes]:
     scene = add_element(document, "scene")
     for target, network in enumerate(networks):
         roots: dict[int | None, Element] = {None: add_element(scene, "plant", {"id": target})}
-        for index, (line, widths, parent, _, label) in enumerate(network.strands):
+        for index, (line, widths, parent, _, label, *_) in enumerate(network.strands):
             root = roots[index] = add_element(
                 roots[parent], "root", {"id": f"{target}.{index}", "label": label}
             )
