@@ -65,12 +65,18 @@ class Manifest(BaseModel):
     def scale_of(self, name: str) -> Scale | None:
         """Return the item's scale, or else the folder's. None means that neither has one."""
         if self.scales and (stated := self.scales.get(name)):
-            return parse_scale(stated.pixel_size, stated.unit)
-        return parse_scale(self.settings.get("pixel_size"), self.settings.get("unit"))
+            return parse_scale(stated.pixel_size, stated.unit, stated.pixel_height)
+        settings = self.settings
+        return parse_scale(
+            settings.get("pixel_size"), settings.get("unit"), settings.get("pixel_height")
+        )
 
     def encode(self) -> bytes:
         empty = {name for name in _OMITTED_IF_EMPTY if not getattr(self, name)}
         document = self.model_dump(exclude=empty | ({"alpha"} - self.model_fields_set))
+        if self.scales:
+            stated = self.scales.items()
+            document["scales"] = {name: s.model_dump(exclude_defaults=True) for name, s in stated}
         return json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 

@@ -48,7 +48,7 @@ class FolderScales:
         for part, read in (("graphml", _from_graphml), ("swc", _from_swc), ("rsml", _from_rsml)):
             if entry := self._files.get(f"{part}/{stem}.{part}"):
                 try:
-                    return parse_scale(*read(entry.read()))
+                    return parse_scale(*read(entry.read())[:2])
                 except (InputError, ValueError, ZeroDivisionError) as error:
                     message = f"The scale in {entry.path} cannot be read: {error}"
                     raise InputError(message) from error

@@ -74,7 +74,7 @@ def _enter_item(manifest: Manifest, item: FolderItem) -> None:
     if item.scale and item.scale != (manifest.scale_of(item.name) or Scale()):
         assert manifest.scales is not None
         with suppress(ValidationError):  # a tracing may state a scale that no reader would accept
-            manifest.scales[item.name] = StatedScale(**item.scale._asdict())
+            manifest.scales[item.name] = StatedScale(**item.scale.as_fields())
     if item.is_outlined_by_model:
         manifest.outlined_by_model.append(item.name)
     if not item.measures:

@@ -44,7 +44,7 @@ class SkeletonizeSettings:
         settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
         settings |= {k: value for k, value in asdict(self.options).items() if value != defaults[k]}
         settings |= {} if self.structure == "shape" else {"structure": self.structure}
-        settings |= self.scale._asdict() if self.scale else {}
+        settings |= self.scale.as_fields() if self.scale else {}
         settings["standard"] = self.standard and self.standard.model_dump()
         return {key: value for key, value in settings.items() if value}
 

@@ -9,7 +9,7 @@ from midrib.formats.gt.parts.interface import PartInput
 from midrib.formats.gt.parts.xml import add_element, encode_xml
 
 _KEYS = {
-    "graph": {"pixel_size": "double", "unit": "string"},
+    "graph": {"pixel_size": "double", "pixel_height": "double", "unit": "string"},
     "node": {"target": "int", "x": "double", "y": "double", "radius": "double"},
     "edge": COLUMNS,
 }
@@ -22,7 +22,7 @@ def write_graphml(item: PartInput) -> dict[str, bytes]:
         for name, kind in keys.items():
             key = {"id": f"{owner}_{name}", "for": owner, "attr.name": name, "attr.type": kind}
             add_element(root, "key", key)
-    graph = _add_data(add_element(root, "graph", {"edgedefault": "undirected"}), scale._asdict())
+    graph = _add_data(add_element(root, "graph", {"edgedefault": "undirected"}), scale.as_fields())
     for target, network in enumerate(networks):
         for number, (x, y, radius) in enumerate(network.nodes):
             node = add_element(graph, "node", {"id": f"{target}.{number}"})

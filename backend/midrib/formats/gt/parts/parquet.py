@@ -37,7 +37,7 @@ class ParquetTables(FolderWriter):
         row: dict[str, Any] = {"name": item.name, "split": item.split, "labels": item.labels}
         for column, data in zip(PICTURES, pictures, strict=True):
             row[column] = {"bytes": data, "path": None}
-        row |= {"graph": graph.decode(), **scale._asdict()}
+        row |= {"graph": graph.decode(), **scale.as_fields()}
         if item.split not in self._tables:
             self._tables[item.split] = _ParquetFile()
         self._tables[item.split].add(row, sum(map(len, (*pictures, graph))))
@@ -60,7 +60,7 @@ class _ParquetFile:
         text, picture = pa.string(), pa.struct({"bytes": pa.binary(), "path": pa.string()})
         columns = {"name": text, "split": text, "labels": pa.list_(text)}
         columns |= dict.fromkeys(PICTURES, picture) | {"graph": text}
-        columns |= {"pixel_size": pa.float64(), "unit": text}
+        columns |= {"pixel_size": pa.float64(), "unit": text, "pixel_height": pa.float64()}
         features = {"info": {"features": {name: {"_type": "Image"} for name in PICTURES}}}
         schema = pa.schema(columns, {"huggingface": json.dumps(features)})
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

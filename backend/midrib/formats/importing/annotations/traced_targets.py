@@ -32,7 +32,7 @@ def traced_targets(
         scales.update([tracing.scale] if tracing.scale else [])
         check_target_count(len(trees), size[0] * size[1])
     if len(scales) > 1:
-        stated = " and ".join(f"{pixel_size:g} {unit}" for pixel_size, unit in sorted(scales)[:2])
+        stated = " and ".join(map(str, sorted(scales)[:2]))
         raise InputError(f"Its files differ in the size of a pixel: {stated}.")
     return _targets(trees, size, notes), min(scales, default=None)
 

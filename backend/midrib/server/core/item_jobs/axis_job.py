@@ -70,7 +70,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
         if decoded.scale and not before.revision:  # later, a manager may have set another
             with suppress(InputError):
-                item.pixel_size, item.unit = parse_scale(*decoded.scale) or (None, "px")
+                item.pixel_size, item.unit = (parse_scale(*decoded.scale[:2]) or (None, "px"))[:2]
         if dataset.source == "image" and not before.outlines:
             lifecycle.sent_to_outlining(db, item)
             return

@@ -70,7 +70,7 @@ class _Importer:
                 min_area=options.min_area,
             )
             if (scale := loaded.sample.scale) and scale != self._reader.dataset_scale:
-                item.pixel_size, item.unit = scale
+                item.pixel_size, item.unit = scale[:2]
             self._reader.note_differences(decoded)
             yield loaded.path, item
 

@@ -43,7 +43,7 @@ def prepare_view(
     fields = summary_of(membership, task) | {
         "structure": membership.structure,
         "labels": membership.labels,
-        **scale_of(task, membership)._asdict(),
+        **scale_of(task, membership).as_fields(),
         "leased_until": task.leased_until,
         "version": task.version,
         "saved": saved,
