@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import binary_dilation
+from scipy.spatial import KDTree
 
 from midrib.skeleton.arrays import Floats, Ints, Mask, Point
 from midrib.skeleton.axis.graph import Axis
@@ -47,20 +49,25 @@ class Skeleton:
     def __init__(self, axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> None:
         kept = kept_segments(axis, tips, cuts)
         on_path = np.repeat(kept, np.diff(axis.offsets))
+        degrees = np.bincount(axis.ends[kept].flat, minlength=len(axis.nodes))
+        exits = axis.points[:0]
+        if axis.lines and axis.depths[on_path].any():  # nothing outside the picture is drawn
+            on_path &= axis.depths > 0
+            exits = axis.points[on_path & binary_dilation(axis.depths == 0)]
+            degrees[axis.nodes[:, 2] == 0] = 0
         frame = Frame(*axis.box)
         # One sort of each pixel with its depth is much quicker than `unique` with an index.
         keys = np.sort((frame.pixels(axis.points).astype(np.int64) << 32 | axis.depths)[on_path])
         keys = keys[np.diff(keys, prepend=-1) > 0]
         pixels = (keys >> 32).astype(np.int32)
         # The kept tips, and the ends that cuts leave.
-        tip_pixels = frame.pixels(
-            axis.nodes[np.flatnonzero(np.bincount(axis.ends[kept].flat) == 1)]
-        )
+        tip_pixels = frame.pixels(axis.nodes[degrees == 1])
         is_tip = np.zeros(len(pixels), np.bool_)
-        is_tip[np.searchsorted(pixels, tip_pixels)] = True
+        is_tip[np.searchsorted(pixels, np.append(tip_pixels, frame.pixels(exits)))] = True
         thin = thin_to_tips(frame.grid(pixels), frame.width, pixels, is_tip)
 
         self._axis, self._frame, self._tip_pixels = axis, frame, tip_pixels
+        self._degrees = degrees
         self._pixels: Ints = pixels[thin]
         self._depths: Ints = keys[thin].astype(np.int32)
 
@@ -77,14 +84,23 @@ class Skeleton:
 
     @property
     def endpoints(self) -> list[Point]:
-        """The pixels with one neighbour, sorted."""
+        """The pixels with one neighbour, sorted. Of a tracing, they are its own ends."""
+        if self._axis.lines:
+            return self._sorted_points(self._tip_pixels)
         grid = self._frame.grid(self._pixels)
         is_end = count_neighbours(grid, self._frame.width, self._tip_pixels) == 1
         return self._sorted_points(self._tip_pixels[is_end])
 
     @property
     def junctions(self) -> list[Point]:
-        """The deepest of each group of touching pixels with three or more neighbours, sorted."""
+        """The deepest of each group of touching pixels with three or more neighbours, sorted.
+
+        Of a tracing, they are the pixels nearest to its own forks. Lines that cross make none.
+        """
+        if self._axis.lines:
+            forks = self._axis.nodes[self._degrees > 2, :2]
+            nearest = KDTree(self._frame.points(self._pixels)).query(forks)[1]
+            return self._sorted_points(self._pixels[nearest])
         return self._sorted_points(self._graph[1])
 
     @cached_property

@@ -5705,14 +5705,15 @@ export interface components {
         };
         /**
          * PackedAxis
-         * @description A compressed axis, about a tenth of the size. Networks use it, since their axes are long.
+         * @description A compressed axis, about a tenth of the size. Networks and tracings use it.
          */
         PackedAxis: {
             /**
              * Format Version
-             * @constant
+             * @description 3 if it has a `tracing`.
+             * @enum {integer}
              */
-            format_version: 2;
+            format_version: 2 | 3;
             /**
              * Packed
              * @description Base64 of zlib of a `StoredAxis`, in which each `x` and `y` is less the last.
@@ -6952,6 +6953,8 @@ export interface components {
             ladders: {
                 [key: string]: components["schemas"]["StoredLadder"];
             };
+            /** @description Only in a packed axis of version 3. Its segments may share pixels. */
+            tracing?: components["schemas"]["StoredTracing"] | null;
         };
         /** StoredContour */
         StoredContour: {
@@ -6984,6 +6987,35 @@ export interface components {
             ][];
             /** Best */
             best: number;
+        };
+        /**
+         * StoredTracing
+         * @description z and the radii are in widths of a pixel. A radius that the file does not state is null.
+         */
+        StoredTracing: {
+            /**
+             * Lines
+             * @description For each segment, its points as x, y, z and radius.
+             */
+            lines: [
+                number,
+                number,
+                number,
+                number | null
+            ][][];
+            /**
+             * Attachments
+             * @description The segments that only tie a strand to its parent, and have no length.
+             */
+            attachments: number[];
+            /**
+             * Somas
+             * @description The nodes that are cell bodies, each with its radius.
+             */
+            somas: [
+                number,
+                number | null
+            ][];
         };
         /** Stroke */
         Stroke: {
@@ -8039,6 +8071,7 @@ export type StepOutput = components['schemas']['Step-Output'];
 export type StoredAxis = components['schemas']['StoredAxis'];
 export type StoredContour = components['schemas']['StoredContour'];
 export type StoredLadder = components['schemas']['StoredLadder'];
+export type StoredTracing = components['schemas']['StoredTracing'];
 export type Stroke = components['schemas']['Stroke'];
 export type StudyReport = components['schemas']['StudyReport'];
 export type Submissions = components['schemas']['Submissions'];

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, TypeAdapter
 
 from midrib.choices import Method
+from midrib.formats.stored.tracing import StoredTracing
 
 
 class StoredLadder(BaseModel):
@@ -41,6 +42,11 @@ class StoredAxis(BaseModel):
     ladders: dict[Method, StoredLadder] = Field(
         description="Only AutoSke's is always there. An axis never gains a later release's method."
     )
+    tracing: StoredTracing | None = Field(
+        default=None,
+        exclude_if=lambda tracing: tracing is None,
+        description="Only in a packed axis of version 3. Its segments may share pixels.",
+    )
 
     def tip_points(self) -> list[tuple[int, int]]:
         index = [0] * self.tip_count
@@ -60,9 +66,9 @@ class StoredAxis(BaseModel):
 
 
 class PackedAxis(BaseModel):
-    """A compressed axis, about a tenth of the size. Networks use it, since their axes are long."""
+    """A compressed axis, about a tenth of the size. Networks and tracings use it."""
 
-    format_version: Literal[2]
+    format_version: Literal[2, 3] = Field(description="3 if it has a `tracing`.")
     packed: str = Field(
         description="Base64 of zlib of a `StoredAxis`, in which each `x` and `y` is less the last."
     )
@@ -71,7 +77,8 @@ class PackedAxis(BaseModel):
     def of(cls, axis: StoredAxis) -> Self:
         steps = {n: [b - a for a, b in pairwise([0, *getattr(axis, n)])] for n in ("x", "y")}
         document = axis.model_copy(update=steps).model_dump_json().encode()
-        return cls(format_version=2, packed=b64encode(zlib.compress(document)).decode())
+        packed = b64encode(zlib.compress(document)).decode()
+        return cls(format_version=3 if axis.tracing else 2, packed=packed)
 
     def unpack(self) -> StoredAxis:
         axis = StoredAxis.model_validate_json(zlib.decompress(b64decode(self.packed)))
@@ -86,7 +93,7 @@ ANY_AXIS: TypeAdapter[AnyAxis] = TypeAdapter(
 
 
 def read_axis_for_editor(data: bytes) -> AnyAxis:
-    """Read an axis that any version has stored. A packed one (version 2) stays packed."""
+    """Read an axis that any version has stored. A packed one stays packed."""
     return ANY_AXIS.validate_json(data)
 
 

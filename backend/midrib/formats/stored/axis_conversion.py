@@ -8,6 +8,7 @@ import numpy as np
 from midrib.choices import Method
 from midrib.formats.stored.axis import StoredAxis, StoredContour, StoredLadder
 from midrib.formats.stored.standard import TargetProfile
+from midrib.formats.stored.tracing_conversion import from_stored_tracing, to_stored_tracing
 from midrib.skeleton.arrays import Point
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.pruning.autoske import count_pixels, measure_rungs, weight_scale
@@ -33,6 +34,7 @@ def to_stored(
             method: StoredLadder(pool=list(ladder.pool), rungs=list(ladder.rungs), best=ladder.best)
             for method, ladder in ladders.items()
         },
+        tracing=to_stored_tracing(axis.lines) if axis.lines else None,
     )
 
 
@@ -46,6 +48,7 @@ def from_stored(stored: StoredAxis) -> Axis:
         offsets=np.array(stored.offsets, np.int32),
         ends=np.array(stored.ends, np.int32),
         tip_count=stored.tip_count,
+        lines=from_stored_tracing(stored.tracing) if stored.tracing else None,
     )
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from midrib.skeleton.arrays import Ints, Point
+from midrib.skeleton.axis.traced_lines import TracedLines
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,9 @@ class Axis:
 
     Nodes are numbered with the tips first, each kind in row-major order, so a tip's id is its
     node's. A component of one pixel is a segment of one point.
+
+    A traced axis has `lines`, from which its paths are drawn. Its segments may share pixels, and
+    several nodes may lie in one pixel. A depth of 0 marks where a line is outside the picture.
     """
 
     width: int
@@ -24,13 +28,12 @@ class Axis:
     offsets: Ints  # where each segment starts in `points`, then their number
     ends: Ints  # each segment's first and last node
     tip_count: int
+    lines: TracedLines | None = None
 
     @cached_property
     def nodes(self) -> Ints:
         """Has a row of (x, y, squared radius) for each node."""
-        index = np.empty(self.ends.max() + 1, np.intp)
-        index[self.ends[:, 0]] = self.offsets[:-1]
-        index[self.ends[:, 1]] = self.offsets[1:] - 1
+        index = node_points(self.ends, self.offsets)
         nodes = np.empty((len(index), 3), np.int32)
         nodes[:, :2], nodes[:, 2] = self.points.take(index, axis=0), self.depths[index]
         return nodes
@@ -49,3 +52,11 @@ class Axis:
     def span(self, segment: int) -> slice:
         """Returns the slice of `points` and `depths` that belongs to a segment."""
         return slice(self.offsets[segment], self.offsets[segment + 1])
+
+
+def node_points(ends: Ints, offsets: Ints) -> Ints:
+    """Returns a point at each node. It is a segment's last point, if any segment ends there."""
+    index = np.empty(ends.max() + 1, np.int32)
+    index[ends[:, 0]] = offsets[:-1]
+    index[ends[:, 1]] = offsets[1:] - 1
+    return index

@@ -64,6 +64,8 @@ class AxisTree:
         """Returns the twins of each of `tips`: those of the others that mark the same limb."""
         nodes = self.axis.nodes
         twins: dict[int, set[int]] = {tip: set() for tip in tips}
+        if self.axis.lines:  # someone traced each of these tips, however close they are
+            return twins
         near: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for tip, fork, segment in self._forks_in_reach(twins):
             near[fork].append((tip, segment))

@@ -1,17 +1,21 @@
 """Measures the branches and strands of a network's skeleton in pixels, for the exports."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
+from math import nan
+from typing import NamedTuple
 
 import numpy as np
 
 from midrib.choices import Structure
-from midrib.skeleton.arrays import Mask
-from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.axis.graph import Axis, node_points
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network import length_and_width
+from midrib.skeleton.network.courses import Course, MaskCourses, traced_course
 from midrib.skeleton.network.crossing_routes import CrossingRouter
-from midrib.skeleton.network.graph import Graph, HalfEdge, points_of
+from midrib.skeleton.network.graph import Graph, HalfEdge
 from midrib.skeleton.network.results import (
     MeasuredBranch,
     MeasuredNetwork,
@@ -21,8 +25,7 @@ from midrib.skeleton.network.results import (
 )
 from midrib.skeleton.network.strands import Strand, network_strands, tree_strands
 
-_JUNCTION_SIZE = 2  # px; nodes that are this close count as one junction
-_BUMP_RADII = 1.5
+_JUNCTION_SIZE = 2  # px; on a mask, nodes that are this close count as one junction
 
 
 def measure_network(
@@ -34,13 +37,23 @@ def measure_network(
     return _NetworkMeasurer(graph, shape, strands, aspect).result
 
 
+class _Row(NamedTuple):
+    """The stretch of a strand that becomes one measured branch."""
+
+    first: int  # the first of the strand's segments that it has
+    nodes: tuple[int, int]  # their numbers in the result
+    label: str
+
+
 class _NetworkMeasurer:
     def __init__(self, graph: Graph, shape: Mask, strands: list[Strand], aspect: float) -> None:
-        self._aspect = aspect
-        self._graph, self._shape, self._labels = graph, shape, dict(graph.choice.labels)
+        self._graph, self._lines, self._labels = graph, graph.axis.lines, dict(graph.choice.labels)
+        self._mask_courses, self._stretch = MaskCourses(graph, shape), np.array([1, aspect, 1])
         self._merged_into: dict[int, int] = {}  # the node that represents each merged node
         self._inner = {
-            half_edge.branch for half_edge in graph.branches if self._merge_if_tiny(half_edge)
+            half_edge.branch
+            for half_edge in graph.branches
+            if not self._lines and self._merge_if_tiny(half_edge)
         }
         self._numbers: dict[int, int] = {}
         self._roots: dict[int, int] = {}
@@ -69,114 +82,156 @@ class _NetworkMeasurer:
             node = self._merged_into[node]
         return node
 
+    @cached_property
+    def _places(self) -> list[list[float]]:
+        """x, y, z and the radius of each node of the axis."""
+        axis, lines = self._graph.axis, self._lines
+        if not lines:
+            return [[x, y, 0, depth**0.5] for x, y, depth in axis.nodes.tolist()]
+        index = node_points(axis.ends, lines.offsets)
+        places: list[list[float]] = np.column_stack([lines.points, lines.radii])[index].tolist()
+        for node, radius in lines.somas.items():
+            places[node][3] = radius
+        return places
+
     def _number(self, node: int) -> int:
         if (node := self._junction(node)) not in self._numbers:
-            self._numbers[node] = len(self.result.nodes)
-            x, y, depth = self._graph.axis.nodes[self._graph.axis_nodes[node]].tolist()
-            self.result.nodes.append(MeasuredNode(x, y, depth**0.5))
+            self._numbers[node] = self._add_node(self._graph.axis_nodes[node])
         return self._numbers[node]
+
+    def _add_node(self, axis_node: int) -> int:
+        x, y, _, radius = self._places[axis_node]
+        self.result.nodes.append(MeasuredNode(x, y, radius))
+        return len(self.result.nodes) - 1
 
     def _root(self, node: int) -> int:
         if (junction := self._junction(node)) not in self._roots:
             self._roots[junction] = len(self.result.roots)
-            x, y, depth = self._graph.axis.nodes[self._graph.axis_nodes[node]].tolist()
-            self.result.roots.append(MeasuredRoot(x, y, 0, depth**0.5, is_soma=False))
+            x, y, z, radius = self._places[axis_node := self._graph.axis_nodes[node]]
+            is_soma = bool(self._lines and axis_node in self._lines.somas)
+            self.result.roots.append(MeasuredRoot(x, y, z, radius, is_soma))
         return self._roots[junction]
 
     def _fork(self, parent: int, node: int) -> int:
         points = self._points_at[parent]
         return points[node] if node in points else points[self._junction(node)]
 
-    @cached_property
-    def _is_width_unreliable(self) -> Mask:
-        """Tells for each point of the axis whether it is a junction or lies on two strands."""
-        graph, axis = self._graph, self._graph.axis
-        uses = np.bincount(
-            [segment for half_edge in graph.branches for segment, _ in half_edge.steps],
-            minlength=len(axis.ends),
-        )
-        # A branch that was pruned or cut still widens the shape at its base. A small bump does not.
-        radii = np.sqrt(axis.nodes[axis.ends, 2].max(axis=1))
-        has_mouth = (uses > 0) | (np.diff(axis.offsets) - 1 > _BUMP_RADII * (radii + 1))
-        has_mouth[list(graph.choice.cuts)] = True
-        degrees = np.bincount(axis.ends[has_mouth].flat, minlength=len(axis.nodes))
-        unreliable = np.repeat(uses > 1, np.diff(axis.offsets))
-        unreliable[axis.offsets[:-1]] |= degrees[axis.ends[:, 0]] > 2
-        unreliable[axis.offsets[1:] - 1] |= degrees[axis.ends[:, 1]] > 2
-        return unreliable
-
     def _add_strand(
         self, half_edges: list[HalfEdge], parent: int | None, order: int | None
     ) -> None:
-        """Smooths the strand as a whole, so that kinks at junctions add nothing to its length."""
-        axis, points = self._graph.axis, points_of(half_edges)
-        line, radii = (
-            length_and_width.smoothed(axis.points[points]),
-            np.sqrt(axis.depths[points], dtype=float),
+        steps = [step for half_edge in half_edges for step in half_edge.steps]
+        course = (
+            traced_course(self._lines, steps) if self._lines else self._mask_courses.of(half_edges)
         )
-        widths, along = (
-            length_and_width.widths_along(self._shape, line, radii),
-            length_and_width.distances_along(line),
-        )
-        is_clear = length_and_width.away_from_junctions(self._is_width_unreliable[points], radii)
-        if is_clear.any():
-            widths = length_and_width.smoothed(np.interp(along, along[is_clear], widths[is_clear]))
+        rows = list(self._rows(half_edges))
+        bounds = [0, *(course.starts[row.first] for row in rows[1:]), course.starts[-1]]
+        for row, first, last in zip(rows, bounds, bounds[1:], strict=False):
+            self._add_branch(course, row, first, last)
 
-        rows = [
-            index
-            for index, half_edge in enumerate(half_edges)
-            if half_edge.branch not in self._inner
-        ]
-        starts = np.cumsum([0, *(half_edge.length for half_edge in half_edges)])
-        bounds = [0, *starts[rows[1:]], len(points) - 1]
-        for index, first, last in zip(rows, bounds, bounds[1:], strict=False):
-            span = slice(first, last + 1)
-            clear = widths[span][is_clear[span]] if is_clear[span].any() else widths[span]
-            nodes = self._number(half_edges[index].start), self._number(half_edges[index].end)
-            label = self._label([half_edges[index]])
-            true_line = line[span] * (1, self._aspect)
-            length = float(length_and_width.distances_along(true_line)[-1])
-            chord = float(np.hypot(*(true_line[-1] - true_line[0])))
-            self.result.branches.append(
-                MeasuredBranch(
-                    nodes, line[span], clear, len(self.result.strands), label, length, length, chord
-                )
-            )
+        # The attachments with which a strand starts are no part of its line.
+        skipped = int(np.append(course.is_attachment, False).argmin())
         start = half_edges[0].start
-        passed = dict(
-            zip([start, *(each.end for each in half_edges)], starts.tolist(), strict=True)
-        )
+        at_nodes = course.starts[np.cumsum([len(each.steps) for each in half_edges])] - skipped
+        passed = {start: -skipped} | {
+            half_edge.end: at for half_edge, at in zip(half_edges, at_nodes.tolist(), strict=True)
+        }
         self._points_at.append({self._junction(node): at for node, at in passed.items()} | passed)
-        labels = [
-            self._labels.get(segment, "")
-            for half_edge in half_edges
-            for segment, _ in half_edge.steps
-            for _ in range(axis.offsets[segment + 1] - axis.offsets[segment] - 1)
-        ]
+        fork = None if parent is None else self._fork(parent, start)
+        labels = np.array([self._labels.get(segment, "") for segment, _ in steps], object)
+        of_links = labels.repeat(np.diff(course.starts))[skipped:].tolist()
         self.result.strands.append(
             MeasuredStrand(
-                line,
-                widths,
+                course.points[skipped:, :2],
+                course.widths[skipped:],
                 parent,
                 order,
-                self._label(half_edges),
-                z=np.zeros(len(line)),
-                labels=(labels[0] if labels else "", *labels),
-                fork=None if parent is None else self._fork(parent, start),
+                self._label([segment for each in half_edges for segment in each.own_segments]),
+                z=course.points[skipped:, 2],
+                labels=(of_links[0] if of_links else labels[-1], *of_links),
+                fork=fork and max(fork, 0),
                 root=self._root(start) if order == 0 else None,
-                is_traced=False,
-                is_attached=False,
+                is_traced=bool(self._lines),
+                is_attached=skipped > 0 or (fork or 0) < 0,
             )
         )
 
-    def _label(self, half_edges: list[HalfEdge]) -> str:
+    def _rows(self, half_edges: list[HalfEdge]) -> Iterator[_Row]:
+        """Gives a row for each branch. A traced branch is divided where its label changes."""
+        first = 0
+        for half_edge in half_edges:
+            if half_edge.branch not in self._inner:
+                owned, start, at = set(half_edge.own_segments), self._number(half_edge.start), 0
+                for stop in (*self._label_changes(half_edge, owned), len(half_edge.steps)):
+                    if stop < len(half_edge.steps):
+                        segment, side = half_edge.steps[stop]
+                        end = self._add_node(self._graph.axis.ends[segment, side])
+                    else:
+                        end = self._number(half_edge.end)
+                    segments = [s for s, _ in half_edge.steps[at:stop] if s in owned]
+                    yield _Row(first + at, (start, end), self._label(segments))
+                    start, at = end, stop
+            first += len(half_edge.steps)
+
+    def _label_changes(self, half_edge: HalfEdge, owned: set[int]) -> list[int]:
+        if not self._lines:
+            return []
+        labelled = [
+            (at, self._labels.get(segment))
+            for at, (segment, _) in enumerate(half_edge.steps)
+            if segment in owned and not self._lines.is_attachment[segment]
+        ]
+        return [at for (_, before), (at, label) in pairwise(labelled) if label != before]
+
+    def _add_branch(self, course: Course, row: _Row, first: int, last: int) -> None:
+        first += int(np.append(course.is_attachment[first:last], False).argmin())
+        span = slice(first, last + 1)
+        points, widths, is_clear = course.points[span], course.widths[span], course.is_clear[span]
+        moves = np.diff(points, axis=0) * self._stretch
+        chord = float(np.linalg.norm(moves.sum(axis=0)))
+        moves[course.is_attachment[first:last]] = 0
+        lengths = np.linalg.norm(moves, axis=1)
+        if self._lines:
+            # A file's points are not evenly spaced, so each counts by the length beside it.
+            shares = np.append(lengths, 0) + np.append(0, lengths)
+            widths, shares = widths[is_clear], shares[is_clear]
+            mean_width = _weighted_mean(widths, shares)
+        else:
+            widths = widths[is_clear] if is_clear.any() else widths
+            mean_width = float(widths.mean())
+        self.result.branches.append(
+            MeasuredBranch(
+                row.nodes,
+                points[:, :2],
+                widths,
+                len(self.result.strands),
+                row.label,
+                length=float(lengths.sum()),
+                projected_length=float(np.linalg.norm(moves[:, :2], axis=1).sum()),
+                chord=chord,
+                mean_width=mean_width,
+            )
+        )
+
+    @cached_property
+    def _segment_sizes(self) -> list[float]:
+        """The length of each traced segment, or the pixels of each segment of a mask."""
+        if not (lines := self._lines):
+            return [float(count) for count in np.diff(self._graph.axis.offsets)]
+        along = np.append(0, np.linalg.norm(np.diff(lines.points, axis=0), axis=1).cumsum())
+        lengths = along[lines.offsets[1:] - 1] - along[lines.offsets[:-1]]
+        sizes: list[float] = np.where(lines.is_attachment, 0, lengths).tolist()
+        return sizes
+
+    def _label(self, segments: list[int]) -> str:
         """Returns the label that covers the most length."""
-        lengths, offsets = Counter[str](), self._graph.axis.offsets
-        for segment in (
-            segment
-            for half_edge in half_edges
-            for segment in half_edge.own_segments
-            if segment in self._labels
-        ):
-            lengths[self._labels[segment]] += int(offsets[segment + 1] - offsets[segment])
-        return max(sorted(lengths), key=lengths.__getitem__, default="")
+        sizes = defaultdict[str, float](float)
+        for segment in segments:
+            if segment in self._labels:
+                sizes[self._labels[segment]] += self._segment_sizes[segment]
+        return max(sorted(sizes), key=sizes.__getitem__, default="")
+
+
+def _weighted_mean(values: Floats, weights: Floats) -> float:
+    if weights.any():
+        return float(values @ weights / weights.sum())
+    return float(values.mean()) if len(values) else nan

@@ -32,6 +32,7 @@ class MeasuredBranch(NamedTuple):
     length: float
     projected_length: float  # without z
     chord: float  # the distance between its ends
+    mean_width: float
 
     @property
     def tortuosity(self) -> float | None:

@@ -5,8 +5,6 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 from midrib.formats.files.zip_writer import FileContent
 from midrib.formats.gt.folder import BRANCHES_CSV, FolderItem
@@ -24,7 +22,6 @@ COLUMNS = {
     "label": "string",
     "projected_length": "double",
 }
-_WIDTH_COLUMNS = np.mean, np.min, np.max
 
 
 class BranchTable(FolderWriter):
@@ -47,7 +44,9 @@ def branch_rows(target: int, network: MeasuredNetwork, scale: Scale) -> list[dic
     rows = []
     for number, branch in enumerate(network.branches):
         strand, widths = network.strands[branch.strand], branch.widths
-        sizes = [scale.of(float(size(widths))) if len(widths) else None for size in _WIDTH_COLUMNS]
+        sizes: list[float | None] = [None] * 3  # where a tracing states no radius
+        if len(widths):
+            sizes = [scale.of(size) for size in (branch.mean_width, widths.min(), widths.max())]
         tortuosity = branch.tortuosity and round(branch.tortuosity, 4)
         cells = (
             target,

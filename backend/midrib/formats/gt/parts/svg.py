@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
 from midrib.formats.gt.parts.branches import branch_rows
 from midrib.formats.gt.parts.interface import PartInput
 from midrib.formats.gt.parts.polyline import sample_indices
@@ -23,16 +25,18 @@ def write_svg(item: PartInput) -> dict[str, bytes]:
     )
     for target, network in enumerate(networks):
         for branch, row in zip(network.branches, branch_rows(target, network, scale), strict=True):
-            corners = branch.line[sample_indices(branch.line)].tolist()
+            is_traced = network.strands[branch.strand].is_traced
+            corners = branch.line if is_traced else branch.line[sample_indices(branch.line)]
             style = {
-                "points": " ".join(f"{x:.2f},{y:.2f}" for x, y in corners),
+                "points": " ".join(f"{x:.2f},{y:.2f}" for x, y in corners.tolist()),
                 "stroke": _COLOURS[branch.strand % len(_COLOURS)],
-                "stroke-width": f"{max(branch.widths.mean(), 1):.2f}",
+                "stroke-width": f"{np.fmax(branch.mean_width, 1):.2f}",
             }
             add_element(
                 edges, "polyline", style | {f"data-{name}": value for name, value in row.items()}
             )
         for number, (x, y, radius) in enumerate(network.nodes):
             names = {"data-target": target, "data-node": number}
-            add_element(nodes, "circle", {"cx": x, "cy": y, "r": round(radius, 2), **names})
+            drawn = 1 if np.isnan(radius) else round(radius, 2)
+            add_element(nodes, "circle", {"cx": x, "cy": y, "r": drawn, **names})
     return {"svg/{}.svg": encode_xml(root)}

@@ -1,0 +1,79 @@
+"""Gives a strand's points and widths: a tracing's own, or those that are measured on a mask."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from midrib.skeleton.arrays import Floats, Ints, Mask
+from midrib.skeleton.axis.traced_lines import TracedLines
+from midrib.skeleton.network import length_and_width
+from midrib.skeleton.network.crossing_routes import DirectedSegment
+from midrib.skeleton.network.graph import Graph, HalfEdge, points_of
+
+_BUMP_RADII = 1.5
+
+
+@dataclass(frozen=True)
+class Course:
+    """The way that one strand takes. A link joins a point to the next."""
+
+    points: Floats  # N x 3 of (x, y, z)
+    widths: Floats  # for each point
+    is_clear: Mask  # for each point: its width can be relied on
+    is_attachment: Mask  # for each link
+    starts: Ints  # the point at which each of the strand's segments starts, then the last point
+
+
+def traced_course(lines: TracedLines, steps: list[DirectedSegment]) -> Course:
+    runs = [np.arange(*lines.offsets[s : s + 2])[:: 1 - 2 * side] for s, side in steps]
+    counts = [len(run) - 1 for run in runs]
+    points = np.concatenate([runs[0][:1], *(run[1:] for run in runs)])
+    starts, radii = np.cumsum([0, *counts], dtype=np.int32), lines.radii[points]
+    is_attachment = lines.is_attachment[[segment for segment, _ in steps]]
+    return Course(
+        lines.points[points], 2 * radii, ~np.isnan(radii), is_attachment.repeat(counts), starts
+    )
+
+
+class MaskCourses:
+    def __init__(self, graph: Graph, shape: Mask) -> None:
+        self._graph, self._shape = graph, shape
+
+    def of(self, half_edges: list[HalfEdge]) -> Course:
+        """Smooths the strand as a whole, so that kinks at junctions add nothing to its length."""
+        axis, points = self._graph.axis, points_of(half_edges)
+        line = length_and_width.smoothed(axis.points[points])
+        radii = np.sqrt(axis.depths[points], dtype=float)
+        widths = length_and_width.widths_along(self._shape, line, radii)
+        along = length_and_width.distances_along(line)
+        is_clear = length_and_width.away_from_junctions(self._is_width_unreliable[points], radii)
+        if is_clear.any():
+            widths = length_and_width.smoothed(np.interp(along, along[is_clear], widths[is_clear]))
+        segments = np.array([segment for each in half_edges for segment, _ in each.steps])
+        counts = axis.offsets[segments + 1] - axis.offsets[segments] - 1
+        return Course(
+            np.column_stack([line, np.zeros(len(line))]),
+            widths,
+            is_clear,
+            np.zeros(len(line) - 1, np.bool_),
+            np.cumsum([0, *counts], dtype=np.int32),
+        )
+
+    @cached_property
+    def _is_width_unreliable(self) -> Mask:
+        """Tells for each point of the axis whether it is a junction or lies on two strands."""
+        graph, axis = self._graph, self._graph.axis
+        uses = np.bincount(
+            [segment for half_edge in graph.branches for segment, _ in half_edge.steps],
+            minlength=len(axis.ends),
+        )
+        # A branch that was pruned or cut still widens the shape at its base. A small bump does not.
+        radii = np.sqrt(axis.nodes[axis.ends, 2].max(axis=1))
+        has_mouth = (uses > 0) | (np.diff(axis.offsets) - 1 > _BUMP_RADII * (radii + 1))
+        has_mouth[list(graph.choice.cuts)] = True
+        degrees = np.bincount(axis.ends[has_mouth].flat, minlength=len(axis.nodes))
+        unreliable = np.repeat(uses > 1, np.diff(axis.offsets))
+        unreliable[axis.offsets[:-1]] |= degrees[axis.ends[:, 0]] > 2
+        unreliable[axis.offsets[1:] - 1] |= degrees[axis.ends[:, 1]] > 2
+        return unreliable
