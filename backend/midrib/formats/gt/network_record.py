@@ -11,11 +11,15 @@ import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from midrib.errors import InputError
+from midrib.formats.stored.tracing import StoredTracing
+from midrib.formats.stored.tracing_conversion import from_stored_tracing, to_stored_tracing
 from midrib.limits import MAX_LABEL_LENGTH, MAX_PIXELS, MAX_SEGMENTS
 from midrib.skeleton.arrays import Ints, Mask
-from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.graph import Axis, node_points
+from midrib.skeleton.axis.traced_lines import TracedLines
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
+from midrib.skeleton.traced.drawing import axis_of_lines
 
 _BoundedInt = Annotated[int, Field(ge=0, le=MAX_PIXELS)]
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -34,6 +38,8 @@ class NetworkRecord(BaseModel):
     crossings: list[tuple[NonNegativeInt, NonNegativeInt]] = []
     roots: list[NonNegativeInt] = []
     labels: dict[str, list[NonNegativeInt]] = {}
+    # With it, the segments' points are only a drawing, and an import draws them again.
+    tracing: StoredTracing | None = Field(None, exclude_if=lambda tracing: tracing is None)
 
     @classmethod
     def of(cls, axis: Axis, choice: Choice) -> Self:
@@ -41,7 +47,8 @@ class NetworkRecord(BaseModel):
             {"nodes": nodes, "points": axis.points[axis.span(segment)].tolist()}
             for segment, nodes in enumerate(axis.ends.tolist())
         ]
-        return cls.model_validate({"segments": segments, **choice.fields})
+        tracing = to_stored_tracing(axis.lines) if axis.lines else None
+        return cls.model_validate({"segments": segments, "tracing": tracing, **choice.fields})
 
     @property
     def choice(self) -> Choice:
@@ -64,8 +71,10 @@ class NetworkRecord(BaseModel):
 
     def axis(self, depths: Ints) -> Axis:
         """`depths` has the squared radius at each pixel of the picture, and 0 outside the shape."""
-        points = self._points()
         ends = np.array([segment.nodes for segment in self.segments], np.int32)
+        if self.tracing:
+            return axis_of_lines(ends, from_stored_tracing(self.tracing), depths)
+        points = self._points()
         lengths = [len(segment.points) for segment in self.segments]
         return Axis(
             width=depths.shape[1],
@@ -82,6 +91,8 @@ class NetworkRecord(BaseModel):
         """Validate a record from a user. The kernels trust an axis, and check no index."""
         if (self._points() >= (width, height)).any():
             raise InputError("A segment of its network leaves the picture.")
+        if self.tracing and len(self.tracing.lines) != len(self.segments):
+            raise InputError("Its network is not valid: a tracing has one line for each segment.")
         axis = self.axis(np.broadcast_to(np.int32(0), (height, width)))
         if fault := _fault_of_axis(axis) or _fault_of_choice(AxisTree(axis), self.choice):
             raise InputError(f"Its network is not valid: {fault}.")
@@ -94,6 +105,8 @@ def _fault_of_axis(axis: Axis) -> str | None:
     degrees = np.bincount(axis.ends.ravel())
     if not degrees.all() or (degrees[: axis.tip_count] != 1).any():
         return "nodes are numbered from 0 with no gap, and the tips come first"
+    if axis.lines:
+        return _fault_of_lines(axis.ends, axis.lines)
     steps = np.abs(np.diff(axis.points, axis=0)).max(axis=1, initial=0)
     if (np.delete(steps, axis.offsets[1:-1] - 1) != 1).any():
         return "each point of a segment must touch the next"
@@ -103,6 +116,15 @@ def _fault_of_axis(axis: Axis) -> str | None:
     pixels = np.vstack([np.delete(axis.points, end_indices.ravel(), axis=0), axis.nodes[:, :2]])
     if len(np.unique(pixels, axis=0)) < len(pixels):
         return "segments may share no point but their nodes"
+    return None
+
+
+def _fault_of_lines(ends: Ints, lines: TracedLines) -> str | None:
+    end_indices = np.column_stack([lines.offsets[:-1], lines.offsets[1:] - 1])
+    if (lines.points[end_indices] != lines.points[node_points(ends, lines.offsets)[ends]]).any():
+        return "lines that share a node must meet at one point"
+    if max(lines.somas, default=0) > ends.max():
+        return "a soma is not one of its nodes"
     return None
 
 

@@ -26,7 +26,7 @@ export function NetworkPanel(expansion: Expansion) {
           </div>
           <div title="The mean width of that strand, away from junctions">
             <dt>Width</dt>
-            <dd>{size ? formatLength(size.width, setup) : "–"}</dd>
+            <dd>{size && !Number.isNaN(size.width) ? formatLength(size.width, setup) : "–"}</dd>
           </div>
           {editor.isTree ? (
             <div title="A finished tree has no loops. Those that are left are shown in orange.">

@@ -17,6 +17,7 @@ import {
   shortestPathsFrom,
   treeStrands,
 } from "./strands";
+import { tracedSize } from "./tracedSize";
 
 const BUMP_RADII = 1.5;
 
@@ -80,6 +81,7 @@ export class Network {
   private measure(halfEdges: HalfEdge[]): Size {
     const { axis, kept } = this.skeleton;
     const steps = halfEdges.flatMap((halfEdge) => halfEdge.steps);
+    if (axis.stored.tracing) return tracedSize(axis.stored.tracing, steps);
     // The shape is still wider where a branch was pruned or cut, unless that was a mere bump.
     const widensShape = ({ segment }: Link) => {
       const { offsets } = axis.stored;

@@ -1,0 +1,29 @@
+/** Measures a tracing on its own points and radii, as the exports do. */
+
+import type { StoredTracing } from "../../../api/schema";
+import type { DirectedSegment } from "./crossingRoutes";
+import type { Size } from "./lengthAndWidth";
+
+/** `aspect` is a pixel's height over its width. The width is NaN if the file states no radius. */
+export function tracedSize(
+  { lines, attachments }: StoredTracing,
+  steps: readonly DirectedSegment[],
+  aspect = 1,
+): Size {
+  const isAttachment = new Set(attachments);
+  let [length, weighted, weights] = [0, 0, 0];
+  for (const [segment] of steps) {
+    const line = isAttachment.has(segment) ? [] : lines[segment];
+    for (let at = 1; at < line.length; at++) {
+      const [from, to] = [line[at - 1], line[at]];
+      const link = Math.hypot(to[0] - from[0], (to[1] - from[1]) * aspect, to[2] - from[2]);
+      length += link;
+      for (const radius of [from[3], to[3]]) {
+        if (radius === null) continue;
+        weighted += 2 * radius * link;
+        weights += link;
+      }
+    }
+  }
+  return { length, width: weighted / weights };
+}
