@@ -13,6 +13,8 @@ MAX_EXPANDED_BYTES = 64 * 2**30
 MAX_UNPACKED_BYTES = 16 * 2**30  # for archives that must be copied to a temporary file
 MAX_NESTING = 4  # archives within archives
 MAX_PAGES = 10_000
+MAX_PROJECTED_PIXELS = 8_000_000_000  # in all the slices of one channel
+MAX_KEPT_CHANNELS = 64  # of a picture with more, only the blend is kept
 MAX_ARRAY_BYTES = 2 * 2**30
 MAX_CSV_BYTES = 64 * 2**20
 MAX_TRACING_BYTES = 64 * 2**20
@@ -47,6 +49,14 @@ def check_array_size(size: int) -> None:
 def check_page_count(count: int) -> None:
     if count > MAX_PAGES:
         raise InputError(f"It has {count:,} pages, over the limit of {MAX_PAGES:,}.")
+
+
+def check_projection_size(pixels: int) -> None:
+    if pixels > MAX_PROJECTED_PIXELS:
+        raise InputError(
+            f"Its slices are over the limit of {MAX_PROJECTED_PIXELS // 10**9} gigapixels. "
+            "Upload their projection."
+        )
 
 
 def check_target_count(count: int, pixels: int) -> None:

@@ -90,12 +90,10 @@ STACKS = {
     "tiff": frames("TIFF"),
     "gif": frames("GIF"),
     "apng": frames("PNG"),
-    "imagej": tiff(np.stack([A, B]).astype("u2"), imagej=True),
-    "samples": tiff(
-        np.stack([A, B]).astype("f8"), planarconfig="separate", photometric="minisblack"
+    "imagej": tiff(np.stack([A, B]).astype("u2"), imagej=True, metadata={"axes": "ZYX"}),
+    "imagej, truncated": tiff(
+        np.stack([A, B]).astype("u1"), imagej=True, truncate=True, metadata={"axes": "TYX"}
     ),
-    "imagej, truncated": tiff(np.stack([A, B]).astype("u1"), imagej=True, truncate=True),
-    "two samples": tiff(np.dstack([A, B]).astype("u1"), planarconfig="contig"),
     "npy": written(np.save, np.stack([A, B])[:, None]),
     "mat": written(savemat, {"stack": np.dstack([A, B])}),
 }
@@ -113,7 +111,7 @@ def test_a_page_is_an_item_or_else_a_target_of_the_one_photograph(form):
 def test_a_stack_with_fewer_masks_than_pages_says_so():
     photographs = tiff(np.stack([np.asarray(photograph())] * 3), photometric="rgb")
     one = read({"a.tif": photographs, "a_mask.png": png(A)})
-    assert (one.areas(), "the first is used" in one.notes[0]) == ({"a.tif": [400]}, True)
+    assert (one.areas(), "maximum projection" in one.notes[0]) == ({"a.tif": [400]}, True)
     two = read({"a.tif": photographs, "a_mask.tif": STACKS["tiff"]})
     assert "pages: 3 and 2" in two.refusals["a.tif"]
 

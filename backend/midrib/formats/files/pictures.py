@@ -5,17 +5,23 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import imagecodecs
 import numpy as np
+import tifffile
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from midrib.errors import InputError
+from midrib.formats.files.stretching import Levels, full_range, stretch
 from midrib.limits import MAX_PIXELS, check_picture_size
 from midrib.skeleton.arrays import Mask
 
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
 LOSSY = "lossy"  # a key of a picture's `info`
 DEEP_GREY = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _PNG_ORIENTATION_CHUNKS = re.compile(rb"eXIf|tEXt|zTXt|iTXt")
 
 # Our own, lower, limit refuses such a picture right after Pillow's warning.
@@ -67,18 +73,76 @@ def translate_decoder_errors() -> Iterator[None]:
         raise InputError(f"The picture is damaged: {error}.") from error
 
 
+def is_tiff(data: bytes) -> bool:
+    return data.startswith(_TIFF)
+
+
+def is_deep_colour(data: bytes) -> bool:
+    """Tells whether it has 16 bits for each colour, of which Pillow keeps only the upper 8."""
+    with translate_decoder_errors():
+        header = open_header(data)
+    if header.mode not in ("RGB", "RGBA"):
+        return False
+    if header.format == "PNG":
+        return data[24] == 16  # the bit depth in its IHDR chunk
+    return 16 in getattr(header, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, ())
+
+
+def decode_values(data: bytes) -> NDArray[Any]:
+    """Return the upright picture's values at their full depth, as H x W or H x W x channels."""
+    if not is_deep_colour(data):
+        return values_of(open_picture(data))
+    with translate_decoder_errors():
+        check_picture_size(*open_header(data).size)
+        if is_tiff(data):
+            page = tifffile.TiffFile(io.BytesIO(data)).pages.first
+            deep = np.moveaxis(page.asarray(), page.axes.index("S"), -1)
+        else:
+            deep = imagecodecs.png_decode(data)
+    bands, orientation = [], orientation_of(data)
+    for band in np.moveaxis(deep, -1, 0):  # Pillow holds 16 bits only in a grey picture
+        grey = Image.fromarray(band)
+        grey.getexif()[ExifTags.Base.Orientation] = orientation
+        bands.append(np.asarray(ImageOps.exif_transpose(grey)))
+    return np.dstack(bands)
+
+
+def values_of(picture: Image.Image) -> NDArray[Any]:
+    """Return a palette's colours and not its indices."""
+    if picture.mode in (*DEEP_GREY, "L", "LA", "RGB", "RGBA"):
+        return np.asarray(picture)
+    colours = np.asarray(picture.convert("RGBA" if picture.has_transparency_data else "RGB"))
+    return colours[..., 0] if (colours == colours[..., :1]).all() else colours
+
+
+def to_8_bits(values: NDArray[Any]) -> Image.Image:
+    """Stretch a photograph's values, unless they have 8 bits already. Alpha keeps its range."""
+    if values.dtype == np.uint8:
+        return Image.fromarray(values)
+    if values.ndim == 2 or values.shape[2] == 3:
+        return Image.fromarray(stretch(values))
+    if values.shape[2] not in (2, 4):
+        raise InputError(f"A page of it has {values.shape[2]} channels, and not 1, 3 or 4.")
+    alpha = stretch(values[..., -1], Levels(0, full_range(values[..., -1]).white))
+    return Image.fromarray(np.dstack([stretch(values[..., :-1]), alpha]))
+
+
 def open_photograph(data: bytes) -> Image.Image:
-    return to_display_rgb(open_picture(data))
-
-
-def to_display_rgb(picture: Image.Image) -> Image.Image:
     """Return the picture in RGB, as a viewer would show it."""
-    return flatten_on_white(_stretch_to_8_bits(picture) if picture.mode in DEEP_GREY else picture)
+    return to_display_rgb(
+        to_8_bits(decode_values(data)) if is_deep_colour(data) else open_picture(data)
+    )
 
 
-def _stretch_to_8_bits(deep: Image.Image) -> Image.Image:
-    values = np.nan_to_num(np.asarray(deep, np.float64), posinf=0, neginf=0)
-    return Image.fromarray(np.uint8(255 * (values - values.min()) / (np.ptp(values) or 1)))
+def to_display_rgb(picture: Image.Image, *, is_mask: bool = False) -> Image.Image:
+    return flatten_on_white(_without_deep_grey(picture, is_mask))
+
+
+def _without_deep_grey(picture: Image.Image, is_mask: bool) -> Image.Image:
+    if picture.mode not in DEEP_GREY:
+        return picture
+    values = np.asarray(picture)
+    return Image.fromarray(stretch(values, full_range(values) if is_mask else None))
 
 
 def flatten_on_white(picture: Image.Image) -> Image.Image:
@@ -109,23 +173,24 @@ def has_orientation_tag(data: bytes) -> bool:
     return orientation_of(data) != 1
 
 
-def for_browsers(data: bytes) -> tuple[bytes, str]:
+def for_browsers(data: bytes, *, is_mask: bool = False) -> tuple[bytes, str]:
     """Return an upright PNG or JPEG, and its media type.
 
     Most files are returned unchanged, so the result may still have metadata. `without_metadata`
-    removes that whenever the picture is sent or written.
+    removes that whenever the picture is sent or written. A deep photograph is stretched, while a
+    deep mask keeps its whole range.
     """
     header = open_header(data)
     is_jpeg = header.format in ("JPEG", "MPO")  # MPO is a JPEG followed by more pictures
     is_still_png = header.format == "PNG" and not getattr(header, "is_animated", False)
     media_type = "image/jpeg" if is_jpeg else "image/png"
     is_supported = (is_jpeg or is_still_png) and header.mode not in (*DEEP_GREY, "CMYK")
+    if is_deep_colour(data) and not is_mask:
+        return encode_png(to_8_bits(decode_values(data))), media_type
     if is_supported and not has_orientation_tag(data):
         return data, media_type
-    picture = open_picture(data)
-    if picture.mode in DEEP_GREY:
-        picture = _stretch_to_8_bits(picture)
-    elif picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
+    picture = _without_deep_grey(open_picture(data), is_mask)
+    if picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
         picture.info.pop("icc_profile", None)  # it was for other channels
     if not is_jpeg:

@@ -14,7 +14,7 @@ from midrib.formats.importing.pixels.mask_values import (
     threshold_halfway,
 )
 from midrib.formats.importing.pixels.masks import regions_in
-from midrib.formats.importing.pixels.pages import pages_of
+from midrib.formats.importing.pixels.stacks import read_stack
 from midrib.skeleton.arrays import Mask
 
 
@@ -22,15 +22,24 @@ def looks_like_mask(data: bytes) -> bool:
     """A mask has few values, an alpha channel or flat areas, or is nearly all dark or light."""
     if is_matlab(data) or (holds_arrays(data) and len(read_arrays(data)) > 1):
         return True
-    pixels = PictureValues(open_picture(pages_of(data)[0]()))
+    pixels = PictureValues(open_picture(read_stack(data).first()))
     if pixels.opaque is not None:
         return True
+    if _is_sensor_noise(pixels):
+        return False
     brightness, values = pixels.brightness[::2, ::2].astype(np.float32), pixels.values
     middle = (brightness.min() + brightness.max()) / 2
     if (np.abs(brightness - middle) < 0.4 * np.ptp(brightness)).mean() < 0.03:
         return True
     is_flat = not pixels.is_lossy and (values[:, 1:] == values[:, :-1]).mean() > 0.98
     return bool(is_flat) or len(np.unique(values[::2, ::2])) <= CLASS_NUMBER_LIMIT
+
+
+def _is_sensor_noise(pixels: PictureValues) -> bool:
+    """A dark picture from a microscope has as few tones as a mask, but no flat background."""
+    values = pixels.values
+    is_counted = pixels.has_numbers and values.dtype.kind in "iu" and not pixels.is_lossy
+    return bool(is_counted and (values[:, 1:] != values[:, :-1]).mean() > 0.7)
 
 
 def looks_like_photograph(data: bytes) -> bool:
@@ -50,7 +59,7 @@ def looks_like_photograph(data: bytes) -> bool:
 def looks_like_skeleton(data: bytes) -> bool:
     if is_matlab(data):
         return True
-    picture = open_picture(pages_of(data)[0]())
+    picture = open_picture(read_stack(data).first())
     return is_thin(regions_in(picture, "line").union(picture.size))
 
 

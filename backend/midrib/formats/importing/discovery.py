@@ -45,7 +45,6 @@ from midrib.formats.importing.samples import (
     extra_files,
     loader_of,
     mask_role,
-    masks_in,
     tracing_role,
 )
 from midrib.formats.stored.extras import (
@@ -221,7 +220,7 @@ def _pair_by_pattern(
                     if are_tracings:
                         report.refuse(picture.path, "Its tracings differ in their {label}.")
                         continue
-                    sample = replace(sample, load=partial(_load_labelled, sample, labels, options))
+                    sample = replace(sample, load=partial(_load_labelled, sample, labels))
                 yield replace(sample, has_class=not name_is_folder)
         elif pool.is_remaining(picture):
             report.refuse(picture.path, "No annotation that fits --annotations has its name.")
@@ -244,12 +243,8 @@ def _paired_sample(
     return Sample(picture, loader_of(files), others[0].path, name)
 
 
-def _load_labelled(sample: Sample, labels: list[str], options: ImportOptions) -> SampleFiles:
-    """Each page of a mask is stored as a mask of its own, so each gets the label."""
-    files = sample.load()
-    counts = (len(pages_of(mask, options.variable)) for mask in masks_in(files))
-    paged = [label for label, count in zip(labels, counts, strict=True) for _ in range(count)]
-    return files | {MASK_LABELS: json.dumps(paged).encode()}
+def _load_labelled(sample: Sample, labels: list[str]) -> SampleFiles:
+    return sample.load() | {MASK_LABELS: json.dumps(labels).encode()}
 
 
 def _with_listed_split(

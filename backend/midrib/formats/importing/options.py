@@ -40,6 +40,10 @@ class ImportOptions:
             raise InputError("Give both patterns, --pictures and --annotations, or neither.")
 
     @property
+    def has_photographs(self) -> bool:
+        return self.source in ("image", "image_and_shape", "object")
+
+    @property
     def has_pairs(self) -> bool:
         return self.source in ("image_and_shape", "skeleton")
 

@@ -1,14 +1,18 @@
 """Turns a listing of files into items. An import, a preview and `skeletonize` all use it."""
 
 import posixpath
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from midrib.choices import Holes
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileListing
+from midrib.formats.files.names import name_key
 from midrib.formats.files.pictures import open_header, translate_decoder_errors
 from midrib.formats.importing.annotations.orientation import resolve_orientation
 from midrib.formats.importing.content_guess import looks_like_photograph
@@ -25,6 +29,11 @@ from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, tracing_roles
 from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.importing.unpacking import unpack
+
+_READ_EARLIER = (
+    "The dataset has it already, from before stacks, channels and deep pictures were read as they "
+    "are now. To read it anew, delete its items and upload it again."
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +69,9 @@ class ImportPipeline:
     ) -> None:
         existing = list(existing)
         self._contents = {item.content for item in existing}
+        self._contents_by_stem = defaultdict[str, set[ContentDigests]](set)
+        for item in existing:
+            self._contents_by_stem[_stem(f"{item.name}.")].add(item.content)
         self.options, self.report = options, ImportReport(listing.refusals)
         self.samples = find_samples(disambiguate_paths(listing.entries), options, self.report)
         self.namer = ItemNamer(self.samples, options, existing, self._contents_of)
@@ -71,8 +83,7 @@ class ImportPipeline:
         for sample in self.samples:
             pages, notes = [], list[str]()
             with self.report.refuse_on_error(sample.path):
-                pages = unpack(sample.load(), self.options, notes)
-            self.report.note(sample.path, *notes)
+                pages = self._unpack(sample, notes)
             self.total += max(len(pages) - 1, 0)
             self.done += not pages
             for number, page in enumerate(pages, 1):
@@ -82,6 +93,7 @@ class ImportPipeline:
                 self.done += 1
                 if files:
                     yield LoadedItem(sample, path, files)
+            self.report.note(sample.path, *dict.fromkeys(notes))
 
     def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[DecodedItem]:
         """Decode each item in full, so that a bad file is refused now and by name."""
@@ -121,12 +133,22 @@ class ImportPipeline:
             return Counter({(self.options.pictures, self.options.annotations): len(paired)})
         return Counter(map(patterns_of, paired))
 
+    def _unpack(self, sample: Sample, notes: list[str]) -> list[Callable[[], SampleFiles]]:
+        """A file that an earlier version imported is read as it was then, so it adds no item."""
+        files, known = sample.load(), self._contents_by_stem.get(_stem(sample.path))
+        if known and not self.options.channel:
+            read = partial(unpack, files, self.options, [])
+            if not _gives_any(read, known) and _gives_any(partial(read, by_axes=False), known):
+                notes.append(_READ_EARLIER)
+                return read(by_axes=False)
+        return unpack(files, self.options, notes)
+
     def _is_known(self, files: SampleFiles) -> bool:
         return ContentDigests.of(files) in self._contents
 
     def _contents_of(self, sample: Sample) -> set[ContentDigests]:
         try:
-            pages = unpack(sample.load(), self.options, [])
+            pages = self._unpack(sample, [])
             return {
                 ContentDigests.of(resolve_orientation(page(), self._is_known)) for page in pages
             }
@@ -142,6 +164,23 @@ def _refuse_photograph_as_shape(files: SampleFiles) -> SampleFiles:
             "place, or give --source image_and_shape to take the skeleton's lines as the mask."
         )
     return files
+
+
+def _gives_any(
+    read: Callable[[], list[Callable[[], SampleFiles]]], known: set[ContentDigests]
+) -> bool:
+    with suppress(InputError):
+        for page in read():
+            with suppress(InputError):
+                files = resolve_orientation(page(), lambda each: ContentDigests.of(each) in known)
+                if ContentDigests.of(files) in known:
+                    return True
+    return False
+
+
+def _stem(path: str) -> str:
+    """What a file's path and the names of its items have in common."""
+    return re.sub(r"(_page\d+)?\.[^.]*$", "", name_key(posixpath.basename(path)))
 
 
 def _page_path(path: str, number: int, count: int) -> str:

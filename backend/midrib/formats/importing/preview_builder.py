@@ -60,7 +60,8 @@ class PreviewBuilder:
             self._draws
             and len(self._shown) < _MAX_SHOWN * self._pipeline.done / self._pipeline.total
         ):
-            picture, annotation = _draw_item(found.decoded), found.loaded.sample.annotation
+            picture = _draw_item(found.decoded, is_mask=not self._pipeline.options.has_photographs)
+            annotation = found.loaded.sample.annotation
             self._shown.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
         return item
 
@@ -127,10 +128,12 @@ def _item_of(decoded: DecodedSample, named: NamedItem) -> FoundItem:
     )
 
 
-def _draw_item(decoded: DecodedSample) -> str:
+def _draw_item(decoded: DecodedSample, *, is_mask: bool) -> str:
     scale = _PICTURE_SIDE / max(decoded.picture.size)
     width, height = (max(round(side * scale), 1) for side in decoded.picture.size)
-    pixels = np.array(to_display_rgb(decoded.picture).resize((width, height), reducing_gap=2))
+    pixels = np.array(
+        to_display_rgb(decoded.picture, is_mask=is_mask).resize((width, height), reducing_gap=2)
+    )
     for position, target in enumerate(decoded.targets):
         colour = ImageColor.getrgb(_COLOURS[position % len(_COLOURS)])
         small = cv2.resize(

@@ -1,10 +1,12 @@
 """Turns a sample's files into those that an item is stored as: pictures, outlines, tracings."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from midrib.errors import AmbiguityError, InputError
-from midrib.formats.files.pictures import encode_mask, open_header
+from midrib.formats.files.pictures import encode_mask, has_orientation_tag, open_header
 from midrib.formats.importing.annotations.legends import LEGEND_ROLES
 from midrib.formats.importing.annotations.matlab import SKELETONS, skeleton_gt
 from midrib.formats.importing.annotations.orientation import (
@@ -17,66 +19,84 @@ from midrib.formats.importing.annotations.orientation import (
 from midrib.formats.importing.content_guess import is_thin, looks_like_mask
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.array_files import is_matlab, read_arrays
+from midrib.formats.importing.pixels.channels import photograph_files
+from midrib.formats.importing.pixels.class_channels import class_masks, with_classes_as_channels
 from midrib.formats.importing.pixels.masks import read_shape
-from midrib.formats.importing.pixels.pages import Page, is_turned_frame, pages_of
+from midrib.formats.importing.pixels.pages import Page, pages_of
+from midrib.formats.importing.pixels.stacks import Stack, read_stack
 from midrib.formats.importing.samples import (
+    MASK_LABELS,
     RawTarget,
     SampleFiles,
     encode_outlines,
+    mask_labels_in,
     mask_role,
     masks_in,
     tracing_roles,
 )
+from midrib.formats.importing.stack_reading import photograph_pages, with_chosen_channel
 from midrib.formats.stored.extras import EXTRA_ROLES
 from midrib.limits import check_target_count
 
 
 def unpack(
-    files: SampleFiles, options: ImportOptions, notes: list[str]
+    files: SampleFiles, options: ImportOptions, notes: list[str], *, by_axes: bool = True
 ) -> list[Callable[[], SampleFiles]]:
-    """Return a loader for each page of the picture."""
+    """Return a loader for each item that the picture gives. A loader may add to the notes.
+
+    Without `by_axes`, a file's pages are taken as they are stored, and none is changed. Earlier
+    versions read them so, and that is how their items are recognised.
+    """
     if not tracing_roles(files) and (known := _from_skeleton_gt(files, options)):
         return [lambda: known]
     unpaged = (*LEGEND_ROLES, *EXTRA_ROLES, "outlines", ORIENTATION, *tracing_roles(files))
     plain = {role: data for role, data in files.items() if role in unpaged}
-    # If there is an annotation, `variable` chooses its array and not the picture's.
-    variable = "" if options.has_pairs else options.variable
-    paged = {"picture": pages_of(files["picture"], variable)}
-    for role in files.keys() - plain.keys() - paged.keys():
-        paged[role] = _annotation_pages(role, files[role], options.variable)
-    count = len(paged["picture"])
-    turned = {role for role, pages in paged.items() if is_turned_frame(pages[0], files[role])}
-    if (
-        count > 1
-        and len(files) > 1
-        and options.source == "image_and_shape"
-        and all(len(pages) == 1 for role, pages in paged.items() if role != "picture")
-    ):
-        notes.append(
-            f"It has {count:,} pages or channels but one annotation, so the first is used."
-        )
-        paged["picture"], count = paged["picture"][:1], 1
-    if count == 1 and "mask" in paged and "classes" not in paged:
-        roles = map(mask_role, range(len(masks_in(files))))
-        masks = [page for role in roles for page in paged.pop(role)]
-        check_target_count(len(masks), 1)
-        if len(masks) > len(masks_in(files)):
-            notes.append("Its mask has several pages, and each gives targets of its own.")
-        paged |= {mask_role(position): [page] for position, page in enumerate(masks)}
+    picture, annotations = _stacks_of(
+        {role: data for role, data in files.items() if role not in unpaged}, options, by_axes
+    )
+    paged = {role: stack.pages for role, stack in annotations.items()}
     counts = {len(pages) for pages in paged.values()} | ({1} if "outlines" in plain else set())
-    if others := counts - {count}:
+    pictures = picture.pages
+    if len(files) > 1 and options.source == "image_and_shape":
+        pictures = photograph_pages(picture, max(counts, default=1), notes)
+    count, mask_roles = len(pictures), [mask_role(at) for at in range(len(masks_in(files)))]
+    has_all_masks = count == 1 and "mask" in paged and "classes" not in paged
+    if has_all_masks:
+        check_target_count(sum(len(paged[role]) for role in mask_roles), 1)
+        if counts != {1}:
+            notes.append("Its mask has several pages, and each gives targets of its own.")
+    elif others := counts - {count}:
         raise InputError(f"It and its annotation differ in their pages: {count} and {min(others)}.")
     if count > 1:
-        width, height = open_header(paged["picture"][0]()).size
+        width, height = open_header(picture.first()).size
         notes.append(f"Each of its {count:,} pages is an item. They are {width} x {height} pixels.")
+    is_turned = _is_turned(picture, files["picture"]) and not any(
+        _is_turned(stack, files[role]) for role, stack in annotations.items()
+    )
+
+    def annotation_files(index: int) -> SampleFiles:
+        found, masks, labels = SampleFiles(), list[bytes](), list[str]()
+        for role in sorted(paged.keys() - mask_roles):
+            with _naming_annotation(role):
+                (found[role],) = class_masks(paged[role][index], options, notes, as_one=True)
+        for position, role in enumerate(mask_roles):
+            for page in paged[role] if has_all_masks else [paged[role][index]]:
+                with _naming_annotation(role):
+                    masks += class_masks(page, options, notes)
+            labels += [mask_labels_in(files).get(position, "")] * (len(masks) - len(labels))
+        if MASK_LABELS in files:
+            found[MASK_LABELS] = json.dumps(labels).encode()
+        return found | {mask_role(position): mask for position, mask in enumerate(masks)}
 
     def page(index: int) -> SampleFiles:
-        one = {role: pages[index]() for role, pages in paged.items()} | plain
+        channels = pictures[index]
+        one = _picture_files(channels, picture, options, notes) if by_axes else {}
+        one = (one or {"picture": channels[0]()}) | plain | annotation_files(index)
         # LabelMe, CVAT and YOLO annotate the upright photograph. COCO's reader has already checked.
         is_upright = "outlines" in one
-        if turned != {"picture"}:
+        if not is_turned or one["picture"] is files["picture"]:
             return with_orientation(one, options, is_upright=is_upright)
-        # Only the stack itself still has the tag.
+        # Only the file itself still has the tag.
         tagged = with_orientation(
             one | {"picture": files["picture"]}, options, is_upright=is_upright
         )
@@ -85,9 +105,55 @@ def unpack(
     return [partial(page, index) for index in range(count)]
 
 
-def _annotation_pages(role: str, data: bytes, variable: str) -> list[Page]:
+def _stacks_of(
+    files: SampleFiles, options: ImportOptions, by_axes: bool
+) -> tuple[Stack, dict[str, Stack]]:
+    """Return the picture, and its annotations by role."""
+
+    def read(role: str, variable: str, *, is_mask: bool) -> Stack:
+        if not by_axes:
+            return Stack.of_time_points(pages_of(files[role], variable))
+        stack = read_stack(files[role], variable)
+        return with_classes_as_channels(stack) if is_mask else stack
+
+    # If there is an annotation, `variable` chooses its array and not the picture's.
+    variable = "" if options.has_pairs else options.variable
+    picture = read("picture", variable, is_mask=not options.has_photographs)
+    annotations = {}
+    for role in sorted(files.keys() - {"picture"}):
+        with _naming_annotation(role):
+            annotations[role] = read(role, options.variable, is_mask=True)
+    if options.channel:
+        return with_chosen_channel(picture, annotations, options.channel)
+    return picture, annotations
+
+
+def _picture_files(
+    channels: list[Page], stack: Stack, options: ImportOptions, notes: list[str]
+) -> SampleFiles:
+    # An object is cut out by its picture's own values, so those are not stretched.
+    if len(channels) == 1 and options.source not in ("image", "image_and_shape"):
+        return {"picture": channels[0]()}
+    if options.has_photographs:
+        if len(channels) > 1:
+            notes.append(f"Its {len(channels)} channels are blended. --channel reads one alone.")
+        return photograph_files(channels, stack.channels)
+    masks = class_masks(channels, options, notes, as_one=options.has_pairs)
+    if len(masks) == 1:
+        return {"picture": masks[0]}
+    (union,) = class_masks(channels, options, [], as_one=True)
+    return {"picture": union} | {mask_role(position): mask for position, mask in enumerate(masks)}
+
+
+def _is_turned(stack: Stack, data: bytes) -> bool:
+    """Tell whether its pages are turned by the file's EXIF tag."""
+    return stack.first.is_turned and has_orientation_tag(data)
+
+
+@contextmanager
+def _naming_annotation(role: str) -> Iterator[None]:
     try:
-        return pages_of(data, variable)
+        yield
     except InputError as error:
         raise annotation_error("skeleton" if role == "skeleton" else "mask", error) from error
 

@@ -31,7 +31,7 @@ from midrib.formats.importing.annotations.rasterize_annotations import fill_poly
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.path_words import split_in, split_of
-from midrib.formats.importing.pixels.pages import size_of
+from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, as_list, extra_files
 from midrib.formats.stored.extras import (
     Category,

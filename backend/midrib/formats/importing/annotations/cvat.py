@@ -19,7 +19,7 @@ from midrib.formats.importing.annotations.rasterize_annotations import (
 )
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import split_in
-from midrib.formats.importing.pixels.pages import size_of
+from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
 from midrib.limits import check_picture_size
 

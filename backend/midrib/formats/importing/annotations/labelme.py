@@ -20,7 +20,7 @@ from midrib.formats.importing.annotations.rasterize_annotations import (
 )
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import role_of
-from midrib.formats.importing.pixels.pages import size_of
+from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
 
 VOID_LABEL = "__ignore__"

@@ -18,7 +18,7 @@ from midrib.formats.importing.annotations.legends import read_lines
 from midrib.formats.importing.annotations.rasterize_annotations import fill_polygons
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import shared_depth, split_of
-from midrib.formats.importing.pixels.pages import size_of
+from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
 from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_target_count

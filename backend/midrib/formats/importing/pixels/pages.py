@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,12 +15,15 @@ from PIL import Image
 
 from midrib.errors import InputError
 from midrib.formats.files.pictures import (
+    DEEP_GREY,
+    decode_values,
     encode_png,
-    has_orientation_tag,
+    is_deep_colour,
+    is_tiff,
     open_header,
-    open_picture,
     translate_decoder_errors,
     upright,
+    values_of,
 )
 from midrib.formats.importing.pixels.array_encoding import encode_array
 from midrib.formats.importing.pixels.array_files import (
@@ -30,48 +34,66 @@ from midrib.formats.importing.pixels.array_files import (
 )
 from midrib.limits import check_array_size, check_page_count, check_picture_size
 
-_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-
 logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # what matters is in the refusal
 
 
-Page = Callable[[], bytes]
+@dataclass(frozen=True)
+class Page:
+    """One plane of a file, not yet decoded. Calling it gives a picture file with its own values."""
+
+    encode: Callable[[], bytes]
+    values: Callable[[], NDArray[Any]]  # upright, and at their full depth
+    index: int = 0  # its place among a TIFF's pages
+    is_whole_file: bool = False
+    is_8_bit: bool = False  # known without decoding it
+    is_turned: bool = False  # by the file's EXIF tag, if it has one
+
+    @classmethod
+    def of_values(cls, values: Callable[[], NDArray[Any]], *, is_turned: bool = False) -> "Page":
+        return cls(lambda: encode_array(values()), values, is_turned=is_turned)
+
+    def __call__(self) -> bytes:
+        return self.encode()
 
 
 def pages_of(data: bytes, variable: str = "") -> list[Page]:
-    """Returns a loader for each page. An ordinary picture has one page, with its own bytes."""
+    """Returns the pages in their stored order. An ordinary picture has one, with its own bytes."""
     if holds_arrays(data):
         return _pages_in(choose_array(read_arrays(data), variable), is_matlab(data))
     with translate_decoder_errors():
-        if data.startswith(_TIFF):
+        if is_tiff(data):
             return _tiff_pages(data)
         picture = open_header(data)
-        if picture.format == "PNG" and data[24] == 16 and picture.mode in ("RGB", "RGBA"):
+        if is_deep_colour(data):
             check_picture_size(*picture.size)
-            deep = imagecodecs.png_decode(data)  # Pillow would keep only each value's upper byte
+            deep = imagecodecs.png_decode(data)
             if not _is_bright_photograph(deep):
                 return _pages_in(deep if deep.shape[2] > 2 else deep[..., [0, 0, 0, 1]])
         # A phone's JPEG may carry a preview or a depth map, which is no page.
         count = 1 if picture.format == "MPO" else getattr(picture, "n_frames", 1)
     check_page_count(count)
-    return [partial(_frame, picture, i) for i in range(count)] if count > 1 else [lambda: data]
+    return [_frame(picture, index) for index in range(count)] if count > 1 else [_whole(data)]
 
 
-def is_turned_frame(page: Page, data: bytes) -> bool:
-    """Tells whether the page was turned by the EXIF tag of `data`. The page itself has no tag."""
-    return isinstance(page, partial) and page.func is _frame and has_orientation_tag(data)
+def _whole(data: bytes) -> Page:
+    return Page(lambda: data, partial(decode_values, data), is_whole_file=True, is_turned=True)
 
 
-def size_of(data: bytes) -> tuple[int, int]:
-    """Returns the width and height of the first page, upright."""
-    return open_picture(pages_of(data)[0]()).size
+def _frame(picture: Image.Image, index: int) -> Page:
+    def decode() -> Image.Image:
+        with translate_decoder_errors():
+            picture.seek(index)
+            frame = upright(picture)
+            return frame.convert("RGB") if frame.mode in ("CMYK", "YCbCr") else frame
 
-
-def _frame(picture: Image.Image, index: int) -> bytes:
-    with translate_decoder_errors():
-        picture.seek(index)
-        frame = upright(picture)
-        return encode_png(frame.convert("RGB") if frame.mode in ("CMYK", "YCbCr") else frame)
+    is_8_bit = picture.mode not in DEEP_GREY
+    return Page(
+        translate_decoder_errors()(lambda: encode_png(decode())),
+        lambda: values_of(decode()),
+        index,
+        is_8_bit=is_8_bit,
+        is_turned=True,
+    )
 
 
 def _tiff_pages(data: bytes) -> list[Page]:
@@ -94,16 +116,16 @@ def _tiff_pages(data: bytes) -> list[Page]:
         if not (is_plain and first.index == 0 and _is_bright_photograph(array)):
             return _pages_in(array)
     if len(pages) == 1 and first.index == 0:
-        return [lambda: data]
+        return [_whole(data)]
     if all(_suits_pillow(page) and page.bitspersample <= 8 for page in pages):
         picture = open_header(data)
-        return [partial(_frame, picture, page.index) for page in pages]
-    return [partial(_encode_page, page) for page in pages]
+        return [_frame(picture, page.index) for page in pages]
+    return [replace(Page.of_values(partial(_values, page)), index=page.index) for page in pages]
 
 
-def _encode_page(page: tifffile.TiffPage) -> bytes:
+def _values(page: tifffile.TiffPage) -> NDArray[Any]:
     array = _decode(page)
-    return encode_array(np.moveaxis(array, 0, -1) if page.axes == "SYX" else array)
+    return np.moveaxis(array, 0, -1) if page.axes == "SYX" else array
 
 
 def _is_bright_photograph(colours: NDArray[Any]) -> bool:
@@ -148,7 +170,7 @@ def _pages_in(array: NDArray[Any], is_from_matlab: bool = False) -> list[Page]:
         size = " x ".join(map(str, array.shape))
         raise InputError(f"Its array is {size}, which is neither a picture nor a stack of them.")
     check_page_count(len(array))
-    return [partial(encode_array, page) for page in array]
+    return [replace(Page.of_values(page.view), is_8_bit=page.dtype == np.uint8) for page in array]
 
 
 def _ends_in_pages(shape: tuple[int, ...], usually: bool) -> bool:

@@ -1,0 +1,51 @@
+"""Decides how a sample's stacks are read: which channel, which projection and how many items."""
+
+from dataclasses import replace
+
+from midrib.formats.importing.pixels.channels import channel_count, with_channel
+from midrib.formats.importing.pixels.pages import Page
+from midrib.formats.importing.pixels.stacks import Stack, projected
+
+
+def with_chosen_channel(
+    picture: Stack, masks: dict[str, Stack], channel: int
+) -> tuple[Stack, dict[str, Stack]]:
+    """Applies `--channel` to the picture or to its masks, which are given by role.
+
+    A microscope's channels come first, then a mask's classes, then a photograph's colours, and last
+    a mask's colours. So the green of a retina is never taken from a mask that is drawn in red.
+    """
+    if len(picture.pages) > 1 and any(len(mask.pages) > 1 for mask in masks.values()):
+        # Each page has a mask of its own, so the pages of neither are channels.
+        picture = replace(picture, is_unnamed=False)
+        masks = {role: replace(mask, is_unnamed=False) for role, mask in masks.items()}
+    if picture.has_channels:
+        chosen = [
+            role for role, mask in masks.items() if len(mask.channels) == len(picture.channels)
+        ]
+    else:
+        chosen = [role for role, mask in masks.items() if mask.has_channels]
+        if not chosen and channel_count(picture) == 1:
+            chosen = [role for role, mask in masks.items() if channel_count(mask) > 1]
+    if picture.has_channels or not chosen:
+        picture = with_channel(picture, channel)
+    return picture, masks | {role: with_channel(masks[role], channel) for role in chosen}
+
+
+def photograph_pages(stack: Stack, annotated: int, notes: list[str]) -> list[list[Page]]:
+    """Returns the channels of each item's photograph. `annotated` counts the annotation's pages."""
+    times, slices = len(stack.planes), len(stack.planes[0])
+    if annotated == len(stack.pages) or annotated not in (1, times):
+        return stack.pages
+    if times > annotated:
+        notes.append(
+            f"It has {times:,} time points or places but one annotation, so the first is used."
+        )
+    if stack.is_unnamed:
+        notes.append(
+            f"It has {slices:,} pages but one annotation, so they are read as a z-stack, "
+            "and their maximum projection is used."
+        )
+    elif slices > 1:
+        notes.append(f"The maximum projection of its {slices:,} slices is used.")
+    return [projected(slices) for slices in stack.planes[:annotated]]
