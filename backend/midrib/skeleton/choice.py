@@ -1,7 +1,7 @@
 """A skeleton as sets of ids on an axis. This needs no kernels, so the web process can import it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 Ids = tuple[int, ...]
@@ -14,8 +14,10 @@ class Choice(NamedTuple):
     tips: Ids
     cuts: Ids = ()  # segments
     crossings: tuple[SegmentPair, ...] = ()  # of segments, the lower first
-    roots: Ids = ()
+    roots: Ids = ()  # nodes; one that is a tip is among `tips`
     labels: tuple[tuple[int, str], ...] = ()  # segments, each with its label
+    continuations: tuple[SegmentPair, ...] = ()  # a strand runs from one into the other
+    breaks: Ids = ()  # nodes at which no strand continues, but for the continuations
 
     @classmethod
     def read(cls, fields: Mapping[str, Any]) -> "Choice":
@@ -27,6 +29,8 @@ class Choice(NamedTuple):
             tuple((first, second) for first, second in fields.get("crossings", ())),
             tuple(fields.get("roots", ())),
             tuple(sorted((segment, label) for label, segments in labels for segment in segments)),
+            tuple((first, second) for first, second in fields.get("continuations", ())),
+            tuple(fields.get("breaks", ())),
         )
 
     @property
@@ -40,12 +44,19 @@ class Choice(NamedTuple):
             "crossings": [list(pair) for pair in self.crossings],
             "roots": list(self.roots),
             "labels": dict(sorted(labels.items())),
+            "continuations": [list(pair) for pair in self.continuations],
+            "breaks": list(self.breaks),
         }
         return {name: ids for name, ids in sets.items() if ids}
 
     @property
     def fields(self) -> dict[str, Any]:
         return {"tips": list(self.tips), **self.markup}
+
+
+def sorted_pairs(pairs: Iterable[SegmentPair]) -> list[SegmentPair]:
+    """Each pair once, with its lower segment first."""
+    return sorted({(min(pair), max(pair)) for pair in pairs})
 
 
 def choice_in(fields: Mapping[str, Any]) -> Choice | None:

@@ -34,11 +34,16 @@ class Branch:
     radii: Floats
 
 
-def kept_segments(axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> Mask:
-    """Marks the loops and the paths that join loops and `tips`, without the `cuts`."""
-    kept_tips = np.zeros(axis.tip_count, np.bool_)
-    kept_tips[list(tips)] = True
-    kept: Mask = strip_tips(axis.ends, len(axis.nodes), kept_tips) < 0
+def kept_segments(
+    axis: Axis, tips: Iterable[int], cuts: Iterable[int] = (), roots: Iterable[int] = ()
+) -> Mask:
+    """Marks the loops and the paths that join loops, `tips` and `roots`, without the `cuts`.
+
+    A root that is a tip counts only if it is among `tips`.
+    """
+    kept_nodes = np.zeros(len(axis.nodes), np.bool_)
+    kept_nodes[[*tips, *(root for root in roots if axis.tip_count <= root < len(axis.nodes))]] = True
+    kept: Mask = strip_tips(axis.ends, len(axis.nodes), kept_nodes) < 0
     kept[list(cuts)] = False
     return kept
 
@@ -46,8 +51,10 @@ def kept_segments(axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> 
 class Skeleton:
     """A pruned skeleton, as `midrib.skeletonize` returns it. Points are (x, y), from 0."""
 
-    def __init__(self, axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> None:
-        kept = kept_segments(axis, tips, cuts)
+    def __init__(
+        self, axis: Axis, tips: Iterable[int], cuts: Iterable[int] = (), roots: Iterable[int] = ()
+    ) -> None:
+        kept = kept_segments(axis, tips, cuts, roots)
         on_path = np.repeat(kept, np.diff(axis.offsets))
         degrees = np.bincount(axis.ends[kept].flat, minlength=len(axis.nodes))
         exits = axis.points[:0]

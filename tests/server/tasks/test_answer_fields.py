@@ -42,6 +42,8 @@ def full_prune_answer(task):
     markup = first["markup"] | {
         "cuts": [segment_at(axis, 100, 130)],
         "labels": {"vein": [segment_at(axis, 160, 200)]},
+        "continuations": [sorted([segment_at(axis, 160, 60), segment_at(axis, 220, 130)])],
+        "breaks": [int(axis.ends[segment_at(axis, 160, 200)].max())],
     }
     rung = {"method": "autoske", "parameter": 4}
     measures = {"reconstruction_error": 0.25, "simplicity": 0.5}

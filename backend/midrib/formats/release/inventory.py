@@ -16,6 +16,7 @@ Aspect = Literal[
     "skeleton",
     "crossings",
     "roots",
+    "strands",
     "strand labels",
     "label",
     "ignore region",
@@ -108,6 +109,7 @@ def aspects_between(old: Sequence[_TargetJson], new: Sequence[_TargetJson]) -> l
         "skeleton": is_redrawn and not differ("shape"),
         "crossings": has_same_axes and differ("crossings"),
         "roots": has_same_axes and differ("roots"),
+        "strands": has_same_axes and differ("continuations", "breaks"),
         "strand labels": has_same_axes and differ("labels"),
         "label": len(old) == len(new) and differ("label"),
     }

@@ -52,14 +52,21 @@ class Markup(Schema):
     crossings: list[tuple[StrictInt, StrictInt]] = _unless_empty(
         "Pairs of segments that continue each other, and join nothing in between."
     )
-    roots: list[StrictInt] = _unless_empty("The tip from which each tree grows.")
+    roots: list[StrictInt] = _unless_empty("The node from which each tree grows.")
     labels: dict[Name, TipIds] = _unless_empty("The segments that have each label.", dict)
+    continuations: list[tuple[StrictInt, StrictInt]] = _unless_empty(
+        "Pairs of segments that meet at a node, where a strand runs from one into the other."
+    )
+    breaks: list[StrictInt] = _unless_empty(
+        "Nodes at which no strand continues, unless `continuations` says so."
+    )
 
 
 class Step(Markup):
     """One state of the editor: a rung, plus the tips added by hand, less those removed.
 
-    Its cuts and crossings are those in which it differs from the task's `markup`.
+    Its cuts, crossings, continuations and breaks are those in which it differs from the task's
+    `markup`.
     """
 
     method: Method

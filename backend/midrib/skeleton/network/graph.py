@@ -137,16 +137,24 @@ class Graph:
     def __init__(self, router: CrossingRouter, choice: Choice) -> None:
         self.axis, self.choice, self._router = router.axis, choice, router
         self.axis_nodes = list(range(len(self.axis.nodes)))  # the axis node that each node lies on
-        kept = np.flatnonzero(kept_segments(self.axis, choice.tips, choice.cuts)).tolist()
+        is_kept = kept_segments(self.axis, choice.tips, choice.cuts, choice.roots)
+        kept = np.flatnonzero(is_kept).tolist()
+        self.breaks = {node for node in choice.breaks if node < len(self.axis_nodes)}
+        self._stops = self.breaks | {node for node in choice.roots if node < len(self.axis_nodes)}
+        self._continuations = set(choice.continuations)
         self._edges = {segment: Edge(segment, router.ends[segment][:]) for segment in kept}
         self._next_edge = len(router.ends)
         passed, doubled = self._lift_crossings()
         self._duplicate_shared_ends(doubled, self._drop_abandoned(passed))
         self.branches: list[HalfEdge] = []
-        self.outgoing: dict[int, list[HalfEdge]] = defaultdict(
-            list
-        )  # from each endpoint and junction
+        # from each endpoint, junction, root and break
+        self.outgoing: dict[int, list[HalfEdge]] = defaultdict(list)
         self._join_branches()
+
+    def is_continuation(self, one: HalfEdge, other: HalfEdge) -> bool:
+        """Whether the choice says that two half-edges which leave a node are one strand."""
+        first, second = one.steps[0][0], other.steps[0][0]
+        return (min(first, second), max(first, second)) in self._continuations
 
     def _lift_crossings(self) -> tuple[set[int], list[tuple[DirectedSegment, int]]]:
         """Gives each crossing strand its own nodes, and its own copies of shared segments.
@@ -215,16 +223,17 @@ class Graph:
 
     def _join_branches(self) -> None:
         links, seen = self._links(), set[int]()
+        passed = {node for node in links if len(links[node]) == 2} - self._stops
         # A ring has no endpoint or junction to start from, so the second pass starts anywhere.
         for rings in (False, True):
-            for start in sorted(node for node in links if (len(links[node]) == 2) == rings):
+            for start in sorted(node for node in links if (node in passed) == rings):
                 for link in links[start]:
                     run, node = [], start
                     while link[0] not in seen:
                         seen.add(link[0])
                         run.append((self._edges[link[0]], link[1]))
                         node = run[-1][0].nodes[1 - link[1]]
-                        if len(links[node]) == 2:
+                        if node in passed:
                             link = links[node][links[node][0][0] == link[0]]
                     if run:
                         self._add_branch(start, node, run)

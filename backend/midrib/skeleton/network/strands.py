@@ -1,7 +1,7 @@
 """Groups branches into strands: the runs that a person would call one vessel, or one root."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
@@ -26,14 +26,12 @@ class Strand(NamedTuple):
 
 
 def network_strands(graph: Graph) -> list[Strand]:
-    """Joins the two half-edges with the lowest continuation cost at each junction."""
+    """Joins half-edges in pairs at each junction."""
     partner: dict[HalfEdge, HalfEdge] = {}
-    for outgoing in graph.outgoing.values():
-        pair = min(
-            combinations(outgoing, 2), key=lambda pair: continuation_cost(*pair), default=None
-        )
-        if pair and continuation_cost(*pair) < MAX_CONTINUATION_COST:
-            partner[pair[0]], partner[pair[1]] = pair[1], pair[0]
+    for node in graph.outgoing:
+        for one, other in _joined_at(graph, node):
+            if one not in partner and other not in partner:
+                partner[one], partner[other] = other, one
     strands, seen = [], set[int]()
     half_edges = [
         half_edge for forward in graph.branches for half_edge in (forward, forward.reverse)
@@ -53,6 +51,16 @@ def network_strands(graph: Graph) -> list[Strand]:
     return strands
 
 
+def _joined_at(graph: Graph, node: int) -> list[tuple[HalfEdge, HalfEdge]]:
+    """Returns the pairs that the choice names, or else the one with the lowest cost."""
+    pairs = list(combinations(graph.outgoing[node], 2))
+    named = [pair for pair in pairs if graph.is_continuation(*pair)]
+    if named or not pairs or node in graph.breaks:
+        return named
+    best = min(pairs, key=lambda pair: continuation_cost(*pair))
+    return [best] if continuation_cost(*best) < MAX_CONTINUATION_COST else []
+
+
 def tree_strands(graph: Graph) -> list[Strand]:
     """Grows each strand from the root or its parent, until it ends or closes a loop."""
     strands: list[Strand] = []
@@ -70,14 +78,24 @@ def tree_strands(graph: Graph) -> list[Strand]:
             seen.add(first.branch)
             while (last := run[-1]).end not in reached:
                 reached.add(last.end)
-                if successors := [
-                    half_edge for half_edge in last.successors if half_edge.branch not in seen
-                ]:
-                    run.append(best_continuation(run, successors, lengths))
-                    seen.add(run[-1].branch)
-                    seeds += [(half_edge, len(strands), order + 1) for half_edge in successors]
+                successors = [each for each in last.successors if each.branch not in seen]
+                seeds += [(half_edge, len(strands), order + 1) for half_edge in successors]
+                if onward := _continuation(run, successors, lengths):
+                    run.append(onward)
+                    seen.add(onward.branch)
             strands.append(Strand(run, parent, order))
     return strands
+
+
+def _continuation(
+    run: list[HalfEdge], successors: list[HalfEdge], lengths: dict[HalfEdge, int]
+) -> HalfEdge | None:
+    """Returns the successor that the choice names, none at a break, or else the best one."""
+    last = run[-1]
+    named = next((each for each in successors if last.graph.is_continuation(last.reverse, each)), None)
+    if named or not successors or last.end in last.graph.breaks:
+        return named
+    return best_continuation(run, successors, lengths)
 
 
 def best_continuation(
@@ -126,13 +144,25 @@ def downstream_lengths(graph: Graph, root: int) -> dict[HalfEdge, int]:
 
 def roots_of(graph: Graph) -> list[int]:
     """Returns a root for each component: the first one that was set, or else the likeliest."""
-    ranks = {root: rank for rank, root in enumerate(graph.choice.roots)}
     return [
-        min(given, key=ranks.__getitem__)
-        if (given := [node for node in nodes if node in ranks])
-        else likeliest_root(graph, nodes)
-        for nodes in components(graph)
+        likeliest_root(graph, nodes) if root is None else root
+        for nodes, root in rooted_components(graph)
     ]
+
+
+def rooted_components(graph: Graph) -> Iterator[tuple[list[int], int | None]]:
+    """Yields the nodes of each component, with the first root that was set in it, if any.
+
+    Strands that start together along one segment each have a copy of its root, which counts last.
+    """
+    ranks = {root: rank for rank, root in enumerate(graph.choice.roots)}
+    for nodes in components(graph):
+        given = [
+            (node != on_axis, ranks[on_axis], node)
+            for node in nodes
+            if (on_axis := graph.axis_nodes[node]) in ranks
+        ]
+        yield nodes, min(given)[2] if given else None
 
 
 def likeliest_root(graph: Graph, nodes: list[int]) -> int:

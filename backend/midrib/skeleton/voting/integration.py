@@ -142,7 +142,8 @@ def _with_markup(
     tree: AxisTree, drawn: Choice, votes: Sequence[Choice], suggestion: Choice
 ) -> Choice:
     tips = set(drawn.tips)
-    roots = tips.intersection(_majority_of([vote.roots for vote in votes], suggestion.roots))
+    voted_roots = _majority_of([vote.roots for vote in votes], suggestion.roots)
+    roots = {root for root in voted_roots if root in tips or root >= tree.axis.tip_count}
     # A tree needs a root, so with no majority it takes the one that most gave.
     support = Counter(root for vote in votes for root in vote.roots if root in tips)
     for component in tree.components if support else []:
@@ -158,6 +159,10 @@ def _with_markup(
         crossings=_majority_of([vote.crossings for vote in votes], suggestion.crossings),
         roots=tuple(sorted(roots)),
         labels=_majority_of(labels, (label for label in given if rivals[label[0]] == 1)),
+        continuations=_majority_of(
+            [vote.continuations for vote in votes], suggestion.continuations
+        ),
+        breaks=_majority_of([vote.breaks for vote in votes], suggestion.breaks),
     )
 
 

@@ -17,6 +17,8 @@ export function MarkupOnlyHere({ task, answer, other }: AnswerPictureProps) {
     cuts: hasOnlyHere(({ cuts }) => cuts),
     crossings: hasOnlyHere(({ crossings }) => crossings.map(pairKey)),
     roots: hasOnlyHere(({ roots }) => roots),
+    continuations: hasOnlyHere(({ continuations }) => continuations.map(pairKey)),
+    breaks: hasOnlyHere(({ breaks }) => breaks),
   } satisfies Record<Exclude<keyof Markup, "labels">, unknown>).filter(
     ([, isOnlyHere]) => isOnlyHere,
   );

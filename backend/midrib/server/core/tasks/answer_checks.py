@@ -9,6 +9,7 @@ from midrib.server.core.errors import InvalidError
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.core.schemas import Markup, TargetAnswer, TargetTips
 from midrib.server.store.tables import Dataset
+from midrib.skeleton.choice import sorted_pairs
 
 _Tips = TypeVar("_Tips", bound=TargetTips)
 _markup_sets_of = attrgetter(*Markup.model_fields)
@@ -54,7 +55,7 @@ def _check_choice(
 ) -> None:
     kept = set(choice.tips)
     history = choice.history if isinstance(choice, TargetAnswer) else []
-    named = kept.union(*(step.added + step.removed + step.roots for step in history))
+    named = kept.union(*(step.added + step.removed for step in history))
     if unknown := named.difference(*(group["tips"] for group in target.tip_groups)):
         raise InvalidError(f"Unknown tip {min(unknown)}: target {target.id} has no such tip.")
     if is_final and len(given := choice.in_place_of_skeleton) > 1:
@@ -72,7 +73,8 @@ def _check_choice(
     # A draft or a history may be older than the dataset's list of labels.
     if is_final and (unlisted := choice.labels.keys() - dataset.labels):
         raise InvalidError(f"{min(unlisted)!r} is not one of the dataset's labels.")
-    if stray := set(choice.roots) - kept:
+    tip_count = sum(len(group["tips"]) for group in target.tip_groups)
+    if stray := {root for root in choice.roots if root < tip_count} - kept:
         raise InvalidError(f"The root {min(stray)} is not among the tips that are kept.")
     is_all_cut = target.network and set(target.network["loops"]) == set(choice.cuts) != set()
     if is_all_cut and choice.has_skeleton and not kept:
@@ -85,15 +87,24 @@ def _check_markup(dataset: Dataset | Membership, target: TargetRow, markup: Mark
             raise InvalidError(f"In target {target.id}, {reason.format(segment)}.")
 
     if target.network is None:
-        raise InvalidError("Cuts, crossings, roots and labels need a dataset of networks or trees.")
+        raise InvalidError(
+            "Cuts, crossings, roots, labels, continuations and breaks need a dataset of networks "
+            "or trees."
+        )
     if markup.roots and dataset.structure != "tree":
         raise InvalidError("Roots need a dataset of trees.")
     labelled = [segment for segments in markup.labels.values() for segment in set(segments)]
-    named = {*labelled, *(segment for pair in markup.crossings for segment in pair)}
+    pairs = [*markup.crossings, *markup.continuations]
+    named = {*labelled, *(segment for pair in pairs for segment in pair)}
     count, loops = target.network["segment_count"], target.network["loops"]
     refuse_any((segment for segment in named if not 0 <= segment < count), "there is no segment {}")
     refuse_any(set(markup.cuts).difference(loops), "segment {} is on no loop to cut")
     refuse_any((a for a, b in markup.crossings if a == b), "a crossing names segment {} twice")
+    doubled = (a for a, b in markup.continuations if a == b)
+    refuse_any(doubled, "a continuation names segment {} twice")
+    nodes = range(target.network.get("node_count", 2 * count))
+    unknown = (node for node in (*markup.roots, *markup.breaks) if node not in nodes)
+    refuse_any(unknown, "there is no node {}")
     if len(labelled) > len(set(labelled)):
         raise InvalidError(f"In target {target.id}, a segment has two labels.")
 
@@ -104,8 +115,10 @@ def _with_sorted_sets(choice: _Tips) -> _Tips:
     sets = {
         "tips": sorted(set(choice.tips)),
         "cuts": sorted(set(choice.cuts)),
-        "crossings": sorted({(min(pair), max(pair)) for pair in choice.crossings}),
+        "crossings": sorted_pairs(choice.crossings),
         "roots": sorted(set(choice.roots)),
         "labels": {label: sorted(set(segments)) for label, segments in labels if segments},
+        "continuations": sorted_pairs(choice.continuations),
+        "breaks": sorted(set(choice.breaks)),
     }
     return choice.model_copy(update=sets)

@@ -1,7 +1,7 @@
 """The tables of items and their targets."""
 
 import secrets
-from typing import Any, Final, Literal, TypedDict
+from typing import NotRequired, Any, Final, Literal, TypedDict
 
 from sqlalchemy import BigInteger, ForeignKey, Index, SmallInteger, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column
@@ -32,6 +32,7 @@ class NetworkSummary(TypedDict):
     """All that it takes to check a network's markup, together with the suggested markup."""
 
     segment_count: int
+    node_count: NotRequired[int]  # older targets lack it
     loops: list[int]  # the segments that can be cut
     markup: dict[str, Any]
     doubts: list[int]  # nodes, the least sure first

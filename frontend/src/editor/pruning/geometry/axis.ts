@@ -54,14 +54,15 @@ export class Axis {
   }
 
   /**
-   * For each segment, whether it is kept. Loops are kept, and so are the paths that join loops and
-   * `tips`. The `cuts` are not.
+   * For each segment, whether it is kept. Loops are kept, and so are the paths that join loops,
+   * `tips` and `roots`. The `cuts` are not. A root that is a tip counts only if it is among `tips`.
    */
-  keptSegments(tips: Tips, cuts: readonly number[] = []): Uint8Array {
+  keptSegments(tips: Tips, cuts: readonly number[] = [], roots: Tips = []): Uint8Array {
     const kept = new Uint8Array(this.segmentCount).fill(1);
     const degree = this.degrees.slice();
     // Raising a kept tip's degree stops the loop below from stripping its branch.
     for (const tip of tips) degree[tip] += 2;
+    for (const root of roots) if (root >= this.tipCount) degree[root] += 2;
     for (let tip = 0; tip < this.tipCount; tip++) {
       let node = tip;
       while (degree[node] === 1) {

@@ -15,7 +15,7 @@ export class Skeleton {
   readonly kept: Uint8Array;
   readonly markup: Markup;
   readonly junctions: number[] = [];
-  private readonly degrees: Uint8Array;
+  private readonly degrees: Uint16Array;
   private traced?: { branches: Branch[]; branchOf: (Branch | undefined)[] };
 
   constructor(
@@ -24,8 +24,8 @@ export class Skeleton {
     markup = NO_MARKUP,
   ) {
     const [kept, degrees] = [
-      axis.keptSegments(tips, markup.cuts),
-      new Uint8Array(axis.nodes.length),
+      axis.keptSegments(tips, markup.cuts, markup.roots),
+      new Uint16Array(axis.nodes.length),
     ];
     const { ends } = axis.stored;
     for (let segment = 0; segment < kept.length; segment++) {
@@ -34,7 +34,7 @@ export class Skeleton {
     }
     for (let node = 0; node < degrees.length; node++)
       if (degrees[node] > 2) this.junctions.push(node);
-    [this.kept, this.degrees, this.markup] = [kept, degrees, markupOnSkeleton(markup, tips, kept)];
+    [this.kept, this.degrees, this.markup] = [kept, degrees, markupOnSkeleton(markup, kept, degrees)];
   }
 
   /** The branches are traced when first asked for, because drawing an edit does not need them. */

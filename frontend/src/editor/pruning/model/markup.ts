@@ -4,7 +4,7 @@
  */
 import { nonEmptyFields } from "../../../api/fields";
 import type { Markup as ApiMarkup, TargetTips } from "../../../api/schema";
-import { sorted, type Tips, without } from "../geometry/axis";
+import { sorted, type Tips } from "../geometry/axis";
 
 /** Two segments, the lower first. */
 export type SegmentPair = [number, number];
@@ -16,11 +16,13 @@ export type Markup = Required<Fields>;
 /** A skeleton in the form in which an answer, a vote or a decision stores it. */
 export type Choice = Fields & { tips: Tips };
 
-export const NO_MARKUP: Markup = { cuts: [], crossings: [], roots: [], labels: {} };
-
-export function fullMarkup({ cuts = [], crossings = [], roots = [], labels = {} }: Fields): Markup {
-  return { cuts, crossings, roots, labels };
+export function fullMarkup(fields: Fields): Markup {
+  const { cuts = [], crossings = [], roots = [], labels = {} } = fields;
+  const { continuations = [], breaks = [] } = fields;
+  return { cuts, crossings, roots, labels, continuations, breaks };
 }
+
+export const NO_MARKUP = fullMarkup({});
 
 /** The markup without its empty sets, as the server stores it. */
 export function compactMarkup(markup: Fields): Fields {
@@ -39,12 +41,15 @@ export function choiceKey(choice: Choice): string {
  * The part of the markup that lies on the skeleton. The rest comes back if its branch is grown
  * again.
  */
-export function markupOnSkeleton(markup: Markup, tips: Tips, kept: Uint8Array): Markup {
+export function markupOnSkeleton(markup: Markup, kept: Uint8Array, degrees: Uint16Array): Markup {
+  const isKept = ([a, b]: SegmentPair) => kept[a] && kept[b];
   const labels = Object.entries(markup.labels);
   return {
     cuts: markup.cuts,
-    crossings: markup.crossings.filter(([a, b]) => kept[a] && kept[b]),
-    roots: without(markup.roots, without(markup.roots, tips)),
+    crossings: markup.crossings.filter(isKept),
+    continuations: markup.continuations.filter(isKept),
+    breaks: markup.breaks.filter((node) => degrees[node] > 1),
+    roots: markup.roots.filter((node) => degrees[node] > 0),
     labels: Object.fromEntries(
       labels.map(([name, segments]) => [name, segments.filter((s) => kept[s])]),
     ),
@@ -64,14 +69,16 @@ export function sortedPairs(pairs: readonly SegmentPair[]): SegmentPair[] {
 }
 
 /**
- * Keeps the cuts and crossings that only one of the two markups has. Applying it twice gives the
- * original markup.
+ * Keeps the cuts, crossings, continuations and breaks that only one of the two markups has.
+ * Applying it twice gives the original markup.
  */
 export function toggleAgainst(markup: Markup, other: Markup): Markup {
   return {
     ...markup,
     cuts: sorted(inOnlyOne(markup.cuts, other.cuts, (cut) => cut)),
     crossings: sortedPairs(inOnlyOne(markup.crossings, other.crossings, pairKey)),
+    continuations: sortedPairs(inOnlyOne(markup.continuations, other.continuations, pairKey)),
+    breaks: sorted(inOnlyOne(markup.breaks, other.breaks, (node) => node)),
   };
 }
 

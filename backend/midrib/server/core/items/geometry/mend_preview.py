@@ -36,7 +36,7 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
         votes = vote_outlooks(db, item, position, mapping, choice)
     return MendOutlook(
         changes_shape=not np.array_equal(before.cleaned.shape, after.cleaned.shape),
-        skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts)),
+        skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts, choice.roots)),
         votes=votes,
     )
 

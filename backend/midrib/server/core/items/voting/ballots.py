@@ -86,9 +86,15 @@ def _ballot_of(structure: Structure, target: _Target, fields: Fields, has_declin
         return UNUSABLE
     choice = Choice.read(fields)
     letter = NETWORK if target.network else SHAPE
-    if structure == "tree":
-        parts = (set(choice.tips).intersection(group["tips"]) for group in target.tip_groups)
-        if any(tips and tips.isdisjoint(choice.roots) for tips in parts):
-            letter = INCOMPLETE
-    # Migration 0017 has hashed the earlier votes in the same way.
-    return letter + hashlib.sha256(json.dumps(choice).encode()).hexdigest()[:16]
+    if structure == "tree" and _lacks_a_root(target, choice):
+        letter = INCOMPLETE
+    # Stored ballots, such as those of migration 0017, hash a choice of five sets.
+    sets = choice if choice.continuations or choice.breaks else choice[:5]
+    return letter + hashlib.sha256(json.dumps(sets).encode()).hexdigest()[:16]
+
+
+def _lacks_a_root(target: _Target, choice: Choice) -> bool:
+    """Only tips are known by their parts here, so each other root is taken to serve one part."""
+    kept, roots = set(choice.tips), set(choice.roots)
+    parts = (kept.intersection(group["tips"]) for group in target.tip_groups)
+    return sum(bool(tips) and tips.isdisjoint(roots) for tips in parts) > len(roots - kept)
