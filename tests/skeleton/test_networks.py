@@ -220,7 +220,7 @@ def test_crossings_roots_and_labels_go_by_majority_at_each_place(grid):
         {"crossings": ((0, 1), (4, 5)), "roots": (second,), "labels": ((0, "a"), (1, "v"))},
         {"crossings": ((2, 3),), "roots": (second,), "labels": ((2, "v"),)},
     ).choice
-    assert choice[2:] == (((0, 1), (2, 3)), (second,), ((0, "a"),))
+    assert choice[2:5] == (((0, 1), (2, 3)), (second,), ((0, "a"),))
 
 
 def test_the_suggestion_breaks_a_tie_and_half_are_enough_for_an_unopposed_label(grid):

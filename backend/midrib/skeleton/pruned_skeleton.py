@@ -42,7 +42,9 @@ def kept_segments(
     A root that is a tip counts only if it is among `tips`.
     """
     kept_nodes = np.zeros(len(axis.nodes), np.bool_)
-    kept_nodes[[*tips, *(root for root in roots if axis.tip_count <= root < len(axis.nodes))]] = True
+    kept_nodes[[*tips, *(root for root in roots if axis.tip_count <= root < len(axis.nodes))]] = (
+        True
+    )
     kept: Mask = strip_tips(axis.ends, len(axis.nodes), kept_nodes) < 0
     kept[list(cuts)] = False
     return kept

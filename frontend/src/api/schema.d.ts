@@ -3771,7 +3771,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -3781,6 +3781,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Id
              * @description The target's id.
@@ -3825,7 +3838,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -3835,6 +3848,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /** Id */
             id: number;
             /**
@@ -4935,7 +4961,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -4945,6 +4971,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
         };
         /**
          * MemberChange
@@ -6806,7 +6845,8 @@ export interface components {
          * Step
          * @description One state of the editor: a rung, plus the tips added by hand, less those removed.
          *
-         *     Its cuts and crossings are those in which it differs from the task's `markup`.
+         *     Its cuts, crossings, continuations and breaks are those in which it differs from the task's
+         *     `markup`.
          */
         "Step-Input": {
             /**
@@ -6824,7 +6864,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -6834,6 +6874,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Method
              * @enum {string}
@@ -6854,7 +6907,8 @@ export interface components {
          * Step
          * @description One state of the editor: a rung, plus the tips added by hand, less those removed.
          *
-         *     Its cuts and crossings are those in which it differs from the task's `markup`.
+         *     Its cuts, crossings, continuations and breaks are those in which it differs from the task's
+         *     `markup`.
          */
         "Step-Output": {
             /**
@@ -6872,7 +6926,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -6882,6 +6936,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Method
              * @enum {string}
@@ -7089,7 +7156,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -7099,6 +7166,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Id
              * @description The target's id.
@@ -7150,7 +7230,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -7160,6 +7240,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Id
              * @description The target's id.
@@ -7260,7 +7353,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -7270,6 +7363,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Id
              * @description The target's id.
@@ -7310,7 +7416,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -7320,6 +7426,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             /**
              * Id
              * @description The target's id.
@@ -7798,7 +7917,7 @@ export interface components {
             ][];
             /**
              * Roots
-             * @description The tip from which each tree grows.
+             * @description The node from which each tree grows.
              */
             roots?: number[];
             /**
@@ -7808,6 +7927,19 @@ export interface components {
             labels?: {
                 [key: string]: number[];
             };
+            /**
+             * Continuations
+             * @description Pairs of segments that meet at a node, where a strand runs from one into the other.
+             */
+            continuations?: [
+                number,
+                number
+            ][];
+            /**
+             * Breaks
+             * @description Nodes at which no strand continues, unless `continuations` says so.
+             */
+            breaks?: number[];
             voter: components["schemas"]["Voter"];
             /** Tips */
             tips: number[];

@@ -5,6 +5,7 @@ Strands, parents and lengths follow from these alone, so an import gives the sam
 
 import re
 import unicodedata
+from operator import not_
 from typing import Annotated, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from midrib.skeleton.arrays import Ints, Mask
 from midrib.skeleton.axis.graph import Axis, node_points
 from midrib.skeleton.axis.traced_lines import TracedLines
 from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import Choice, sorted_pairs
 from midrib.skeleton.traced.drawing import axis_of_lines
 
 _BoundedInt = Annotated[int, Field(ge=0, le=MAX_PIXELS)]
@@ -38,6 +39,9 @@ class NetworkRecord(BaseModel):
     crossings: list[tuple[NonNegativeInt, NonNegativeInt]] = []
     roots: list[NonNegativeInt] = []
     labels: dict[str, list[NonNegativeInt]] = {}
+    # Left out while empty, so that a network without them is written as it always was.
+    continuations: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(default=[], exclude_if=not_)
+    breaks: list[NonNegativeInt] = Field(default=[], exclude_if=not_)
     # With it, the segments' points are only a drawing, and an import draws them again.
     tracing: StoredTracing | None = Field(None, exclude_if=lambda tracing: tracing is None)
 
@@ -55,11 +59,13 @@ class NetworkRecord(BaseModel):
         return Choice(
             tuple(sorted(set(self.tips))),
             tuple(sorted(set(self.cuts))),
-            tuple(sorted({(min(pair), max(pair)) for pair in self.crossings})),
+            tuple(sorted_pairs(self.crossings)),
             tuple(sorted(set(self.roots))),
             tuple(
                 sorted({(segment, label) for label, ids in self.labels.items() for segment in ids})
             ),
+            tuple(sorted_pairs(self.continuations)),
+            tuple(sorted(set(self.breaks))),
         )
 
     def mask(self, shape: Mask) -> Mask:
@@ -130,7 +136,10 @@ def _fault_of_lines(ends: Ints, lines: TracedLines) -> str | None:
 
 def _fault_of_choice(tree: AxisTree, choice: Choice) -> str | None:
     labelled = [segment for segment, _ in choice.labels]
-    named = [*labelled, *(segment for pair in choice.crossings for segment in pair)]
+    pairs = [*choice.crossings, *choice.continuations]
+    named = [*labelled, *(segment for pair in pairs for segment in pair)]
+    last_node = max((*choice.roots, *choice.breaks), default=0)
+    root_tips = {root for root in choice.roots if root < tree.axis.tip_count}
     loops = set(tree.loop_segments)
     faults = {
         "it keeps a tip that it does not have": max(choice.tips, default=-1) >= tree.axis.tip_count,
@@ -139,7 +148,9 @@ def _fault_of_choice(tree: AxisTree, choice: Choice) -> str | None:
         "its cuts leave nothing": not choice.tips and loops == set(choice.cuts),
         "it names a segment that it does not have": max(named, default=0) >= len(tree.axis.ends),
         "a crossing names one segment twice": any(a == b for a, b in choice.crossings),
-        "a root is not among its tips": not set(choice.tips).issuperset(choice.roots),
+        "a continuation names one segment twice": any(a == b for a, b in choice.continuations),
+        "it names a node that it does not have": last_node >= len(tree.axis.nodes),
+        "a root is not among its tips": not root_tips.issubset(choice.tips),
         "a segment has two labels": len(set(labelled)) < len(labelled),
         "a label is not one short line": not all(_is_a_label(text) for _, text in choice.labels),
     }

@@ -92,7 +92,9 @@ def _continuation(
 ) -> HalfEdge | None:
     """Returns the successor that the choice names, none at a break, or else the best one."""
     last = run[-1]
-    named = next((each for each in successors if last.graph.is_continuation(last.reverse, each)), None)
+    named = next(
+        (each for each in successors if last.graph.is_continuation(last.reverse, each)), None
+    )
     if named or not successors or last.end in last.graph.breaks:
         return named
     return best_continuation(run, successors, lengths)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice, Ids
+from midrib.skeleton.choice import Choice, Ids, SegmentPair, sorted_pairs
 from midrib.skeleton.pruned_skeleton import kept_segments
 
 
@@ -20,6 +20,10 @@ class AxisMapping:
     def __init__(self, old: Axis, new: Axis) -> None:
         self._tree = AxisTree(new)
         self._tips = _match_ids(_tip_pixels(old), _tip_pixels(new))
+        self._nodes = self._tips | {
+            old.tip_count + before: new.tip_count + after
+            for before, after in _match_ids(_inner_pixels(old), _inner_pixels(new)).items()
+        }
         self._segments = _match_ids(_segment_pixels(old), _segment_pixels(new))
 
     def transfer_vote(
@@ -49,6 +53,8 @@ class AxisMapping:
             tuple(sorted({*kept.crossings, *new_crossings})),
             tuple(sorted({*kept.roots, *({*suggestion.roots} - rooted)} & {*tips})),
             kept.labels,
+            tuple(sorted(kept.continuations)),
+            tuple(sorted(kept.breaks)),
         )
         if not kept_segments(tree.axis, choice.tips, choice.cuts).any():
             return TransferredVote(suggestion, is_whole=False)
@@ -70,13 +76,19 @@ class AxisMapping:
 
     def _mapped(self, choice: Choice) -> Choice:
         tips, segments = self._tips, self._segments
-        pairs = (sorted(segments[s] for s in pair if s in segments) for pair in choice.crossings)
+
+        def mapped_pairs(pairs: Iterable[SegmentPair]) -> tuple[SegmentPair, ...]:
+            kept = ((segments[a], segments[b]) for a, b in pairs if a in segments and b in segments)
+            return tuple(sorted_pairs(kept))
+
         return Choice(
             tuple(tips[tip] for tip in choice.tips if tip in tips),
             tuple(segments[cut] for cut in choice.cuts if cut in segments),
-            tuple((pair[0], pair[1]) for pair in pairs if len(pair) == 2),
+            mapped_pairs(choice.crossings),
             tuple(tips[root] for root in choice.roots if root in tips),
             tuple(sorted((segments[s], label) for s, label in choice.labels if s in segments)),
+            mapped_pairs(choice.continuations),
+            tuple(self._nodes[node] for node in choice.breaks if node in self._nodes),
         )
 
 
@@ -87,6 +99,10 @@ def _match_ids(old: Iterable[Hashable], new: Iterable[Hashable]) -> dict[int, in
 
 def _tip_pixels(axis: Axis) -> Iterable[Hashable]:
     return map(axis.tip_point, range(axis.tip_count))
+
+
+def _inner_pixels(axis: Axis) -> Iterable[Hashable]:
+    return map(tuple, axis.nodes[axis.tip_count :, :2].tolist())
 
 
 def _segment_pixels(axis: Axis) -> Iterable[Hashable]:

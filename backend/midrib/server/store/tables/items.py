@@ -1,7 +1,7 @@
 """The tables of items and their targets."""
 
 import secrets
-from typing import NotRequired, Any, Final, Literal, TypedDict
+from typing import Any, Final, Literal, NotRequired, TypedDict
 
 from sqlalchemy import BigInteger, ForeignKey, Index, SmallInteger, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column

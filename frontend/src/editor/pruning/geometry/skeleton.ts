@@ -34,7 +34,11 @@ export class Skeleton {
     }
     for (let node = 0; node < degrees.length; node++)
       if (degrees[node] > 2) this.junctions.push(node);
-    [this.kept, this.degrees, this.markup] = [kept, degrees, markupOnSkeleton(markup, kept, degrees)];
+    [this.kept, this.degrees, this.markup] = [
+      kept,
+      degrees,
+      markupOnSkeleton(markup, kept, degrees),
+    ];
   }
 
   /** The branches are traced when first asked for, because drawing an edit does not need them. */

@@ -85,7 +85,9 @@ class TargetVotes:
             verdict = integration.integrate(
                 self._tree, choices, self.preferred, decider, self._suggestion
             )
-        skeleton = Skeleton(self.axis, verdict.choice.tips, verdict.choice.cuts, verdict.choice.roots)
+        skeleton = Skeleton(
+            self.axis, verdict.choice.tips, verdict.choice.cuts, verdict.choice.roots
+        )
         return TargetDecision(
             verdict.choice, skeleton, verdict.rule, verdict.hints, votes, agreement
         )
