@@ -65,12 +65,19 @@ def check_target_count(count: int, pixels: int) -> None:
 
 
 def check_tracing(
-    *, size: int = 0, points: int = 0, strands: int = 0, length: float = 0, area: float = 0
+    *,
+    size: int = 0,
+    points: int = 0,
+    strands: int = 0,
+    segments: int = 0,
+    length: float = 0,
+    area: float = 0,
 ) -> None:
     for amount, limit, what in (
         (size / 2**20, MAX_TRACING_BYTES >> 20, "MB"),
         (points, MAX_TRACED_POINTS, "points"),
         (strands, MAX_TRACED_STRANDS, "strands"),
+        (segments, 2 * MAX_SEGMENTS, "segments"),
         (length, MAX_TRACED_LENGTH, "pixels of length"),
         (area, MAX_TRACED_AREA, "pixels of length times width"),
     ):

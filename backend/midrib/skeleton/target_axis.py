@@ -16,6 +16,8 @@ from midrib.skeleton.pruning.autoske import autoske_ladder
 from midrib.skeleton.pruning.ladder import Ladder
 from midrib.skeleton.pruning.methods import all_ladders
 from midrib.skeleton.pruning.shape_analysis import analyse
+from midrib.skeleton.traced.traced_graph import TracedGraph
+from midrib.skeleton.traced.traced_suggestion import traced_suggestion
 from midrib.skeleton.voting.axis_mapping import AxisMapping
 
 
@@ -48,6 +50,14 @@ def prepare_target(
         # Suggest no cuts, since its author has already made the cuts that they wanted.
         suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
     return PreparedTarget(frame_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
+
+
+def prepare_traced_target(
+    shape: Mask, structure: Structure, tracing: TracedGraph
+) -> PreparedTarget:
+    suggestion = traced_suggestion(tracing, shape, structure)
+    ladder = autoske_ladder(suggestion.axis)
+    return PreparedTarget(frame_shape(shape), {"autoske": ladder}, suggestion)
 
 
 def prepare_decided_target(

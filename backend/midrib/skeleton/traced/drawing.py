@@ -53,11 +53,11 @@ def axis_of_lines(ends: Ints, lines: TracedLines, depths: Ints) -> Axis:
     height, width = depths.shape
     pixels, _, offsets = line_pixels(lines)
     points = pixels.clip(0, (width - 1, height - 1)).astype(np.int32)
-    is_new = np.append(True, np.diff(points, axis=0).any(axis=1))
+    inside = is_inside(pixels, (width, height))
+    is_new = np.append(True, np.diff(points, axis=0).any(axis=1) | np.diff(inside))
     is_new[offsets[:-1]] = True
     firsts = np.flatnonzero(is_new)
-    inside = np.logical_or.reduceat(is_inside(pixels, (width, height)), firsts)
-    points = points[firsts]
+    points, inside = points[firsts], inside[firsts]
     return Axis(
         width=width,
         height=height,

@@ -71,7 +71,9 @@ def _check_choice(
         if any(_markup_sets_of(markup)):
             _check_markup(dataset, target, markup)
     # A draft or a history may be older than the dataset's list of labels.
-    if is_final and (unlisted := choice.labels.keys() - dataset.labels):
+    # A tracing's own labels are allowed even if that list had no room for them.
+    allowed = {*dataset.labels, *target.suggested_markup.get("labels", ())}
+    if is_final and (unlisted := choice.labels.keys() - allowed):
         raise InvalidError(f"{min(unlisted)!r} is not one of the dataset's labels.")
     tip_count = sum(len(group["tips"]) for group in target.tip_groups)
     if stray := {root for root in choice.roots if root < tip_count} - kept:

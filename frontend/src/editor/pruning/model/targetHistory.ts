@@ -75,10 +75,10 @@ export class TargetHistory {
       : { tips: target.suggested, ...target.markup };
     this.isAsked = target.is_asked || (saved !== undefined && !saved.abstains);
     this.suggestedMarkup = fullMarkup(target.markup);
-    // A manager may have taken a label off the list since.
+    // A manager may have taken a label off the list since. A tracing's own may never have fitted.
     const listed = (fields: Partial<Markup>): Markup => {
-      const labels = Object.entries(fields.labels ?? {}).filter(([name]) =>
-        setup.labels.includes(name),
+      const labels = Object.entries(fields.labels ?? {}).filter(
+        ([name]) => setup.labels.includes(name) || Object.hasOwn(this.suggestedMarkup.labels, name),
       );
       return { ...fullMarkup(fields), labels: Object.fromEntries(labels) };
     };
