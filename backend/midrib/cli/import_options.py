@@ -75,6 +75,13 @@ MaskOrientationOption = Annotated[
         "or as it is stored.",
     ),
 ]
+UseDpiOption = Annotated[
+    bool,
+    typer.Option("--use-dpi", help="Take the pixel size from each picture's dpi, as for scans."),
+]
+PixelHeightOption = Annotated[
+    float | None, typer.Option(help="A pixel's height, if it differs from --pixel-size.")
+]
 ZipEncodingOption = Annotated[str, typer.Option(help="The encoding of the names in an archive.")]
 
 

@@ -25,6 +25,7 @@ export const RANGES = {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
     pixel_size: { min: 1e-9, max: 1000000000 },
+    pixel_height: { min: 1e-9, max: 1000000000 },
     guidelines: { maxLength: 20000 },
     extra_tips: { min: 0, max: 50 },
     accept_score: { min: 0, max: 1 },
@@ -43,6 +44,7 @@ export const RANGES = {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
     pixel_size: { min: 1e-9, max: 1000000000 },
+    pixel_height: { min: 1e-9, max: 1000000000 },
     guidelines: { maxLength: 20000 },
     extra_tips: { min: 0, max: 50 },
     accept_score: { min: 0, max: 1 },
@@ -74,6 +76,7 @@ export const RANGES = {
   },
   ItemScale: {
     pixel_size: { min: 1e-9, max: 1000000000 },
+    pixel_height: { min: 1e-9, max: 1000000000 },
   },
   Joining: {
     participant: { maxLength: 120 },
@@ -100,6 +103,7 @@ export const RANGES = {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
     pixel_size: { min: 1e-9, max: 1000000000 },
+    pixel_height: { min: 1e-9, max: 1000000000 },
     guidelines: { maxLength: 20000 },
     extra_tips: { min: 0, max: 50 },
     accept_score: { min: 0, max: 1 },
@@ -121,6 +125,7 @@ export const RANGES = {
   },
   NewItemScale: {
     pixel_size: { min: 1e-9, max: 1000000000 },
+    pixel_height: { min: 1e-9, max: 1000000000 },
   },
   NewLabel: {
     label: { maxLength: 120 },

@@ -2985,6 +2985,39 @@ export interface components {
              */
             without?: number[];
         };
+        /** Calibration */
+        Calibration: {
+            /**
+             * Pixel Size
+             * @description A pixel's width, in `unit`.
+             */
+            pixel_size: number;
+            /** Pixel Height */
+            pixel_height?: number | null;
+            /**
+             * Unit
+             * @description Letters, such as mm or µm.
+             */
+            unit: string;
+            /**
+             * Set For Item
+             * @default false
+             */
+            set_for_item?: boolean;
+            /**
+             * Format Version
+             * @default 1
+             * @constant
+             */
+            format_version?: 1;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "picture" | "mask" | "tracing" | "dpi" | "gt_folder";
+            /** Z Spacing */
+            z_spacing?: number | null;
+        };
         /** Card */
         Card: {
             /**
@@ -3130,6 +3163,11 @@ export interface components {
              * @description Null goes back to pixels.
              */
             pixel_size?: number | null;
+            /**
+             * Pixel Height
+             * @description Null if pixels are square.
+             */
+            pixel_height?: number | null;
             /** Unit */
             unit?: string | null;
             /** Guidelines */
@@ -3407,6 +3445,11 @@ export interface components {
              * @description Null goes back to pixels.
              */
             pixel_size?: number | null;
+            /**
+             * Pixel Height
+             * @description Null if pixels are square.
+             */
+            pixel_height?: number | null;
             /** Unit */
             unit?: string | null;
             /** Guidelines */
@@ -3507,6 +3550,8 @@ export interface components {
             labels: string[];
             /** Pixel Size */
             pixel_size: number | null;
+            /** Pixel Height */
+            pixel_height: number | null;
             /**
              * Unit
              * @description Letters, such as mm or µm.
@@ -4260,6 +4305,21 @@ export interface components {
              */
             outline: string;
         };
+        /**
+         * FoundScale
+         * @description A pixel size, and how many items get it from one place.
+         */
+        FoundScale: {
+            /**
+             * Size
+             * @description Such as `0.5 um`, or `0.5 x 1 um` for a width and a height.
+             */
+            size: string;
+            /** Origin */
+            origin: ("picture" | "mask" | "tracing" | "dpi" | "gt_folder") | ("dataset" | "none");
+            /** Count */
+            count: number;
+        };
         /** FoundTarget */
         FoundTarget: {
             /** Label */
@@ -4707,9 +4767,11 @@ export interface components {
         ItemScale: {
             /**
              * Pixel Size
-             * @description If null, the dataset's pixel size applies.
+             * @description If null, the dataset's pixel size applies, or else its file's.
              */
             pixel_size: number | null;
+            /** Pixel Height */
+            pixel_height?: number | null;
             /**
              * Unit
              * @description Letters, such as mm or µm.
@@ -4867,11 +4929,17 @@ export interface components {
             repair_count: number;
             /**
              * Pixel Size
-             * @description Null unless it has a scale of its own.
+             * @description Null unless a person set one for this item.
              */
             pixel_size: number | null;
+            /** Pixel Height */
+            pixel_height: number | null;
             /** Unit */
             unit: string;
+            /** @description The one that its files state. */
+            stated_scale: components["schemas"]["Calibration"] | null;
+            /** @description The one in which it is measured. */
+            scale: components["schemas"]["ScaleInForce"];
             /**
              * Masks
              * @description Null unless it came with a mask.
@@ -5277,6 +5345,8 @@ export interface components {
             labels?: string[];
             /** Pixel Size */
             pixel_size?: number | null;
+            /** Pixel Height */
+            pixel_height?: number | null;
             /**
              * Unit
              * @description Letters, such as mm or µm.
@@ -5483,9 +5553,11 @@ export interface components {
         NewItemScale: {
             /**
              * Pixel Size
-             * @description If null, the dataset's pixel size applies.
+             * @description If null, the dataset's pixel size applies, or else its file's.
              */
             pixel_size: number | null;
+            /** Pixel Height */
+            pixel_height?: number | null;
             /**
              * Unit
              * @description Letters, such as mm or µm.
@@ -5982,6 +6054,18 @@ export interface components {
                 [key: string]: string[];
             };
             /**
+             * Scales
+             * @description The commonest ones.
+             * @default []
+             */
+            scales: components["schemas"]["FoundScale"][];
+            /**
+             * Dpi Scales
+             * @description The commonest that `use_dpi` would give to items that have none.
+             * @default []
+             */
+            dpi_scales: components["schemas"]["FoundScale"][];
+            /**
              * Pairings
              * @default []
              */
@@ -6094,6 +6178,12 @@ export interface components {
              */
             mask_orientation?: "auto" | "upright" | "stored";
             /**
+             * Use Dpi
+             * @description A picture's dpi gives its scale, if it has no calibration.
+             * @default false
+             */
+            use_dpi?: boolean;
+            /**
              * Source
              * @description On confirmation, this becomes the source of a dataset with no items.
              */
@@ -6185,6 +6275,12 @@ export interface components {
              * @enum {string}
              */
             mask_orientation: "auto" | "upright" | "stored";
+            /**
+             * Use Dpi
+             * @description A picture's dpi gives its scale, if it has no calibration.
+             * @default false
+             */
+            use_dpi: boolean;
             /**
              * Source
              * @description On confirmation, this becomes the source of a dataset with no items.
@@ -6628,6 +6724,23 @@ export interface components {
         Saved: {
             /** Version */
             version: number;
+        };
+        /** ScaleInForce */
+        ScaleInForce: {
+            /** Pixel Size */
+            pixel_size: number;
+            /** Unit */
+            unit: string;
+            /**
+             * Aspect
+             * @description A pixel's height over its width, which is `pixel_size`.
+             */
+            aspect: number;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "item" | "dataset" | "file" | "none";
         };
         /** Scores */
         Scores: {
@@ -7622,6 +7735,11 @@ export interface components {
             pixel_size: number;
             /** Unit */
             unit: string;
+            /**
+             * Aspect
+             * @description A pixel's height over its width, which is `pixel_size`.
+             */
+            aspect: number;
             /** Targets */
             targets: components["schemas"]["TaskTarget"][];
             /**
@@ -8050,6 +8168,7 @@ export type Baseline = components['schemas']['Baseline'];
 export type BaselineOffer = components['schemas']['BaselineOffer'];
 export type Batch = components['schemas']['Batch'];
 export type BatchRequest = components['schemas']['BatchRequest'];
+export type Calibration = components['schemas']['Calibration'];
 export type Card = components['schemas']['Card'];
 export type ChangeableSettings = components['schemas']['ChangeableSettings'];
 export type Changes = components['schemas']['Changes'];
@@ -8090,6 +8209,7 @@ export type FixStrokeOutput = components['schemas']['FixStroke-Output'];
 export type Flag = components['schemas']['Flag'];
 export type FlagView = components['schemas']['FlagView'];
 export type FlawView = components['schemas']['FlawView'];
+export type FoundScale = components['schemas']['FoundScale'];
 export type FoundTarget = components['schemas']['FoundTarget'];
 export type Freeing = components['schemas']['Freeing'];
 export type FromSheet = components['schemas']['FromSheet'];
@@ -8184,6 +8304,7 @@ export type RoundProgress = components['schemas']['RoundProgress'];
 export type RunProgress = components['schemas']['RunProgress'];
 export type RunSettings = components['schemas']['RunSettings'];
 export type Saved = components['schemas']['Saved'];
+export type ScaleInForce = components['schemas']['ScaleInForce'];
 export type Scores = components['schemas']['Scores'];
 export type SeenItem = components['schemas']['SeenItem'];
 export type SeenItems = components['schemas']['SeenItems'];
@@ -10061,6 +10182,12 @@ export interface operations {
                      */
                     mask_orientation?: "auto" | "upright" | "stored";
                     /**
+                     * Use Dpi
+                     * @description A picture's dpi gives its scale, if it has no calibration.
+                     * @default false
+                     */
+                    use_dpi?: boolean;
+                    /**
                      * Preview
                      * @description Nothing is imported until it is confirmed.
                      * @default false
@@ -10199,6 +10326,12 @@ export interface operations {
                      * @enum {string}
                      */
                     mask_orientation?: "auto" | "upright" | "stored";
+                    /**
+                     * Use Dpi
+                     * @description A picture's dpi gives its scale, if it has no calibration.
+                     * @default false
+                     */
+                    use_dpi?: boolean;
                     /**
                      * Preview
                      * @description Nothing is imported until it is confirmed.

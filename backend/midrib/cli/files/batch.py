@@ -65,7 +65,7 @@ def _skeletonize_items(
                 settings,
                 default_label=pipeline.namer.label_of(loaded.sample),
                 default_holes=loaded.default_holes,
-                stated_scale=loaded.sample.scale,
+                offered_scale=loaded.offered_scale,
             )
 
         results = _prefetch(map(start, pipeline.load_items()), 4 * jobs)

@@ -1,6 +1,7 @@
 """Applies rectangles that people drew in LabelMe to a GT folder's skeletons."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -112,7 +113,8 @@ def _prune_item(
         categories=extras.categories,
         read_picture=item.image.read if item.image else None,
     )
-    return build_item(details, pruned, contents)
+    is_set = item.read_scale().is_set_for_item
+    return replace(build_item(details, pruned, contents), is_scale_set_for_item=is_set)
 
 
 def _choose_boxed_tips(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:

@@ -26,8 +26,10 @@ def skeletonize(
             help="network: thin strands that may cross. tree: those that also grow from a root.",
         ),
     ] = "shape",
-    pixel_size: Annotated[float | None, typer.Option(help="A pixel's side, in --unit.")] = None,
+    pixel_size: Annotated[float | None, typer.Option(help="A pixel's width, in --unit.")] = None,
     unit: Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")] = None,
+    pixel_height: import_options.PixelHeightOption = None,
+    use_dpi: import_options.UseDpiOption = False,
     k: Annotated[
         int | None, typer.Option(min=3, help="The vertices that DCE keeps.  [default: 10]")
     ] = None,
@@ -108,8 +110,12 @@ def skeletonize(
             labels=labels or "folders",
             splits=splits or "names",
             mask_orientation=mask_orientation or "auto",
+            use_dpi=use_dpi,
         )
-        contents, scale = FolderContents.parse(include, dilate), parse_scale(pixel_size, unit)
+        contents, scale = (
+            FolderContents.parse(include, dilate),
+            parse_scale(pixel_size, unit, pixel_height),
+        )
         contents.check_for(structure)
         settings = SkeletonizeSettings(method, k, holes, options, contents, rule, structure, scale)
         written, report = skeletonize_all(path, out, settings, jobs or core_count(), zip_encoding)

@@ -16,9 +16,9 @@ from midrib.cli.models import options
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
-    from midrib.formats.files.file_listing import FileListing
+    from midrib.formats.files.file_listing import FileEntry, FileListing
     from midrib.formats.gt.folder import FolderItem
-    from midrib.formats.gt.scale import Scale
+    from midrib.formats.gt.older_folders import RecoveredScale
     from midrib.models.detectors.detector import Detector
     from midrib.skeleton.arrays import Bytes
 
@@ -28,7 +28,7 @@ class _Input(NamedTuple):
     name: str
     split: Split | None  # as stated
     read: Callable[[], "Bytes"]
-    scale: "Scale | None" = None
+    read_scale: Callable[[], "RecoveredScale"]
 
 
 def detect(
@@ -108,7 +108,7 @@ def _read_inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
         print_warnings(gt := read_gt(listing.entries, manifest), by_split=False)
         for sample in chain.from_iterable(labelled_pictures(gt, model).values()):
             item, read = sample.item, sample.read_picture
-            yield _Input(sample.picture.path, item.name, item.given_split, read, item.scale)
+            yield _Input(sample.picture.path, item.name, item.given_split, read, item.read_scale)
         return
     split_folders, taken = SplitFolders(entry.path for entry in listing.entries), dict[str, str]()
     for entry in listing.entries:
@@ -118,11 +118,19 @@ def _read_inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
                 raise InputError("It is not a picture.")
             if (first := taken.setdefault(name_key(name), entry.path)) != entry.path:
                 raise InputError(f"{first} has the same name. Rename one of them.")
-            yield _Input(
-                entry.path, name, split_folders.split(entry.path), partial(read_input, entry, model)
-            )
+            split, read = split_folders.split(entry.path), partial(read_input, entry, model)
+            yield _Input(entry.path, name, split, read, partial(_calibrated_scale, entry))
         except InputError as error:
             listing.refusals.append(Refusal(entry.path, str(error)))
+
+
+def _calibrated_scale(picture: "FileEntry") -> "RecoveredScale":
+    from midrib.formats.gt.older_folders import RecoveredScale
+    from midrib.formats.importing.pixels.calibration import SampleCalibration
+
+    files, notes = {"picture": picture.read()}, list[str]()
+    stated = SampleCalibration(files, notes).stated(files, notes)
+    return RecoveredScale(stated.scale if stated else None, tuple(notes))
 
 
 def _detect_items(
@@ -138,7 +146,7 @@ def _detect_items(
     from midrib.formats.files.names import item_name
     from midrib.formats.gt.folder import FolderItem
 
-    for path, name, split, read, scale in with_progress(inputs, "Detecting", len(inputs)):
+    for path, name, split, read, read_scale in with_progress(inputs, "Detecting", len(inputs)):
         try:
             item_name(f"{name}.png")  # A manifest can hold any text, so check the name.
             output = detector.detect(picture := read())
@@ -146,7 +154,9 @@ def _detect_items(
                 yield FolderItem(name, {"{}.png": output.png}, [])
             else:
                 item = as_item(name, output.targets(threshold), picture.shape, split)
-                yield replace(item, scale=scale)
+                scale, warnings, is_set = read_scale()
+                import_options.print_notes((path, warning) for warning in warnings)
+                yield replace(item, scale=scale, is_scale_set_for_item=is_set)
             written.append(name)
         except InputError as error:
             listing.refusals.append(Refusal(path, str(error)))

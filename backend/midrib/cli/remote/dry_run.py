@@ -15,6 +15,7 @@ from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.folder_walk import files_to_send
 from midrib.formats.files.names import check_name_encoding
 from midrib.formats.files.pictures import open_picture
+from midrib.formats.gt.scale import parse_scale
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pipeline import ImportPipeline
 from midrib.formats.importing.preview_builder import PreviewBuilder
@@ -22,11 +23,21 @@ from midrib.formats.stored.preview import Preview
 
 _MAX_LABELS = 20
 _COLUMNS = 6
+_SCALE_ORIGINS = {
+    "dataset": "--pixel-size",
+    "picture": "the picture's calibration",
+    "mask": "the mask's calibration",
+    "tracing": "the tracing",
+    "dpi": "the picture's dpi",
+    "gt_folder": "the GT folder",
+    "none": "(none)",
+}
 
 
 def show_dry_run(
     paths: list[Path],
     options: dict[str, Any],
+    pixel_size: tuple[float | None, str | None, float | None],  # the arguments of `parse_scale`
     zip_encoding: str,
     sheet: Path | None,
     *,
@@ -39,7 +50,7 @@ def show_dry_run(
             for name, path in files:
                 listing.add_disk_file(name, path, folder)
             pipeline = ImportPipeline(listing, settings)
-            builder = PreviewBuilder(pipeline, draws=sheet is not None)
+            builder = PreviewBuilder(pipeline, parse_scale(*pixel_size), draws=sheet is not None)
             found = map(builder.add, with_progress(pipeline.read(), "Reading", pipeline.total))
             items = [item.model_dump() for item in found if item and as_json]
         preview, report = builder.preview(), pipeline.report
@@ -57,6 +68,8 @@ def show_dry_run(
             "label_sources": preview.label_sources,
             "small_targets": preview.small_targets,
             "ignored": preview.ignored,
+            "scales": [scale.model_dump() for scale in preview.scales],
+            "dpi_scales": [scale.model_dump() for scale in preview.dpi_scales],
         }
         typer.echo(json.dumps(document))
         raise typer.Exit(bool(report.refusals))
@@ -82,6 +95,14 @@ def _print(preview: Preview) -> None:
                 by_source[", ".join(sources[name])].append(name)
             for source, names in by_source.items():
                 typer.echo(f"From {source}: {', '.join(names)}")
+    if any(scale.origin != "none" for scale in preview.scales):
+        rows = [[s.size, _SCALE_ORIGINS[s.origin], f"{s.count:,}"] for s in preview.scales]
+        print_table(["Pixel size", "From", "Items"], rows)
+    for scale in preview.dpi_scales:
+        typer.echo(
+            f"By the dpi of {scale.count:,} of the pictures, a pixel is {scale.size}. "
+            "If they are scans, --use-dpi takes that size."
+        )
     if preview.small_targets:
         typer.echo(small_targets_note(preview.small_targets))
     if preview.ignored:

@@ -53,9 +53,11 @@ def import_(
         Structure | None, typer.Option(help="What a new dataset's targets are.  [default: shape]")
     ] = None,
     pixel_size: Annotated[
-        float | None, typer.Option(help="A pixel's side in a new dataset, in --unit.")
+        float | None, typer.Option(help="A pixel's width in a new dataset, in --unit.")
     ] = None,
     unit: Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")] = None,
+    pixel_height: import_options.PixelHeightOption = None,
+    use_dpi: import_options.UseDpiOption = False,
     foreground: import_options.ForegroundOption = None,
     masks: import_options.MasksOption = None,
     values: import_options.ValuesOption = "",
@@ -86,6 +88,7 @@ def import_(
         labels=labels,
         splits=splits,
         mask_orientation=mask_orientation,
+        use_dpi=use_dpi or None,
     )
     # Only photographs come with annotations, so a pattern for annotations implies the source.
     implied: Source = "image_and_shape" if annotations else "shape"
@@ -94,9 +97,8 @@ def import_(
 
         options = {"masks": default_masks(structure or "shape")} | options
         options["is_masks_implied"] = masks is None
-        show_dry_run(
-            paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
-        )
+        options["source"], size = source or implied, (pixel_size, unit, pixel_height)
+        show_dry_run(paths, options, size, zip_encoding, sheet, as_json=as_json)
     if sheet:
         stop("--sheet needs --dry-run.")
     if not token:
@@ -107,7 +109,9 @@ def import_(
     name = dataset or archive_stem(paths[0].resolve().name)
     settings = _without_empty(source=source, votes_needed=votes_needed, holes=holes)
     settings |= _without_empty(structure=structure, pixel_size=pixel_size, unit=unit)
-    settings |= _without_empty(stop_early=stop_early, workspace=workspace)
+    settings |= _without_empty(
+        pixel_height=pixel_height, stop_early=stop_early, workspace=workspace
+    )
     with connect(url, token) as (server, on_progress):
         if not (found := find_dataset(server, name)):
             new: dict[str, Any] = {"source": implied} | settings

@@ -73,6 +73,7 @@ class FolderItem:
     size: tuple[int, int] = (0, 0)  # width and height
     extras: Extras = field(default_factory=Extras)
     categories: bytes | None = None  # those of the COCO file that it came from, as they are stored
+    is_scale_set_for_item: bool = False  # by a person
 
     @property
     def labels(self) -> list[str]:

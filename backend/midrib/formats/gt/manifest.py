@@ -25,7 +25,8 @@ class Manifest(BaseModel):
     include: list[str]
     dilate: int = 0
     splits: dict[str, Split] = {}
-    # The scale of each item that differs from the one in `settings`. Older folders lack the field.
+    # The scale of each item that differs from the one in `settings`, or that a person set for the
+    # item. Older folders lack the field.
     scales: dict[str, StatedScale] | None = None
     # The splits and target labels that a person has edited in `measures.csv`.
     edited_splits: list[str] = []
@@ -70,6 +71,10 @@ class Manifest(BaseModel):
         return parse_scale(
             settings.get("pixel_size"), settings.get("unit"), settings.get("pixel_height")
         )
+
+    def is_scale_set_for(self, name: str) -> bool:
+        """Say whether a person set the item's scale for that item."""
+        return bool(self.scales and name in self.scales and self.scales[name].set_for_item)
 
     def encode(self) -> bytes:
         empty = {name for name in _OMITTED_IF_EMPTY if not getattr(self, name)}

@@ -23,6 +23,7 @@ from midrib.formats.gt.scale import Scale, parse_scale
 class RecoveredScale(NamedTuple):
     scale: Scale | None
     warnings: tuple[str, ...] = ()
+    is_set_for_item: bool = False
 
 
 class FolderScales:
@@ -33,7 +34,9 @@ class FolderScales:
 
     def of(self, name: str, stem: str) -> RecoveredScale:
         if self._manifest.scales is not None:
-            return RecoveredScale(self._manifest.scale_of(name))
+            return RecoveredScale(
+                self._manifest.scale_of(name), (), self._manifest.is_scale_set_for(name)
+            )
         scale = self._from_network_files(stem) or self._manifest.scale_of(name)
         unit = self._units.get(str(escape_spreadsheet_cell(name)))
         if unit and unit != (scale or Scale()).unit:

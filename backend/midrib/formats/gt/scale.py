@@ -1,7 +1,7 @@
 """The scale of an item: the real size of a pixel."""
 
 from math import isclose
-from typing import Annotated, Any, Literal, NamedTuple, Protocol
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, ValidationError
 
@@ -44,7 +44,7 @@ class Scale(NamedTuple):
         height = {"pixel_height": self.pixel_height} if self.pixel_height else {}
         return {"pixel_size": self.pixel_size, **height, "unit": self.unit}
 
-    def agrees_with(self, other: "Scale") -> bool:
+    def agrees_with(self, other: "Scale", tolerance: float = _TOLERANCE) -> bool:
         """Say whether both give a pixel the same real size, whatever their units."""
         factor, other_factor = micrometres_per(self.unit), micrometres_per(other.unit)
         if not (factor and other_factor):
@@ -55,7 +55,7 @@ class Scale(NamedTuple):
             (self.pixel_size * factor, other.pixel_size * other_factor),
             (self.aspect, other.aspect),
         )
-        return all(isclose(*pair, rel_tol=_TOLERANCE) for pair in pairs)
+        return all(isclose(*pair, rel_tol=tolerance) for pair in pairs)
 
     def __str__(self) -> str:
         height = f" x {self.pixel_height:.10g}" if self.pixel_height else ""
@@ -88,21 +88,13 @@ class StatedScale(BaseModel):
     pixel_size: PixelSize
     pixel_height: PixelHeight | None = None
     unit: Unit
+    set_for_item: bool = False  # by a person, so that it comes before a dataset's size
 
-
-class HasScale(Protocol):
     @property
-    def pixel_size(self) -> float | None: ...
-    @property
-    def unit(self) -> str: ...
-
-
-def scale_of(item: HasScale, dataset: HasScale) -> Scale:
-    """Return the item's own scale, or else the dataset's."""
-    scales = (
-        Scale(source.pixel_size, source.unit) for source in (item, dataset) if source.pixel_size
-    )
-    return next(scales, Scale())
+    def scale(self) -> Scale:
+        return Scale(
+            self.pixel_size, self.unit, (self.pixel_height or self.pixel_size) / self.pixel_size
+        )
 
 
 def parse_scale(

@@ -5,12 +5,9 @@ import hashlib
 import io
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import count
 from pathlib import PurePosixPath
 from pkgutil import resolve_name
-
-from pydantic import ValidationError
 
 from midrib.formats.files.names import name_key, portable_name
 from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
@@ -71,10 +68,10 @@ def _listed_files(
 def _enter_item(manifest: Manifest, item: FolderItem) -> None:
     if item.split:
         manifest.splits[item.name] = item.split
-    if item.scale and item.scale != (manifest.scale_of(item.name) or Scale()):
+    is_set = item.is_scale_set_for_item
+    if item.scale and (is_set or item.scale != (manifest.scale_of(item.name) or Scale())):
         assert manifest.scales is not None
-        with suppress(ValidationError):  # a tracing may state a scale that no reader would accept
-            manifest.scales[item.name] = StatedScale(**item.scale.as_fields())
+        manifest.scales[item.name] = StatedScale(**item.scale.as_fields(), set_for_item=is_set)
     if item.is_outlined_by_model:
         manifest.outlined_by_model.append(item.name)
     if not item.measures:

@@ -15,7 +15,6 @@ from midrib.formats.gt.folder_extras import FolderExtras
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.manifest import parse_manifest
 from midrib.formats.gt.reader import GtFolder, GtItem, read_gt
-from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.samples import (
     ImportReport,
@@ -52,17 +51,10 @@ def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
             pool.take(within[path])
 
 
-def import_notes(
-    targets: Sequence[RawTarget], structure: Structure, stated: Scale | None, other: Scale | None
-) -> list[str]:
-    """Return notes on what an item from a GT folder loses or changes in this import.
-
-    The item gets the scale `stated`, in place of the scale `other`.
-    """
+def import_notes(targets: Sequence[RawTarget], structure: Structure) -> list[str]:
+    """Return notes on what an item from a GT folder loses in this import."""
     choices = [target.network.choice for target in targets if target.network]
     notes = []
-    if stated and other and stated != other:
-        notes.append(f"Its pixel size is {stated}, and not {other}.")
     if structure == "shape" and choices:
         notes.append(
             "Its cuts, crossings, roots and strand labels are left out: "
@@ -82,7 +74,7 @@ def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
         with report.refuse_on_error(GRAPH.format(item.stem)):
             if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
                 raise InputError(_MISSING)
-            path, (scale, warnings) = f"{item.name}.json", item.read_scale()
+            path, (scale, warnings, is_set) = f"{item.name}.json", item.read_scale()
             report.note(path, *warnings)
             yield Sample(
                 FileEntry(path, picture.opener, picture.root),
@@ -91,6 +83,7 @@ def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
                 split_source=MEASURES_CSV,
                 is_from_gt_folder=True,
                 scale=scale,
+                is_scale_set_for_item=is_set,
             )
 
 

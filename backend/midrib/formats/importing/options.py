@@ -24,6 +24,7 @@ class ImportOptions:
     labels: LabelOrigin = "folders"
     splits: SplitOrigin = "names"
     mask_orientation: MaskOrientation = "auto"
+    use_dpi: bool = False
     # True if nobody chose `masks`. A network's masks are then binary by default, and that default
     # must not let a photograph pass as a mask.
     is_masks_implied: bool = False

@@ -14,9 +14,11 @@ from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import name_key
 from midrib.formats.files.pictures import open_header, translate_decoder_errors
+from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.annotations.orientation import resolve_orientation
 from midrib.formats.importing.content_guess import looks_like_photograph
 from midrib.formats.importing.discovery import find_samples, patterns_of
+from midrib.formats.importing.item_scale import with_calibration
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.layout_notes import changed_item_notes, unused_name_notes
 from midrib.formats.importing.paths.naming import (
@@ -25,6 +27,7 @@ from midrib.formats.importing.paths.naming import (
     NamedItem,
     disambiguate_paths,
 )
+from midrib.formats.importing.pixels.calibration import SampleCalibration
 from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, tracing_roles
 from midrib.formats.importing.targets import DecodedSample, read_targets
@@ -43,6 +46,7 @@ class LoadedItem:
     sample: Sample
     path: str
     files: SampleFiles
+    offered_scale: Scale | None = None  # by its dpi, if it has no calibration
 
     @property
     def default_holes(self) -> Holes:
@@ -83,16 +87,18 @@ class ImportPipeline:
         for sample in self.samples:
             pages, notes = [], list[str]()
             with self.report.refuse_on_error(sample.path):
-                pages = self._unpack(sample, notes)
+                pages = self._unpack(sample, originals := sample.load(), notes)
+                tags = SampleCalibration(originals, notes)
             self.total += max(len(pages) - 1, 0)
             self.done += not pages
             for number, page in enumerate(pages, 1):
                 path, files = _page_path(sample.path, number, len(pages)), None
                 with self.report.refuse_on_error(path):
-                    files = _refuse_photograph_as_shape(resolve_orientation(page(), self._is_known))
+                    read = _refuse_photograph_as_shape(resolve_orientation(page(), self._is_known))
+                    files, offer = with_calibration(read, sample, tags, self.options.use_dpi, notes)
                 self.done += 1
                 if files:
-                    yield LoadedItem(sample, path, files)
+                    yield LoadedItem(sample, path, files, offer)
             self.report.note(sample.path, *dict.fromkeys(notes))
 
     def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[DecodedItem]:
@@ -133,9 +139,11 @@ class ImportPipeline:
             return Counter({(self.options.pictures, self.options.annotations): len(paired)})
         return Counter(map(patterns_of, paired))
 
-    def _unpack(self, sample: Sample, notes: list[str]) -> list[Callable[[], SampleFiles]]:
+    def _unpack(
+        self, sample: Sample, files: SampleFiles, notes: list[str]
+    ) -> list[Callable[[], SampleFiles]]:
         """A file that an earlier version imported is read as it was then, so it adds no item."""
-        files, known = sample.load(), self._contents_by_stem.get(_stem(sample.path))
+        known = self._contents_by_stem.get(_stem(sample.path))
         if known and not self.options.channel:
             read = partial(unpack, files, self.options, [])
             if not _gives_any(read, known) and _gives_any(partial(read, by_axes=False), known):
@@ -148,7 +156,7 @@ class ImportPipeline:
 
     def _contents_of(self, sample: Sample) -> set[ContentDigests]:
         try:
-            pages = self._unpack(sample, [])
+            pages = self._unpack(sample, sample.load(), [])
             return {
                 ContentDigests.of(resolve_orientation(page(), self._is_known)) for page in pages
             }

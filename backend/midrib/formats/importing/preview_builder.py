@@ -10,6 +10,8 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from midrib.formats.files.pictures import to_display_rgb
+from midrib.formats.gt.scale import Scale
+from midrib.formats.importing.item_scale import item_scale
 from midrib.formats.importing.paths.naming import NamedItem
 from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
 from midrib.formats.importing.samples import MASK_LABELS
@@ -17,6 +19,7 @@ from midrib.formats.importing.targets import SMALL_AREA, DecodedSample, count_sm
 from midrib.formats.stored.preview import (
     Finding,
     FoundItem,
+    FoundScale,
     FoundTarget,
     Offer,
     Pairing,
@@ -33,8 +36,12 @@ _Sources = defaultdict[str, list[str]]
 
 
 class PreviewBuilder:
-    def __init__(self, pipeline: ImportPipeline, *, draws: bool = False) -> None:
-        self._pipeline, self._draws = pipeline, draws
+    def __init__(
+        self, pipeline: ImportPipeline, scale: Scale | None = None, *, draws: bool = False
+    ) -> None:
+        """`scale` is the one that a person set for the dataset."""
+        self._pipeline, self._scale, self._draws = pipeline, scale, draws
+        self._scales, self._dpi_scales = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         self._splits, self._labels = Counter[str](), Counter[str]()
         self._split_sources, self._label_sources = _Sources(list), _Sources(list)
         self._unchanged, self._shown = 0, list[ShownItem]()
@@ -50,6 +57,7 @@ class PreviewBuilder:
         self._splits[item.split or ""] += 1
         self._small_targets += count_small_targets(found.decoded, self._pipeline.options)
         self._ignored += len(found.decoded.extras.ignored)
+        self._add_scale(found)
         self._labels.update(target.label for target in item.targets)
         _add_source(self._split_sources, item.split, found.named.split_source)
         for target in found.decoded.targets:
@@ -64,6 +72,15 @@ class PreviewBuilder:
             annotation = found.loaded.sample.annotation
             self._shown.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
         return item
+
+    def _add_scale(self, found: DecodedItem) -> None:
+        stated, (scale, source, _), notes = item_scale(
+            found.loaded.files, found.decoded.scale, self._scale
+        )
+        self._pipeline.report.note(found.loaded.path, *notes)
+        self._scales[str(scale), stated.origin if stated and source != "dataset" else source] += 1
+        if source == "none" and found.loaded.offered_scale:
+            self._dpi_scales[str(found.loaded.offered_scale), "dpi"] += 1
 
     def preview(self) -> Preview:
         report, pairings = self._pipeline.report, self._pairings.most_common(_MAX_OFFERS)
@@ -83,6 +100,8 @@ class PreviewBuilder:
             label_count=len(self._labels),
             split_sources=self._split_sources,
             label_sources={label: sources[label] for label in labels if label},
+            scales=_commonest_scales(self._scales),
+            dpi_scales=_commonest_scales(self._dpi_scales),
             pairings=[
                 Pairing(pictures=pair[0], annotations=pair[1], count=n) for pair, n in pairings
             ],
@@ -104,6 +123,13 @@ def group_findings(messages: Iterable[tuple[str, str]]) -> list[Finding]:
     if others := [file for _, files in commonest[_MAX_ROWS:] for file in files]:
         commonest[_MAX_ROWS:] = [("Others. The import's own report has each of them.", others)]
     return [Finding(text=t, count=len(files), files=files[:_MAX_FILES]) for t, files in commonest]
+
+
+def _commonest_scales(counts: Counter[tuple[str, str]]) -> list[FoundScale]:
+    return [
+        FoundScale.model_validate({"size": size, "origin": origin, "count": count})
+        for (size, origin), count in counts.most_common(_MAX_OFFERS)
+    ]
 
 
 def _add_source(sources: _Sources, value: str | None, source: str) -> None:

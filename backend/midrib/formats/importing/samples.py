@@ -77,6 +77,7 @@ class Sample:
     # The split and labels of an item from a GT folder are final, even if it has none.
     is_from_gt_folder: bool = False
     scale: Scale | None = None  # as its GT folder states it
+    is_scale_set_for_item: bool = False  # by a person, as its GT folder records
 
     @property
     def path(self) -> str:

@@ -4,7 +4,7 @@ A server takes the same steps, but stores each target after `TargetShape.prepare
 choose.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from midrib.choices import Holes, Method, Structure
@@ -12,6 +12,7 @@ from midrib.formats.files.pictures import for_browsers
 from midrib.formats.gt.folder import FolderContents, FolderItem
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.gt_folders import import_notes
+from midrib.formats.importing.item_scale import dpi_notes, item_scale
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import SampleFiles
@@ -61,9 +62,9 @@ def skeletonize_sample(
     *,
     default_label: str = "",
     default_holes: Holes = "small",
-    stated_scale: Scale | None = None,
+    offered_scale: Scale | None = None,
 ) -> SkeletonizedSample:
-    """`stated_scale` is the scale that the sample has in the GT folder that it comes from."""
+    """`offered_scale` is the one that the picture's dpi would give."""
     source, structure = settings.options.source, settings.structure
     decoded = read_targets(files, source, MaskRules.of(settings.options))
     targets = []
@@ -72,19 +73,22 @@ def skeletonize_sample(
         axis, choice, _ = _choose_skeleton(target, settings)
         label, shape = target.label or default_label, target.cleaned.shape
         targets.append(FinalTarget.of(label, shape, axis, choice, is_network=structure != "shape"))
-    scale = settings.scale or stated_scale or decoded.scale or Scale()
+    _, chosen, scale_notes = item_scale(files, decoded.scale, settings.scale)
+    if settings.contents.needs("networks"):  # no other part has a length
+        scale_notes += dpi_notes(offered_scale, chosen)
     details = ItemDetails(
         name="",
         size=decoded.picture.size,
-        scale=scale,
+        scale=chosen.scale,
         structure=structure,
         is_photograph=source not in ("shape", "skeleton"),
         extras=decoded.extras,
         categories=files.get(CATEGORIES),
         read_picture=lambda: for_browsers(files["picture"])[0],
     )
-    notes = decoded.notes + import_notes(decoded.targets, structure, scale, stated_scale)
+    notes = decoded.notes + scale_notes + import_notes(decoded.targets, structure)
     item = build_item(details, targets, settings.contents)
+    item = replace(item, is_scale_set_for_item=chosen.source == "item")
     return SkeletonizedSample(item, notes, count_small_targets(decoded, settings.options))
 
 

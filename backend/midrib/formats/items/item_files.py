@@ -85,7 +85,7 @@ def build_item(
     """
     basic = basic or draw_basic_files(targets, details.size)
     networks = (
-        [_measure_network(target, details.structure) for target in targets]
+        [_measure_network(target, details) for target in targets]
         if contents.needs("networks")
         else []
     )
@@ -149,10 +149,11 @@ def _measures_of(target: FinalTarget) -> dict[str, Any]:
     }
 
 
-def _measure_network(target: FinalTarget, structure: Structure) -> MeasuredNetwork:
+def _measure_network(target: FinalTarget, details: ItemDetails) -> MeasuredNetwork:
     assert target.drawn_from, "branches are measured on the axis"
     axis, choice = target.drawn_from
-    return measure_network(axis, target.shape, choice, structure)
+    aspect = (details.scale or Scale()).aspect
+    return measure_network(axis, target.shape, choice, details.structure, aspect)
 
 
 def _branches(item: PartInput) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from midrib.choices import Split
+from midrib.formats.stored.calibration import ScaleOrigin
 
 
 class _PreviewModel(BaseModel):
@@ -51,6 +52,14 @@ class Offer(_PreviewModel):
     count: int
 
 
+class FoundScale(_PreviewModel):
+    """A pixel size, and how many items get it from one place."""
+
+    size: str = Field(description="Such as `0.5 um`, or `0.5 x 1 um` for a width and a height.")
+    origin: ScaleOrigin | Literal["dataset", "none"]
+    count: int
+
+
 class Preview(_PreviewModel):
     format_version: Literal[1] = 1
     read: int = Field(default=0, description="The pictures and pages that have been read so far.")
@@ -74,6 +83,10 @@ class Preview(_PreviewModel):
     )
     label_sources: dict[str, list[str]] = Field(
         default={}, description="For each label, the first few names that it came from."
+    )
+    scales: list[FoundScale] = Field(default=[], description="The commonest ones.")
+    dpi_scales: list[FoundScale] = Field(
+        default=[], description="The commonest that `use_dpi` would give to items that have none."
     )
     pairings: list[Pairing] = []
     offers: list[Offer] = []

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure, Workspace
-from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.formats.gt.scale import PixelHeight, PixelSize, Unit
 from midrib.formats.stored.standard import Standard, read_standard
 from midrib.server.core.fields import Name, Prose, Schema, Share
 
@@ -44,6 +44,7 @@ class NewDataset(Schema):
     )
     labels: StrandLabels = Field(default_factory=list)
     pixel_size: PixelSize | None = None
+    pixel_height: PixelHeight | None = None
     unit: Unit = "px"
     guidelines: Prose = Field(default="", description="Markdown.")
     holes: Holes | None = Field(

@@ -115,6 +115,11 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
           </>
         )}
         {hasPairs && choice("mask_orientation", OPTION_LABELS.mask_orientation, ORIENTATIONS)}
+        <Checkbox
+          label={OPTION_LABELS.use_dpi}
+          checked={options.use_dpi}
+          onChange={(event) => change({ use_dpi: event.target.checked })}
+        />
         {choice("zip_encoding", OPTION_LABELS.zip_encoding, ENCODINGS)}
       </details>
     </section>

@@ -10,6 +10,7 @@ import type { ChosenFile } from "./chosenFiles";
 import { ChooseButtons, useFileUpload } from "./FileChooser";
 import { OptionsCard } from "./OptionsCard";
 import { withOptionLabels } from "./optionLabels";
+import { DpiOffer } from "./PreviewScales";
 import {
   Findings,
   OptionOffers,
@@ -116,6 +117,7 @@ function ImportPreview({
             onChoose={draft.change}
           />
           <SmallTargets preview={shown} minArea={draft.options.min_area} onChoose={draft.change} />
+          <DpiOffer preview={shown} onChoose={draft.change} />
           <Findings title={`${plural(shown.refused, "file")} refused`} findings={shown.refusals} />
           <Findings title="Changed or left out" findings={shown.notes} />
           <SampleItems preview={shown} />

@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { Finding, Offer, Preview, ShownItem } from "../../api/schema";
 import { formatCount, plural } from "../../ui/format";
 import { describeSources, labelOffer, withOptionLabels } from "./optionLabels";
+import { ScaleCounts } from "./PreviewScales";
 import type { Options } from "./useImportOptions";
 
 const FIRST_ROWS = 4;
@@ -127,6 +128,7 @@ export function PreviewCounts({ preview }: { preview: Preview }) {
             )}
           </>
         )}
+        <ScaleCounts scales={preview.scales} />
         {pairings.length > 0 && (
           <>
             <dt>Pairing</dt>

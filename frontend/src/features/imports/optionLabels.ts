@@ -21,6 +21,7 @@ export const OPTION_LABELS = {
   labels: "Labels from folders",
   splits: "Splits from names",
   mask_orientation: "Annotations of turned photographs",
+  use_dpi: "Use the dpi",
   zip_encoding: "File names in an archive",
 } satisfies Record<keyof Options, string>;
 

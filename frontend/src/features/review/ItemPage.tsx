@@ -2,20 +2,19 @@
 
 import { Archive, Download } from "lucide-react";
 import { useSearchParams } from "wouter";
-import { api, bodyOf, inItem } from "../../api/client";
+import { api, bodyOf } from "../../api/client";
 import { refreshAll } from "../../api/queryClient";
-import type { DatasetView, ItemView, Preparation } from "../../api/schema";
+import type { ItemView, Preparation } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { Field, Form } from "../../ui/Form";
+import { Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
-import { toasts } from "../../ui/Toasts";
 import { curate } from "../curation/requests";
 import { exportUrl, useDataset } from "../datasets/requests";
 import { CleaningFields, describeCleaning } from "../datasets/settings/CleaningDialog";
-import { PIXEL_SIZE, scaleOf, UNIT } from "../datasets/settings/scale";
 import { FillsWindow } from "./FillsWindow";
 import { ItemReview } from "./ItemReview";
+import { ItemScaleCard } from "./ItemScaleCard";
 import { atVersion } from "./itemVersion";
 import { targetIn, targetQuery } from "./links";
 import { OutlineAgain } from "./OutlineAgain";
@@ -80,35 +79,6 @@ function Item({ item }: { item: ReviewedItem }) {
       {isManager && <CleaningCard item={item} />}
       {isManager && query.data && <ItemScaleCard item={item} dataset={query.data} />}
     </Page>
-  );
-}
-
-function ItemScaleCard({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
-  async function save(fields: Record<string, string>) {
-    const body = { ...scaleOf(fields), as_read: { pixel_size: item.pixel_size, unit: item.unit } };
-    const request = api.PUT("/api/v1/items/{item_id}/scale", { ...inItem(item.id), body });
-    await bodyOf(request).finally(refreshAll);
-    toasts.show("The pixel size is saved.");
-  }
-  const usual = dataset.pixel_size
-    ? `the dataset's pixel size applies, which is ${dataset.pixel_size} ${dataset.unit}`
-    : "lengths are in pixels";
-  const unit = [item.unit, dataset.unit].find((name) => name !== "px") ?? "mm";
-  return (
-    <section className="card narrow">
-      <h2>Scale</h2>
-      <Form action="Save the scale" onSubmit={save} quiet>
-        <div className="pair" key={`${item.pixel_size} ${item.unit}`}>
-          <Field
-            name="pixel_size"
-            {...PIXEL_SIZE}
-            defaultValue={item.pixel_size ?? ""}
-            help={`If you leave it empty, ${usual}.`}
-          />
-          <Field name="unit" {...UNIT} defaultValue={unit} />
-        </div>
-      </Form>
-    </section>
   );
 }
 

@@ -145,6 +145,10 @@ def _turned_size(size: Size, orientation: int) -> Size:
     return size[::-1] if orientation >= 5 else size
 
 
+def upright_size(picture: bytes) -> Size:
+    return _turned_size(_stored_size(picture), orientation_of(picture))
+
+
 def _stored_size(picture: bytes) -> Size:
     with translate_decoder_errors():
         header = open_header(picture)

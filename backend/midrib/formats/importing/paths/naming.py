@@ -22,6 +22,7 @@ from midrib.formats.importing.paths.copies import Originals
 from midrib.formats.importing.paths.layout import Layout, PathClues
 from midrib.formats.importing.paths.path_words import split_ending, split_in, split_of
 from midrib.formats.importing.samples import Sample, SampleFiles
+from midrib.formats.stored.calibration import CALIBRATION
 from midrib.formats.stored.extras import EXTRA_ROLES
 
 
@@ -31,8 +32,8 @@ class ContentDigests(NamedTuple):
 
     @classmethod
     def of_digests(cls, digests: Mapping[str, str]) -> "ContentDigests":
-        others = (digests[r] for r in digests.keys() - LEGEND_ROLES - EXTRA_ROLES - {"picture"})
-        return cls(digests["picture"], " ".join(sorted(others)))
+        roles = digests.keys() - LEGEND_ROLES - EXTRA_ROLES - {"picture", CALIBRATION}
+        return cls(digests["picture"], " ".join(sorted(digests[role] for role in roles)))
 
     @classmethod
     def of(cls, files: SampleFiles) -> "ContentDigests":

@@ -48,6 +48,7 @@ class Membership(NamedTuple):
     structure: Structure
     labels: list[str]
     pixel_size: float | None
+    pixel_height: float | None
     unit: str
     is_paused: bool
     is_study: bool
@@ -124,6 +125,7 @@ _DATASET_FIELDS = (
     "structure",
     "labels",
     "pixel_size",
+    "pixel_height",
     "unit",
     "is_paused",
     "is_study",

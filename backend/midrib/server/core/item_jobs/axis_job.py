@@ -1,21 +1,20 @@
 """The axis job turns an item's files into targets, each with its axis and ladders."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 from sqlalchemy import select, update
 
-from midrib.errors import InputError
 from midrib.formats.files.pictures import decode_mask, for_browsers, open_picture
 from midrib.formats.files.thumbnails import encode_preview
-from midrib.formats.gt.scale import parse_scale
+from midrib.formats.importing.item_scale import with_tracing
 from midrib.formats.items.target_shape import TargetShape
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
 from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
+from midrib.server.core.items.scales import stated_calibration
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.core.tasks.reservation import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
@@ -68,9 +67,8 @@ def prepare_item(job: JobRun[Subject]) -> None:
         item.width, item.height = decoded.picture.size
         set_extras(item, extras)
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
-        if decoded.scale and not before.revision:  # later, a manager may have set another
-            with suppress(InputError):
-                item.pixel_size, item.unit = (parse_scale(*decoded.scale[:2]) or (None, "px"))[:2]
+        if stated := with_tracing(stated_calibration(item), decoded.scale, []):
+            item.stated_scale = stated.model_dump()
         if dataset.source == "image" and not before.outlines:
             lifecycle.sent_to_outlining(db, item)
             return

@@ -1,6 +1,7 @@
 """Turns a snapshot into the manifest and the items of a GT folder."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -58,7 +59,8 @@ def snapshot_folder(
                 read_picture=partial(site.storage.read, item.picture),
                 read_history=partial(encode_history, site, item, pseudonyms),
             )
-            yield build_item(details, targets, contents, basic)
+            built = build_item(details, targets, contents, basic)
+            yield replace(built, is_scale_set_for_item=item.is_scale_set_for_item)
 
     def items() -> Iterator[FolderItem]:
         for done, item in enumerate(_skipping_deleted(site, decided, build)):

@@ -15,10 +15,11 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Split, Structure
 from midrib.formats.gt.folder import FolderContents
-from midrib.formats.gt.scale import Scale, scale_of
+from midrib.formats.gt.scale import Scale
 from midrib.formats.release.inventory import REASONS, Reason
 from midrib.formats.stored.extras import CATEGORIES
 from midrib.server.core.dataset_settings import NewDataset
+from midrib.server.core.items.scales import scale_of
 from midrib.server.core.items.status import read_status_inputs
 from midrib.server.core.items.voting import ballots
 from midrib.server.core.items.voting.decision_rules import DecisionInputs, quorum_of
@@ -58,6 +59,7 @@ class SnapshotItem(BaseModel):
     submissions: list[int]  # for its history: all submissions of its prune tasks
     last_revision: int
     scale: Scale = Scale()
+    is_scale_set_for_item: bool = False  # by a person
     labels: list[str] = []  # of its targets
     extras: str | None = None  # the digest of its ignored objects and COCO ids
     categories: str | None = None  # the digest of those of its COCO file
@@ -139,6 +141,7 @@ def _items(
     categories = Item.files[CATEGORIES].as_string().label("categories")
     query = (
         select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
+        .add_columns(Item.pixel_height, Item.stated_scale)
         .add_columns(Item.extras, categories, Item.dropped_targets)
         .filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
     )
@@ -160,7 +163,8 @@ def _items(
                 yield SnapshotItem(
                     **row._asdict(),
                     size=(row.width, row.height),
-                    scale=scale_of(row, dataset),
+                    scale=(chosen := scale_of(row, dataset)).scale,
+                    is_scale_set_for_item=chosen.source == "item",
                     case=_without_hashes(inputs.decision_inputs),
                     labels=labels[row.id, inputs.decision_inputs.revision],
                     first_agreements=inputs.known_agreements,

@@ -45,7 +45,9 @@ class TaskRow(NamedTuple):
     width: int
     height: int
     pixel_size: float | None
+    pixel_height: float | None
     unit: str
+    stated_scale: dict[str, Any] | None
     team: int
     targets: list[TargetRow]  # those of the task's revision, or an attention check's one
 
@@ -72,7 +74,9 @@ _TASK_ROWS = RowReader(
     width=Item.width,
     height=Item.height,
     pixel_size=Item.pixel_size,
+    pixel_height=Item.pixel_height,
     unit=Item.unit,
+    stated_scale=Item.stated_scale,
     team=Item.team,
     targets=null(),  # `read_task_rows` fills it in
 )

@@ -47,7 +47,7 @@ from midrib.server.store.tables import (
 
 _BY_PAGE = {"yield_per": 200}
 _PASS_MARK_SETTINGS = {"pass_agreement", "training_items"}
-_NULLABLE = ("accept_score", "pixel_size")
+_NULLABLE = ("accept_score", "pixel_size", "pixel_height")
 
 
 def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Membership:
@@ -75,7 +75,7 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     db.refresh(dataset, with_for_update={"key_share": True})
     changed = _differences(dataset, change)
     if changed.get("pixel_size", True) is None:
-        changed["unit"] = "px"
+        changed |= {"unit": "px", "pixel_height": None}
     # If a colleague has made the very same change, there is no conflict.
     agreed = change.model_fields_set - changed.keys()
     if change.as_read and (stale := _differences(dataset, change.as_read).keys() - agreed):
@@ -129,7 +129,7 @@ def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
 
 def _check_dependent_settings(dataset: Dataset) -> None:
     """Checks the settings that depend on each other, and switches learning off for a network."""
-    parse_scale(dataset.pixel_size, dataset.unit)
+    parse_scale(dataset.pixel_size, dataset.unit, dataset.pixel_height)
     if dataset.labels and dataset.structure == "shape":
         raise InvalidError("Labels are for strands, so they need the structure network or tree.")
     if len({label.casefold() for label in dataset.labels}) < len(dataset.labels):

@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from midrib.choices import Integration, Workspace
-from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.formats.gt.scale import PixelHeight, PixelSize, Unit
 from midrib.server.core.dataset_settings import (
     MixedShare,
     NewDataset,
@@ -22,6 +22,7 @@ class ChangeableSettings(Schema):
     votes_needed: VoteCount | None = None
     labels: StrandLabels | None = None
     pixel_size: PixelSize | None = Field(default=None, description="Null goes back to pixels.")
+    pixel_height: PixelHeight | None = Field(default=None, description="Null if pixels are square.")
     unit: Unit | None = None
     guidelines: Prose | None = None
     extra_tips: SmallCount | None = None

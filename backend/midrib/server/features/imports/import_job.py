@@ -8,6 +8,7 @@ from itertools import islice
 from sqlalchemy import select
 
 from midrib.formats.files.names import name_key
+from midrib.formats.importing.item_scale import dpi_notes, item_scale
 from midrib.formats.importing.paths.naming import ContentDigests
 from midrib.formats.importing.pipeline import DecodedItem
 from midrib.server.core.access.permissions import lock_dataset
@@ -22,6 +23,8 @@ from midrib.server.store.tables import Item, Upload
 
 _BATCH_SIZE = 100  # items per transaction, so that axis jobs start while the import goes on
 _COMPLETED = "The dataset had it already, and now has its ignore regions and any COCO ids too."
+
+_CALIBRATED = "The dataset had it already, and now has the pixel size that its file states too."
 
 
 def import_upload(job: JobRun[Subject]) -> None:
@@ -51,6 +54,8 @@ class _Importer:
                 self._unchanged += 1
                 if older.complete(loaded):
                     self._pipeline.report.note(loaded.path, _COMPLETED)
+                if older.calibrate(loaded):
+                    self._pipeline.report.note(loaded.path, _CALIBRATED)
                 continue
             item = Item(
                 dataset_id=self._dataset.id,
@@ -69,10 +74,21 @@ class _Importer:
                 kept_values=options.values,
                 min_area=options.min_area,
             )
-            if (scale := loaded.sample.scale) and scale != self._reader.dataset_scale:
-                item.pixel_size, item.unit = scale[:2]
+            self._set_scale(item, decoded)
             self._reader.note_differences(decoded)
             yield loaded.path, item
+
+    def _set_scale(self, item: Item, found: DecodedItem) -> None:
+        loaded, given = found.loaded, self._reader.dataset_scale
+        stated, chosen, notes = item_scale(loaded.files, found.decoded.scale, given)
+        if stated and stated.set_for_item:
+            item.pixel_size, item.unit = stated.pixel_size, stated.unit
+            item.pixel_height = stated.pixel_height
+        elif stated:
+            item.stated_scale = stated.model_dump()
+        if self._dataset.structure != "shape":
+            notes += dpi_notes(loaded.offered_scale, chosen)
+        self._pipeline.report.note(loaded.path, *notes)
 
     def add(self, items: dict[str, Item]) -> None:
         with self._site.write() as db:

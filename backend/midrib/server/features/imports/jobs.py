@@ -1,10 +1,10 @@
-"""The jobs that preview and import an upload."""
+"""The jobs that preview and import an upload, and that find the scales of older items."""
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject
-from midrib.server.store.tables import Upload
+from midrib.server.store.tables import Dataset, Upload
 
 
 def _fail(db: Session, upload: Subject, reason: str) -> None:
@@ -32,4 +32,13 @@ PREVIEW = JobKind(
     rank=Rank.URGENT,
     time_limit=LONGEST,
     on_failure=_fail_preview,
+)
+# Only a migration adds it. If it fails, each item keeps the scale that it had.
+STORED_SCALES = JobKind(
+    "stored_scales",
+    Subject,
+    handler="midrib.server.features.imports.stored_scales_job:find_stored_scales",
+    about=Dataset,
+    rank=Rank.BACKLOG,
+    time_limit=LONGEST,
 )

@@ -1,14 +1,15 @@
-"""Gives COCO's ids and ignore regions to items that were imported before Midrib kept them."""
+"""Gives COCO's ids, ignore regions and scales to items that were imported without them."""
 
 from collections import defaultdict
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, update
 
 from midrib.formats.files.names import item_name, name_key
 from midrib.formats.importing.paths.naming import ContentDigests
 from midrib.formats.importing.pipeline import LoadedItem
+from midrib.formats.importing.pixels.calibration import calibration_in
 from midrib.formats.stored.extras import EXTRA_ROLES, EXTRAS
 from midrib.server.core.items import lifecycle
 from midrib.server.site import Site
@@ -40,14 +41,33 @@ class OlderItems:
             lifecycle.sources_changed(db, outlined, is_urgent=False)
         return True
 
+    def calibrate(self, loaded: LoadedItem) -> bool:
+        """Likewise for its scale. Its files stay as they are, and so do its shapes."""
+        if (stated := calibration_in(loaded.files)) is None or stated.set_for_item:
+            return False
+        key = _key(ContentDigests.of(loaded.files), item_name(loaded.path))
+        # Items of one name and content, from different folders, may be of different scales.
+        if len(ids := self._unscaled.pop(key, [])) != 1:
+            return False
+        with self._site.write() as db:
+            db.execute(update(Item).filter_by(id=ids[0]).values(stated_scale=stated.model_dump()))
+        return True
+
     @cached_property
     def _lacking(self) -> dict[_Key, list[int]]:
+        return self._items_where(Item.files[EXTRAS].as_string().is_(None))
+
+    @cached_property
+    def _unscaled(self) -> dict[_Key, list[int]]:
+        return self._items_where(Item.stated_scale.is_(None))
+
+    def _items_where(self, condition: ColumnElement[bool]) -> dict[_Key, list[int]]:
         query = select(Item.id, Item.name, Item.files).filter_by(dataset_id=self._dataset_id)
+        query = query.where(condition)
         found = defaultdict(list)
         with self._site.read() as db:
             for item_id, name, files in db.execute(query.execution_options(yield_per=1000)):
-                if EXTRAS not in files:
-                    found[_key(ContentDigests.of_digests(files), name)].append(item_id)
+                found[_key(ContentDigests.of_digests(files), name)].append(item_id)
         return found
 
 

@@ -17,7 +17,8 @@ def preview_upload(job: JobRun[Subject]) -> None:
     with open_upload(job.site, job.payload.id, "previewing") as reader:
         if reader is None:
             return
-        builder, stored_at = PreviewBuilder(reader.pipeline, draws=True), time.monotonic()
+        builder = PreviewBuilder(reader.pipeline, reader.dataset_scale, draws=True)
+        stored_at = time.monotonic()
         for item in reader.pipeline.read(
             lambda: job.report(reader.pipeline.done, reader.pipeline.total)
         ):

@@ -56,6 +56,9 @@ class UploadOptions(Schema):
         description="For a photograph that its EXIF tag turns: whether its annotation fits it "
         "upright, or as it is stored.",
     )
+    use_dpi: bool = Field(
+        default=False, description="A picture's dpi gives its scale, if it has no calibration."
+    )
 
 
 class PreviewOptions(UploadOptions):

@@ -10,11 +10,12 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import normal_path
-from midrib.formats.gt.scale import Scale, parse_scale
+from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.paths.layout import PathClues
 from midrib.formats.importing.paths.naming import ContentDigests, NamedItem
 from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
+from midrib.server.core.items.scales import given_scale
 from midrib.server.features.imports.actions import import_options_for
 from midrib.server.features.imports.schemas import PreviewOptions
 from midrib.server.site import Site
@@ -30,12 +31,11 @@ class UploadReader:
 
     @property
     def dataset_scale(self) -> Scale | None:
-        return parse_scale(self.dataset.pixel_size, self.dataset.unit)
+        return given_scale(self.dataset)
 
     def note_differences(self, item: DecodedItem) -> None:
         """Report where a new item from a GT folder does not fit the dataset's settings."""
-        targets, scale = item.decoded.targets, item.loaded.sample.scale
-        notes = import_notes(targets, self.dataset.structure, scale, self.dataset_scale)
+        notes = import_notes(item.decoded.targets, self.dataset.structure)
         self.pipeline.report.note(item.loaded.path, *notes)
 
 
@@ -46,8 +46,7 @@ def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[Uplo
         upload = db.get(Upload, upload_id)
         if upload and upload.state == state:
             dataset = db.get_one(Dataset, upload.dataset_id)
-            batches = select(UploadBatch).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
-            files = [(batch.folder, *file) for batch in db.scalars(batches) for file in batch.files]
+            files = uploaded_files(db, upload_id)
             existing = other_items(db, upload)
     if not (upload and upload.state == state):
         yield None
@@ -59,6 +58,12 @@ def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[Uplo
             listing.add_file(name, partial(site.storage.open, digest), folder)
         pipeline = ImportPipeline(listing, import_options_for(options, dataset), existing)
         yield UploadReader(upload, dataset, len(files), pipeline)
+
+
+def uploaded_files(db: Session, upload_id: int) -> list[tuple[str, ...]]:
+    """Return each file's folder, name and digest."""
+    batches = select(UploadBatch).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
+    return [(batch.folder, *file) for batch in db.scalars(batches) for file in batch.files]
 
 
 def other_items(db: Session, upload: Upload) -> list[NamedItem]:

@@ -13,6 +13,7 @@ from midrib.server.core.item_access import change_in_chunks
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import source_position
 from midrib.server.core.items.mending import NewMending, check_brush_work
+from midrib.server.core.items.scales import given_scale
 from midrib.server.core.items.targets import targets_of
 from midrib.server.features.items.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
@@ -96,14 +97,13 @@ def outline_again(db: Session, item: Item) -> None:
 
 
 def set_scale(item: Item, body: NewItemScale) -> None:
-    parse_scale(body.pixel_size, body.unit)
-    stored, wanted = (item.pixel_size, item.unit), (body.pixel_size, body.unit)
-    if (seen := body.as_read) and stored not in (wanted, (seen.pixel_size, seen.unit)):
-        size = f"{item.pixel_size:g} {item.unit}" if item.pixel_size else "the dataset's"
+    stored, wanted = given_scale(item), parse_scale(body.pixel_size, body.unit, body.pixel_height)
+    if (seen := body.as_read) and stored not in (wanted, given_scale(seen)):
+        size = stored or "the dataset's"
         raise ConflictError(
             f"Nothing was saved, because someone has just set the pixel size to {size}.", "stale"
         )
-    item.pixel_size, item.unit = wanted
+    item.pixel_size, item.pixel_height, item.unit = body.pixel_size, body.pixel_height, body.unit
 
 
 def _prepare(

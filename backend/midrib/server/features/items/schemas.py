@@ -5,8 +5,9 @@ from datetime import datetime
 from pydantic import Field
 
 from midrib.choices import Flaw, Foreground, Holes, MaskMode, Rule, Split
-from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.formats.gt.scale import PixelHeight, PixelSize, ScaleSource, Unit
 from midrib.formats.stored.axis import AnyAxis
+from midrib.formats.stored.calibration import Calibration
 from midrib.server.core.fields import Count, ItemLabel, Schema
 from midrib.server.core.item_filter import ItemFilter
 from midrib.server.core.schemas import Markup, TargetTips
@@ -92,7 +93,10 @@ class ItemSummary(ItemFacts):
 
 
 class ItemScale(Schema):
-    pixel_size: PixelSize | None = Field(description="If null, the dataset's pixel size applies.")
+    pixel_size: PixelSize | None = Field(
+        description="If null, the dataset's pixel size applies, or else its file's."
+    )
+    pixel_height: PixelHeight | None = None
     unit: Unit = "px"
 
 
@@ -100,6 +104,13 @@ class NewItemScale(ItemScale):
     as_read: ItemScale | None = Field(
         default=None, description="The scale as last read. If it has changed, the answer is 409."
     )
+
+
+class ScaleInForce(Schema):
+    pixel_size: float
+    unit: str
+    aspect: float = Field(description="A pixel's height over its width, which is `pixel_size`.")
+    source: ScaleSource
 
 
 class NewRepair(Schema):
@@ -153,8 +164,11 @@ class ItemView(ItemFacts):
     is_decided_early: bool = Field(description="A manager ended the wait for its votes.")
     is_outlined_by_model: bool
     repair_count: int
-    pixel_size: float | None = Field(description="Null unless it has a scale of its own.")
+    pixel_size: float | None = Field(description="Null unless a person set one for this item.")
+    pixel_height: float | None
     unit: str
+    stated_scale: Calibration | None = Field(description="The one that its files state.")
+    scale: ScaleInForce = Field(description="The one in which it is measured.")
     masks: MaskMode | None = Field(description="Null unless it came with a mask.")
     holes: Holes
     foreground: Foreground

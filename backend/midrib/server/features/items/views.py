@@ -13,6 +13,7 @@ from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, filter_conditi
 from midrib.server.core.items import counters
 from midrib.server.core.items.flags import open_flags
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
+from midrib.server.core.items.scales import scale_of, stated_calibration
 from midrib.server.core.items.status import (
     IS_BY_MEMBER,
     IS_VOTE,
@@ -36,6 +37,7 @@ from midrib.server.features.items.schemas import (
     LabelCount,
     ReviewQueue,
     ReviewView,
+    ScaleInForce,
     TargetView,
     Vote,
     Voter,
@@ -99,8 +101,9 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
     targets = _current_targets(db, item)
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
     votes, decisions = _votes(db, item), _decisions(db, targets)
+    chosen = scale_of(item, dataset := db.get_one(Dataset, item.dataset_id))
     return ItemView(
-        **_item_fields(item, db.get_one(Dataset, item.dataset_id), _teams(db, [item])),
+        **_item_fields(item, dataset, _teams(db, [item])),
         dataset_id=item.dataset_id,
         version=version,
         review=_review(db, inputs.decision_inputs.review_id if item.is_reviewed else None),
@@ -109,7 +112,10 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
         pixel_size=item.pixel_size,
+        pixel_height=item.pixel_height,
         unit=item.unit,
+        stated_scale=stated_calibration(item),
+        scale=ScaleInForce(**chosen.scale._asdict(), source=chosen.source),
         masks=item.masks if "mask" in item.files and "classes" not in item.files else None,
         holes=item.holes,
         foreground=item.foreground,

@@ -108,6 +108,7 @@ class TaskView(KindViewFields, TaskSummary):
     labels: list[str]
     pixel_size: float
     unit: str
+    aspect: float = Field(description="A pixel's height over its width, which is `pixel_size`.")
     targets: list[TaskTarget]
     leased_until: datetime
     version: int

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
-from midrib.formats.gt.scale import scale_of
 from midrib.formats.stored.axis import read_axis
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.fixing.own_fixes import can_fix, fixes_of
 from midrib.server.core.items.guidance import ghosts_beside
+from midrib.server.core.items.scales import scale_of
 from midrib.server.core.items.suggestions import guided_suggestion
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.core.schemas import Markup, TargetAnswer
@@ -43,7 +43,7 @@ def prepare_view(
     fields = summary_of(membership, task) | {
         "structure": membership.structure,
         "labels": membership.labels,
-        **scale_of(task, membership).as_fields(),
+        **scale_of(task, membership).scale._asdict(),
         "leased_until": task.leased_until,
         "version": task.version,
         "saved": saved,

@@ -21,6 +21,7 @@ class Dataset(BaseTable):
     structure: Mapped[Structure] = mapped_column(Keyword, server_default="shape")
     labels: Mapped[list[str]] = mapped_column(NullableJson, server_default="[]")  # for strands
     pixel_size: Mapped[float | None]
+    pixel_height: Mapped[float | None]
     unit: Mapped[str] = mapped_column(server_default="px")
     votes_needed: Mapped[int]
     extra_tips: Mapped[int]

@@ -122,8 +122,12 @@ class Item(BaseTable):
     kept_values: Mapped[str] = mapped_column(server_default="")  # of a label map; all if empty
     min_area: Mapped[int] = mapped_column(server_default="0")  # smaller objects of it are ignored
     is_cleaned_by_width: Mapped[bool] = mapped_column(default=True, server_default=false())
-    pixel_size: Mapped[float | None]  # with its unit, in place of the dataset's
+    # The size that a person set for it, which comes before the dataset's:
+    pixel_size: Mapped[float | None]
+    pixel_height: Mapped[float | None]
     unit: Mapped[str] = mapped_column(server_default="px")
+    # The one that its files state, which comes after: see `formats.stored.calibration`.
+    stated_scale: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     # The digest of outlines that were made here. They take the place of any that it came with.
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)

@@ -1,11 +1,15 @@
 import type { TaskView } from "../../../api/schema";
 
 /** The dataset's settings that the editor needs. */
-export type DatasetSetup = Pick<TaskView, "structure" | "labels" | "pixel_size" | "unit">;
+export type DatasetSetup = Pick<
+  TaskView,
+  "structure" | "labels" | "pixel_size" | "unit" | "aspect"
+>;
 
 export const SHAPE_SETUP: DatasetSetup = {
   structure: "shape",
   labels: [],
   pixel_size: 1,
   unit: "px",
+  aspect: 1,
 };

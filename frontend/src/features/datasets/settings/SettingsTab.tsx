@@ -14,7 +14,7 @@ import { OUTLINING_FIELDS } from "./OutliningFields";
 import { EXTRA_TIPS, STOP_EARLY, WORKSPACE } from "./pruningFields";
 import { SettingConflict } from "./SettingConflict";
 import { SuggestionSettings } from "./SuggestionSettings";
-import { LABELS, PIXEL_SIZE, UNIT } from "./scale";
+import { LABELS, PIXEL_HEIGHT, PIXEL_SIZE, UNIT } from "./scale";
 import { isShare, type SettingName, textOf } from "./unsavedSettings";
 import { type SettingsForm, useSettingsForm } from "./useSettingsForm";
 
@@ -50,7 +50,7 @@ const NUMBERS = {
   },
 };
 
-const TEXTS = { pixel_size: PIXEL_SIZE, unit: UNIT, labels: LABELS };
+const TEXTS = { pixel_size: PIXEL_SIZE, pixel_height: PIXEL_HEIGHT, unit: UNIT, labels: LABELS };
 
 const CHOICES = {
   workspace: WORKSPACE,
@@ -165,6 +165,12 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
                 <div>{text("pixel_size")}</div>
                 <div>{text("unit")}</div>
               </div>
+              {form.text("pixel_size") && (
+                <details open={dataset.pixel_height !== null}>
+                  <summary>Pixels that are not square</summary>
+                  {text("pixel_height")}
+                </details>
+              )}
               {dataset.source === "image" && (
                 <>
                   {choice("accept_score")}

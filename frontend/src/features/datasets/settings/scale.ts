@@ -1,12 +1,28 @@
 /** The form fields for the pixel size, its unit and the labels of strands. */
 
+import type { Calibration, ItemScale } from "../../../api/schema";
+
 export const PIXEL_SIZE = {
   label: "Pixel size",
   type: "number",
   step: "any",
   min: 1e-9,
   required: false,
-  help: "This is the real width of one pixel. If you leave it empty, lengths are in pixels. An item that has its own pixel size keeps it.",
+  help: "This is the real width of one pixel. If you leave it empty, each item has the size that its files state, or else is measured in pixels.",
+};
+
+export const PIXEL_HEIGHT = {
+  ...PIXEL_SIZE,
+  label: "Pixel height",
+  help: "Enter it only if a pixel's height differs from its width. The unit is the same.",
+};
+
+export const SCALE_ORIGINS: Record<Calibration["origin"], string> = {
+  picture: "the picture's calibration",
+  mask: "the mask's calibration",
+  tracing: "the tracing",
+  dpi: "the picture's dpi",
+  gt_folder: "the GT folder",
 };
 
 export const UNIT = { label: "Unit", maxLength: 16, help: "Such as mm or µm." };
@@ -18,8 +34,14 @@ export const LABELS = {
   help: "A strand is one continuous vessel, crack or root. Enter up to nine labels, separated by commas. Each gets a number key in the editor.",
 };
 
-export function scaleOf({ pixel_size, unit }: Record<string, string>) {
-  return pixel_size ? { pixel_size: Number(pixel_size), unit } : { pixel_size: null, unit: "px" };
+export function scaleOf({ pixel_size, pixel_height, unit }: Record<string, string>) {
+  if (!pixel_size) return { pixel_size: null, unit: "px" };
+  const height = pixel_height ? { pixel_height: Number(pixel_height) } : {};
+  return { pixel_size: Number(pixel_size), ...height, unit };
+}
+
+export function describeSize({ pixel_size, pixel_height, unit }: ItemScale): string {
+  return `${pixel_size}${pixel_height ? ` × ${pixel_height}` : ""} ${unit}`;
 }
 
 export function labelsOf(text = ""): string[] {

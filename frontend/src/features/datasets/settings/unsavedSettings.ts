@@ -13,6 +13,7 @@ type Value = ChangeableSettings[SettingName];
 export type UnsavedSettings = Partial<Record<SettingName, { text: string; read: Value }>>;
 
 const SHARES: SettingName[] = ["extra_votes_below", "pass_agreement", "gold_share", "check_share"];
+const OPTIONAL_NUMBERS: SettingName[] = ["accept_score", "pixel_size", "pixel_height"];
 
 /** A share is stored from 0 to 1, and shown as a percentage. */
 export const isShare = (name: SettingName) => SHARES.includes(name);
@@ -24,7 +25,7 @@ export function textOf(name: SettingName, value: Value): string {
 
 function parsed(name: SettingName, text: string, like: Value): Value {
   if (name === "labels") return labelsOf(text);
-  if (name === "accept_score" || name === "pixel_size") return text ? Number(text) : null;
+  if (OPTIONAL_NUMBERS.includes(name)) return text ? Number(text) : null;
   if (typeof like === "number") return Number(text) / (isShare(name) ? 100 : 1);
   return typeof like === "boolean" ? text === "true" : text;
 }
