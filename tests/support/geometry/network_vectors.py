@@ -12,11 +12,12 @@ import numpy as np
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import from_stored, to_stored
 from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.choice import Choice, sorted_pairs
 from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.graph import Graph
 from midrib.skeleton.network.measure_network import measure_network
-from midrib.skeleton.network.strands import components, network_strands, tree_strands
+from midrib.skeleton.network.strands import network_strands, tree_strands
+from midrib.skeleton.network.tree_faults import tree_faults
 from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.shapes.outline import trace_outline
 from midrib.skeleton.target_axis import prepare_target
@@ -27,26 +28,44 @@ PATH = Path(__file__).parents[3] / "frontend/src/editor/network/model/vectors.js
 
 
 def facts(axis, choice):
-    """Each strand is its segments, sorted."""
+    """Each strand is its segments, sorted, its order, and the lowest segment of its parent."""
     graph = Graph(CrossingRouter(axis), choice)
 
     def listed(strands):
-        runs = (
+        runs = [
             sorted(s for half_edge in strand.half_edges for s, _ in half_edge.steps)
             for strand in strands
+        ]
+        return sorted(
+            [run, order or 0, -1 if parent is None else runs[parent][0]]
+            for run, (_, parent, order) in zip(runs, strands, strict=True)
         )
-        return sorted([run, strand.order or 0] for run, strand in zip(runs, strands, strict=True))
 
+    faults = tree_faults(graph)
     return {
         "network": listed(network_strands(graph)),
         "tree": listed(tree_strands(graph)),
-        "loops": len(graph.branches) - len(graph.outgoing) + len(list(components(graph))),
+        "loops": len(faults.loops),
+        "loose": [nodes[0] for nodes in faults.loose_parts],
     }
 
 
 def facts_of(vector):
     axis = from_stored(PackedAxis(**vector["axis"]).unpack())
     return [facts(axis, Choice.read(choice)) for choice in vector["choices"]]
+
+
+def with_any_forks(rng, router, choice):
+    """Prunes a tip, and sets roots, continuations and breaks at any nodes."""
+    inner = range(router.axis.tip_count, len(router.incident))
+    tips = choice.tips[len(choice.tips) > 3 :]
+    arms = ([segment for segment, _ in rng.sample(router.incident[node], 2)] for node in inner)
+    return choice._replace(
+        tips=tips,
+        roots=tuple(sorted(rng.sample(inner, min(rng.randint(0, 2), len(inner))))),
+        continuations=tuple(sorted_pairs(p for p in arms if p[0] != p[1] and rng.random() < 0.4)),
+        breaks=tuple(node for node in inner if rng.random() < 0.3),
+    )
 
 
 def vector(shape, structure):
@@ -62,6 +81,7 @@ def vector(shape, structure):
             pairs |= {(min(first, last), max(first, last))} if first != last else set()
         cuts = tuple(sorted(rng.sample(loops, len(loops) // 8)))
         choices.append(Choice(choice.tips, cuts, tuple(sorted(pairs)), choice.tips[-1:]))
+    choices += [with_any_forks(rng, router, each) for each in choices]
     strands = measure_network(axis, shape, choice, structure).strands
     record = {
         "axis": PackedAxis.of(to_stored(axis, trace_outline(framed), ladders)).model_dump(),

@@ -1,7 +1,7 @@
 /** A skeleton as a graph, in which strands that cross do not share a node. */
 
 import type { Axis } from "../../pruning/geometry/axis";
-import type { SegmentPair } from "../../pruning/model/markup";
+import { type Markup, pairKey, pairOf, type SegmentPair } from "../../pruning/model/markup";
 import { type DirectedSegment, keptRoute } from "./crossingRoutes";
 import { HalfEdge } from "./halfEdges";
 
@@ -14,8 +14,10 @@ type End = number;
 /** The graph's nodes are those of the axis, followed by those that crossings add. */
 export class Graph {
   readonly branches: HalfEdge[] = [];
-  /** The half-edges that leave each endpoint and junction. */
+  /** The half-edges that leave each endpoint, junction, root and break. */
   readonly outgoing: (HalfEdge[] | undefined)[];
+  readonly breaks: Set<number>;
+  private readonly continuations: Set<number>;
   private readonly axisNodes: number[] = [];
   private readonly shared: number[] = [];
   /** The node at each end, or -1 if the edge is not there. */
@@ -24,12 +26,14 @@ export class Graph {
   constructor(
     readonly axis: Axis,
     kept: Uint8Array,
-    crossings: readonly SegmentPair[],
+    readonly markup: Markup,
   ) {
+    this.breaks = new Set(markup.breaks);
+    this.continuations = new Set(markup.continuations.map(pairKey));
     for (const [segment, [first, last]] of axis.stored.ends.entries()) {
       this.nodes.push(kept[segment] ? first : -1, kept[segment] ? last : -1);
     }
-    const [passed, doubled] = this.separateCrossings(kept, crossings);
+    const [passed, doubled] = this.separateCrossings(kept, markup.crossings);
     if (passed.size || doubled.length)
       this.duplicateSharedEnds(doubled, this.dropAbandoned(passed));
     this.outgoing = new Array(axis.nodes.length + this.axisNodes.length);
@@ -39,6 +43,11 @@ export class Graph {
   /** The node of the axis on which a node of this graph lies. */
   axisNodeOf(node: number): number {
     return this.axisNodes[node - this.axis.nodes.length] ?? node;
+  }
+
+  /** Whether the markup says that two half-edges which leave a node are one strand. */
+  isContinuation(one: HalfEdge, other: HalfEdge): boolean {
+    return this.continuations.has(pairKey(pairOf(one.steps[0][0], other.steps[0][0])));
   }
 
   private separateCrossings(
@@ -117,17 +126,20 @@ export class Graph {
 
   private joinBranches(): void {
     const [links, seen] = [this.links(), new Uint8Array(this.nodes.length / 2)];
+    const stops = new Set([...this.markup.roots, ...this.markup.breaks]);
+    const isPassed = (node: number) => links[node].length === 2 && !stops.has(node);
     // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
     for (const rings of [false, true]) {
       links.forEach((ends, start) => {
-        if ((ends.length === 2) !== rings) return;
+        if (isPassed(start) !== rings) return;
         for (let end of ends) {
           const run: End[] = [];
           while (!seen[end >> 1]) {
             seen[end >> 1] = 1;
             run.push(end);
-            const onward = links[this.nodes[end ^ 1]];
-            if (onward.length === 2) end = onward[Number(onward[0] >> 1 === end >> 1)];
+            const node = this.nodes[end ^ 1];
+            const onward = links[node];
+            if (isPassed(node)) end = onward[Number(onward[0] >> 1 === end >> 1)];
           }
           if (run.length) this.addBranch(start, this.nodes[run[run.length - 1] ^ 1], run);
         }

@@ -4,8 +4,8 @@ import { sorted, without } from "../../pruning/geometry/axis";
 import type { Branch, Skeleton } from "../../pruning/geometry/skeleton";
 import { type Markup, pairKey, pairOf, sortedPairs } from "../../pruning/model/markup";
 import { routeOf } from "./crossingRoutes";
-import type { Graph } from "./graph";
-import { componentOf, type Strand } from "./strands";
+import type { Network } from "./network";
+import type { Strand } from "./strands";
 
 /** The cut segments that are connected to `segment`, including itself. */
 export function cutAround({ axis, markup }: Skeleton, segment: number): number[] {
@@ -22,8 +22,8 @@ export function withCutRestored(skeleton: Skeleton, markup: Markup, segment: num
 }
 
 /** Makes `tip` the only root of its tree. */
-export function withRoot(graph: Graph, markup: Markup, tip: number): Markup {
-  return { ...markup, roots: sorted([...without(markup.roots, componentOf(graph, tip)), tip]) };
+export function withRoot(network: Network, markup: Markup, tip: number): Markup {
+  return { ...markup, roots: sorted([...without(markup.roots, network.partAt(tip).nodes), tip]) };
 }
 
 /** Gives the strands the label, or takes it off if they all have it already. */

@@ -31,17 +31,23 @@ function strandsOf({ target: { network } }: NetworkEditor): Strand[] {
 }
 
 describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
-  test("has the server's strands and loops, whatever is marked", () => {
+  test("has the server's strands, parents, loops and loose parts, whatever is marked", () => {
     vector.choices.forEach((choice, index) => {
       for (const structure of ["network", "tree"] as const) {
         const editor = editorOf({ ...vector, structure }, { targets: [{ id: 1, ...choice }] });
-        const listed = strandsOf(editor).map(({ halfEdges, order = 0 }) => [
-          halfEdges.flatMap(({ steps }) => steps.map(([segment]) => segment)).sort((a, b) => a - b),
-          order,
+        const { network } = editor.target;
+        const segmentsOf = (strand?: Strand) =>
+          strand?.halfEdges.flatMap(({ steps }) => steps.map(([s]) => s)).sort((a, b) => a - b);
+        const listed = strandsOf(editor).map((strand) => [
+          segmentsOf(strand),
+          strand.order ?? 0,
+          segmentsOf(network.parentOf(strand))?.[0] ?? -1,
         ]);
         const texts = (strands: unknown[]) => strands.map((each) => JSON.stringify(each)).sort();
         expect(texts(listed)).toEqual(texts(vector.facts[index][structure]));
         expect(loopsOf(editor)).toBe(vector.facts[index].loops);
+        const loose = network.looseParts.map(({ nodes }) => nodes[0]);
+        expect(loose).toEqual(structure === "tree" ? vector.facts[index].loose : []);
       }
     });
   });

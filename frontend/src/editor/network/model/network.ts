@@ -8,10 +8,10 @@ import { Graph } from "./graph";
 import type { HalfEdge } from "./halfEdges";
 import { lengthAndWidth, type Size } from "./lengthAndWidth";
 import { type Loops, loopsOf } from "./loops";
+import { looseAmong, type Part, partsOf } from "./looseParts";
 import {
-  componentOf,
+  likeliestRoot,
   networkStrand,
-  rootAmong,
   type ShortestPaths,
   type Strand,
   shortestPathsFrom,
@@ -28,16 +28,17 @@ export class Network {
   private readonly uses: Uint8Array;
   private readonly strands = new Map<number, Strand>();
   private readonly sizes = new Map<Strand, Size>();
-  private readonly shortestPaths: ShortestPaths[] = [];
+  private readonly shortestPaths = new Map<Part, ShortestPaths>();
   private cachedLoops?: Loops;
+  private cachedParts?: { all: Part[]; loose: Part[]; byNode: Part[] };
 
   constructor(
     private readonly geometry: TargetGeometry,
-    private readonly skeleton: Skeleton,
+    readonly skeleton: Skeleton,
     private readonly isTree: boolean,
   ) {
     const { axis, kept, markup } = skeleton;
-    this.graph = new Graph(axis, kept, markup.crossings);
+    this.graph = new Graph(axis, kept, markup);
     [this.halfEdgeOf, this.uses] = [
       new Array(axis.segmentCount),
       new Uint8Array(axis.segmentCount),
@@ -54,13 +55,41 @@ export class Network {
     return this.cachedLoops;
   }
 
+  get parts(): Part[] {
+    return this.findParts().all;
+  }
+
+  get looseParts(): Part[] {
+    return this.isTree ? this.findParts().loose : [];
+  }
+
+  /** How many loops and loose parts keep it from being the tree that it should be. */
+  get faultCount(): number {
+    return this.isTree ? this.loops.closing.length + this.looseParts.length : 0;
+  }
+
+  /** The part that holds an endpoint, a junction, a root or a break of the graph. */
+  partAt(node: number): Part {
+    return this.findParts().byNode[node];
+  }
+
+  isLoose({ halfEdges }: Strand): boolean {
+    return this.looseParts.includes(this.partAt(halfEdges[0].start));
+  }
+
+  parentOf({ fork }: Strand): Strand | undefined {
+    return fork && this.strandThrough(fork);
+  }
+
   strandAt(segment: number): Strand | undefined {
     return this.halfEdgeOf[segment] && this.strandThrough(this.halfEdgeOf[segment]);
   }
 
   strandThrough(halfEdge: HalfEdge): Strand {
     if (!this.strands.has(halfEdge.branch)) {
-      for (const strand of this.isTree ? this.treeOf(halfEdge) : [networkStrand(halfEdge)]) {
+      for (const strand of this.isTree
+        ? this.treeOf(halfEdge)
+        : [networkStrand(this.graph, halfEdge)]) {
         if (this.strands.has(strand.halfEdges[0].branch)) continue;
         for (const { branch } of strand.halfEdges) this.strands.set(branch, strand);
       }
@@ -99,16 +128,21 @@ export class Network {
     return lengthAndWidth(this.geometry, pointsAlong(axis, steps), unclear);
   }
 
-  private treeOf(halfEdge: HalfEdge): Strand[] {
-    const { graph, skeleton, shortestPaths } = this;
-    let paths = shortestPaths.find(
-      ({ root, arrivals }) => root === halfEdge.start || arrivals.has(halfEdge.start),
-    );
-    if (!paths) {
-      const root = rootAmong(graph, componentOf(graph, halfEdge.start), skeleton.markup.roots);
-      paths = shortestPathsFrom(graph, root);
-      shortestPaths.push(paths);
+  private findParts(): NonNullable<Network["cachedParts"]> {
+    if (!this.cachedParts) {
+      const [all, byNode] = [partsOf(this.graph), new Array<Part>(this.graph.outgoing.length)];
+      for (const part of all) for (const node of part.nodes) byNode[node] = part;
+      this.cachedParts = { all, loose: looseAmong(this.graph, all), byNode };
     }
+    return this.cachedParts;
+  }
+
+  private treeOf(halfEdge: HalfEdge): Strand[] {
+    const [{ graph, shortestPaths }, part] = [this, this.partAt(halfEdge.start)];
+    const paths =
+      shortestPaths.get(part) ??
+      shortestPathsFrom(graph, part.root ?? likeliestRoot(graph, part.nodes));
+    shortestPaths.set(part, paths);
     return treeStrands(graph, paths, this.loops.closing.length ? undefined : halfEdge);
   }
 }

@@ -91,7 +91,7 @@ export class NetworkEditor extends SkeletonEditor {
       this.isTree && skeleton.tips.includes(node) && !skeleton.markup.roots.includes(node);
     this.applyMarkup(
       this.pointedJunction?.next ??
-        (isNewRoot ? withRoot(target.network.graph, skeleton.markup, node) : undefined),
+        (isNewRoot ? withRoot(target.network, skeleton.markup, node) : undefined),
     );
     this.chooseNode(node);
   }

@@ -1,7 +1,6 @@
 /** Strands: the runs of branches that a person would call one vessel, or one root. */
 
 import TinyQueue from "tinyqueue";
-import type { Tips } from "../../pruning/geometry/axis";
 import { minBy } from "../../shared/minBy";
 import type { Graph } from "./graph";
 import { continuationCost, type HalfEdge, headingAtEnd, pairsOf } from "./halfEdges";
@@ -14,13 +13,13 @@ export interface Strand {
   halfEdges: HalfEdge[];
   /** It is 0 at a tree's root. The strands of a network have no order. */
   order?: number;
+  /** The half-edge of its parent at whose end it starts. */
+  fork?: HalfEdge;
 }
 
-/**
- * The strand through a half-edge. At each junction, the two half-edges that fit best continue each
- * other.
- */
-export function networkStrand(through: HalfEdge): Strand {
+/** The strand of a network through a half-edge. */
+export function networkStrand(graph: Graph, through: HalfEdge): Strand {
+  const next = (halfEdge: HalfEdge) => partnerOf(graph, halfEdge.reverse);
   const follow = (from: HalfEdge) => {
     const run: HalfEdge[] = [];
     for (
@@ -37,11 +36,20 @@ export function networkStrand(through: HalfEdge): Strand {
   return { halfEdges: [...behind.reverse(), through, ...ahead] };
 }
 
-function next({ outgoingAtEnd, reverse }: HalfEdge): HalfEdge | undefined {
-  const pair = minBy(pairsOf(outgoingAtEnd), ([a, b]) => continuationCost(a, b));
-  const continuesThis =
-    pair?.includes(reverse) && continuationCost(...pair) < MAX_CONTINUATION_COST;
-  return continuesThis ? pair?.find((halfEdge) => halfEdge !== reverse) : undefined;
+function partnerOf(graph: Graph, halfEdge: HalfEdge): HalfEdge | undefined {
+  const partners = new Map<HalfEdge, HalfEdge>();
+  for (const [one, other] of joinedAt(graph, halfEdge.start))
+    if (!partners.has(one) && !partners.has(other)) partners.set(one, other).set(other, one);
+  return partners.get(halfEdge);
+}
+
+/** The pairs that the markup names, or else the one that fits best. */
+function joinedAt(graph: Graph, node: number): [HalfEdge, HalfEdge][] {
+  const pairs = pairsOf(graph.outgoing[node] ?? []);
+  const named = pairs.filter((pair) => graph.isContinuation(...pair));
+  if (named.length || graph.breaks.has(node)) return named;
+  const best = minBy(pairs, (pair) => continuationCost(...pair));
+  return best && continuationCost(...best) < MAX_CONTINUATION_COST ? [best] : [];
 }
 
 /** The shortest paths from a root. */
@@ -68,8 +76,9 @@ export function treeStrands(
     if (arrivals.has(start)) towards.add(arrivals.get(start) as HalfEdge);
   const strands: Strand[] = [];
   const [seen, reached] = [new Set<number>(), new Set([root])];
-  const seeds = (graph.outgoing[root] ?? []).map((halfEdge): [HalfEdge, number] => [halfEdge, 0]);
-  for (const [first, order] of seeds) {
+  type Seed = [first: HalfEdge, order: number, fork?: HalfEdge];
+  const seeds = (graph.outgoing[root] ?? []).map((halfEdge): Seed => [halfEdge, 0]);
+  for (const [first, order, fork] of seeds) {
     if (seen.has(first.branch) || (wanted && !towards.has(first))) continue;
     const halfEdges = [first];
     for (const last of halfEdges) {
@@ -77,23 +86,34 @@ export function treeStrands(
       if (reached.has(last.end)) break;
       reached.add(last.end);
       const successors = last.outgoingAtEnd.filter((halfEdge) => !seen.has(halfEdge.branch));
-      const farthest = Math.max(
-        ...successors.map((halfEdge) => downstreamLengths.get(halfEdge) ?? 0),
-        1,
-      );
-      const lengthBonus = (halfEdge: HalfEdge) =>
-        (DOWNSTREAM_WEIGHT * (downstreamLengths.get(halfEdge) ?? 0)) / farthest;
-      const behind = { headings: successors.length ? [headingAtEnd(halfEdges)] : [] };
-      const best = minBy(
-        successors,
-        (halfEdge) => continuationCost(behind, halfEdge) - lengthBonus(halfEdge),
-      );
-      if (best) halfEdges.push(best);
-      for (const halfEdge of successors) seeds.push([halfEdge, order + 1]);
+      const named = successors.find((halfEdge) => graph.isContinuation(last.reverse, halfEdge));
+      const onward =
+        named || graph.breaks.has(last.end)
+          ? named
+          : bestContinuation(halfEdges, successors, downstreamLengths);
+      if (onward) halfEdges.push(onward);
+      for (const halfEdge of successors) seeds.push([halfEdge, order + 1, last]);
     }
-    strands.push({ halfEdges, order });
+    strands.push({ halfEdges, order, fork });
   }
   return strands;
+}
+
+/** Prefers the successor that is straight, is equally wide, and leads far. */
+function bestContinuation(
+  run: HalfEdge[],
+  successors: HalfEdge[],
+  downstreamLengths: Map<HalfEdge, number>,
+): HalfEdge | undefined {
+  if (successors.length < 2) return successors[0];
+  const lengthOf = (halfEdge: HalfEdge) => downstreamLengths.get(halfEdge) ?? 0;
+  const farthest = Math.max(...successors.map(lengthOf), 1);
+  const behind = { headings: [headingAtEnd(run)] };
+  return minBy(
+    successors,
+    (halfEdge) =>
+      continuationCost(behind, halfEdge) - (DOWNSTREAM_WEIGHT * lengthOf(halfEdge)) / farthest,
+  );
 }
 
 export function shortestPathsFrom(graph: Graph, root: number): ShortestPaths {
@@ -122,13 +142,11 @@ export function shortestPathsFrom(graph: Graph, root: number): ShortestPaths {
   return { root, arrivals, downstreamLengths };
 }
 
-/** The root that is set among a component's `nodes`, or else the likeliest one. */
-export function rootAmong(graph: Graph, nodes: Set<number>, roots: Tips): number {
-  const given = roots.find((root) => nodes.has(root));
-  if (given !== undefined) return given;
-  const loose = [...nodes].filter((node) => graph.outgoing[node]?.length === 1);
-  const tips = loose.filter((node) => node < graph.axis.tipCount);
-  const ends = tips.length ? tips : loose.length ? loose : [...nodes];
+/** The highest in the picture of the endpoints that are nearly as wide as the widest. */
+export function likeliestRoot(graph: Graph, nodes: number[]): number {
+  const endpoints = nodes.filter((node) => graph.outgoing[node]?.length === 1);
+  const tips = endpoints.filter((node) => node < graph.axis.tipCount);
+  const ends = tips.length ? tips : endpoints.length ? endpoints : nodes;
   const radii = ends.map((node) => endRadius(graph, (graph.outgoing[node] as HalfEdge[])[0]));
   const least = NEARLY_AS_WIDE * radii.reduce((a, b) => Math.max(a, b));
   const wide = ends.filter((_, at) => radii[at] >= least).sort((a, b) => a - b);
@@ -141,11 +159,4 @@ function endRadius({ axis }: Graph, halfEdge: HalfEdge): number {
   return radii.reduce((most, radius, steps) =>
     steps <= 2 * radius ? Math.max(most, radius) : most,
   );
-}
-
-export function componentOf(graph: Graph, node: number): Set<number> {
-  const nodes = new Set([node]);
-  for (const reached of nodes)
-    for (const halfEdge of graph.outgoing[reached] ?? []) nodes.add(halfEdge.end);
-  return nodes;
 }

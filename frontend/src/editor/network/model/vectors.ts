@@ -6,7 +6,7 @@ import type { SavedAnswer } from "../../shared/editorState";
 import { NetworkEditor } from "./networkEditor";
 import raw from "./vectors.json";
 
-type Listed = [segments: number[], order: number][];
+type Listed = [segments: number[], order: number, parentSegment: number][];
 
 interface Vector {
   axis: PackedAxis;
@@ -16,7 +16,7 @@ interface Vector {
   choices: Omit<TargetTips, "id">[];
   /** The length and the width of each of its strands. */
   sizes: [number, number][];
-  facts: { network: Listed; tree: Listed; loops: number }[];
+  facts: { network: Listed; tree: Listed; loops: number; loose: number[] }[];
 }
 
 export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
