@@ -223,6 +223,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{task_id}/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read channels
+         * @description Returns the names of the channels that the picture is blended from. A name may be empty.
+         */
+        get: operations["read_channels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{task_id}/skip": {
         parameters: {
             query?: never;
@@ -1333,6 +1353,26 @@ export interface paths {
          * @description Returns the item's picture, turned upright, as PNG or JPEG.
          */
         get: operations["read_item_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read item channels
+         * @description Returns the names of the channels that the picture is blended from. A name may be empty.
+         */
+        get: operations["read_item_channels"];
         put?: never;
         post?: never;
         delete?: never;
@@ -8708,7 +8748,10 @@ export interface operations {
     };
     read_picture: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description One of the picture's `/channels` alone, counted from 1. */
+                channel?: number | null;
+            };
             header?: never;
             path: {
                 task_id: number;
@@ -8724,6 +8767,37 @@ export interface operations {
                 };
                 content: {
                     "image/*": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_channels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
                 };
             };
             /** @description An error */
@@ -11076,7 +11150,10 @@ export interface operations {
     };
     read_item_picture: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description One of the picture's `/channels` alone, counted from 1. */
+                channel?: number | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -11092,6 +11169,37 @@ export interface operations {
                 };
                 content: {
                     "image/*": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_item_channels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
                 };
             };
             /** @description An error */

@@ -9,6 +9,8 @@ interface Props {
   isFinal?: boolean;
   /** Whether to crop the picture to the sketches. A photograph then has all its pixels. */
   isClose?: boolean;
+  /** The photograph of a close view, if it is not shown as it is stored. */
+  pictureUrl?: string;
   /** Whether a photograph covers the frame, losing its sides, instead of fitting into it. */
   fills?: boolean;
   /** Drawn on top, in the item's pixels. */
@@ -20,7 +22,9 @@ interface Props {
 export const itemPictureUrl = (id: number) => `${SITE}/api/v1/items/${id}/picture`;
 
 /** A photograph is shown whole, and a shape alone fills the frame. */
-export function SketchPicture({ item, sketches, isFinal, isClose, fills, children, label }: Props) {
+export function SketchPicture(props: Props) {
+  const { item, sketches, isFinal, isClose, fills, children, label } = props;
+  const { pictureUrl = itemPictureUrl(item.id) } = props;
   const box = rectangleAround(sketches.map((sketch) => sketch.box));
   const whole: Rectangle = item.has_preview ? [0, 0, item.width, item.height] : box;
   const [left, top, width, height] = isClose ? cropAround(box) : whole;
@@ -36,7 +40,7 @@ export function SketchPicture({ item, sketches, isFinal, isClose, fills, childre
     >
       {item.has_preview && (
         <image
-          href={isClose ? itemPictureUrl(item.id) : `${SITE}/api/v1/items/${item.id}/preview`}
+          href={isClose ? pictureUrl : `${SITE}/api/v1/items/${item.id}/preview`}
           x={-0.5}
           y={-0.5}
           width={item.width}

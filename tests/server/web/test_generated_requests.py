@@ -119,6 +119,7 @@ def use_tasks(admin):
         (f"PUT {path}/draft", answer(first)),
         f"GET {path}",
         f"GET {path}/picture",
+        f"GET {path}/channels",
     )
     second = voter.ok("POST", f"{path}/advance", answer(first))["next"]
     send_all(
@@ -181,7 +182,7 @@ def use_items(manager):
     send_all(flagger, (f"PUT /tasks/{task['id']}/flag", {"reason": "Odd"}))
     send_all(
         manager,
-        *(f"GET {path}{part}" for part in ("", "/sketches", "/picture", "/preview")),
+        *(f"GET {path}{part}" for part in ("", "/sketches", "/picture", "/channels", "/preview")),
         *(f"GET ~/{part}" for part in ("review", "labels", "items/count", "members.csv")),
         f"DELETE {path}/flags",
         f"PUT {path}/gold",

@@ -70,7 +70,7 @@ WORKERS = routes("""
 VIEWERS = routes("""
     GET ~/members|members.csv|items|export|releases|dashboard|review|labels|cover
     GET ~/items/count
-    GET /items/{item_id}/|preview|picture|sketches|fixes
+    GET /items/{item_id}/|preview|picture|channels|sketches|fixes
     GET /releases/{release_id}/|download|gallery
     GET /releases/{release_id}/gallery/{number}
     GET|POST /releases/{release_id}/evaluations
@@ -114,7 +114,7 @@ MANAGERS = routes("""
     POST /items/{item_id}/targets/{target_id}/restore
 """)
 ITS_HOLDER = routes("""
-    GET /tasks/{task_id}/|picture|assistance|feedback
+    GET /tasks/{task_id}/|picture|channels|assistance|feedback
     POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance|outcome|fixes
     PUT /tasks/{task_id}/lease|draft|submission|skip|flag
 """)

@@ -1,10 +1,19 @@
 """Sends stored pictures. Every route uses this, so that none leaks a picture's metadata."""
 
-from fastapi import Response
+import json
+from typing import Annotated
+
+from fastapi import Query, Response
 
 from midrib.formats.files.picture_metadata import PNG_SIGNATURE, without_metadata
+from midrib.formats.stored.channels import CHANNEL_NAMES, channel_role
+from midrib.server.core.errors import NotFoundError
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item
+
+ChannelNumber = Annotated[
+    int | None, Query(ge=1, description="One of the picture's `/channels` alone, counted from 1.")
+]
 
 
 class PictureResponse(Response):
@@ -17,7 +26,18 @@ def picture_response(storage: Storage, digest: str, cache: str = "private") -> R
     return _response(storage.read(digest), cache)
 
 
-def item_picture_response(storage: Storage, item: Item, cache: str = "private") -> Response:
+def channel_names(storage: Storage, item: Item) -> list[str]:
+    digest = item.files.get(CHANNEL_NAMES)
+    return list(json.loads(storage.read(digest))) if digest else []
+
+
+def item_picture_response(
+    storage: Storage, item: Item, cache: str = "private", *, channel: int | None = None
+) -> Response:
+    if channel:
+        if not (digest := item.files.get(channel_role(channel))):
+            raise NotFoundError(f"The picture has no channel {channel}.")
+        return picture_response(storage, digest, cache)
     if item.picture:
         return picture_response(storage, item.picture, cache)
     # It is not prepared yet. This loads Pillow, which the web process otherwise does without.

@@ -2,12 +2,13 @@
 
 import { CircleOff } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
-import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
+import type { Picture } from "../shared/canvas/pen";
+import { useAdjustedPicture } from "../shared/contrast/useAdjustedPicture";
 import { releaseWithShift } from "../shared/crosshair";
 import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
 import type { Work } from "../shared/flow/work";
-import { Canvas, usePicture } from "../shared/panels/Canvas";
+import { Canvas } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { TaskActions } from "../shared/panels/TaskActions";
 import { Toolbar } from "../shared/panels/Toolbar";
@@ -29,6 +30,7 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
   // A question about one photograph must not stay open for the next.
   const [askedAbout, setAskedAbout] = useState<Work>();
   const assistance = useAssistance(id).data;
+  const photograph = useAdjustedPicture(props.datasetId, { taskId: id });
   const canClick = assistance?.can_click ?? false;
   const common = useCommonControls<Outliner, ToolName>(props, "adjust");
   const assistant = useMemo(() => new Assistant(editor, workersFor(id)), [editor, id]);
@@ -59,11 +61,11 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
         onPointerDown={() => editor.set({ crosshair: undefined })}
       >
         <OutlineCanvas
-          taskId={id}
+          picture={photograph.picture}
           assistant={assistant}
           canPreview={assistance?.can_preview ?? false}
         />
-        <Toolbar history={editor} />
+        <Toolbar history={editor} photograph={photograph} />
         <OutlineHint kind={kind} work={work} />
       </section>
       <aside className="panels outlining" aria-label="Controls">
@@ -86,15 +88,14 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
 }
 
 interface CanvasProps {
-  taskId: number;
+  picture?: Picture;
   assistant: Assistant;
   canPreview: boolean;
 }
 
-function OutlineCanvas({ taskId, assistant, canPreview }: CanvasProps) {
+function OutlineCanvas({ picture, assistant, canPreview }: CanvasProps) {
   const { editor, tool, handler } = useControls<OutlineControls>();
   const { tint, showsSkeleton } = useObserved(outlineAppearance).value;
-  const picture = usePicture(pictureUrl(taskId));
   const [previews, setPreviews] = useState(0);
   const { scene } = editor;
 

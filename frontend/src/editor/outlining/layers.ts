@@ -1,6 +1,6 @@
 /** The outline editor's canvases, from back to front. Its colours must show on any photograph. */
 
-import { type Pen, tracePath } from "../shared/canvas/pen";
+import { type Pen, type Picture, tracePath } from "../shared/canvas/pen";
 import type { Layer } from "../shared/canvas/stage";
 import { crosshairPath } from "../shared/crosshair";
 import type { ShapePoint } from "../shared/points";
@@ -14,7 +14,7 @@ const [ACTIVE, OTHER, PROPOSAL, CHOSEN] = ["#56b4e9", "#2fd0a2", "#ffffff", "#ff
 const [INSIDE, OUTSIDE, SHADOW] = ["#009e73", "#d55e00", "#000000a0"];
 
 export interface DrawOptions {
-  picture?: HTMLImageElement;
+  picture?: Picture;
   tool: ToolName;
   tint: number;
   skeletonOf(region: Region): string | undefined;
@@ -43,8 +43,7 @@ function tinted(pen: Pen, region: Region, colour: string, opacity: number): void
 }
 
 function drawPhotograph(pen: Pen, { picture }: DrawOptions): void {
-  pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
-  if (picture) pen.context.drawImage(picture, -0.5, -0.5);
+  if (picture) pen.picture(picture);
 }
 
 function drawRegions(pen: Pen, outliner: Outliner, options: DrawOptions): void {

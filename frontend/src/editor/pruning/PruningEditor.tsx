@@ -2,7 +2,6 @@
 
 import { MousePointer2, Shuffle, Sprout, SquareDashed, Wrench } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
-import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { useTheme } from "../../ui/theme";
 import { crosshairOf, FIX_COMMANDS, FIX_TOOL_COMMANDS, OPEN_FIX_TOOLS } from "../fixing/commands";
@@ -15,10 +14,12 @@ import { NETWORK_COMMANDS } from "../network/commands";
 import { NetworkPanel } from "../network/NetworkPanel";
 import { appearance } from "../shared/canvas/appearance";
 import { PALETTES, SKELETON_COLOURS } from "../shared/canvas/palette";
+import type { Picture } from "../shared/canvas/pen";
+import { type AdjustedPicture, useAdjustedPicture } from "../shared/contrast/useAdjustedPicture";
 import type { Command } from "../shared/controls";
 import { releaseWithShift } from "../shared/crosshair";
 import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
-import { CanvasSurface, usePicture } from "../shared/panels/Canvas";
+import { CanvasSurface } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { Toolbar } from "../shared/panels/Toolbar";
 import type { PointerTarget, Tool } from "../shared/pointer";
@@ -40,11 +41,15 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   const { kind, work } = props;
   const isShape = work.task.structure === "shape";
   const Measures = isShape ? MeasuresPanel : NetworkPanel;
-  const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
+  const isPhotograph = work.task.item.is_photograph;
+  const viewSetting = isPhotograph ? "photographView" : "shapeView";
   const [isExpanded, setIsExpanded] = useState(false);
   // The box tool stays chosen from item to item, because some people prune every item with it.
   const common = useCommonControls<SkeletonEditor, ToolName | FixTool>(props, "select", "box");
   const { fixer, view } = useFixer(props);
+  const showsPicture = useObserved(appearance).value[viewSetting] !== "shape";
+  const source = showsPicture ? { taskId: view.pictureTaskId } : undefined;
+  const adjusted = useAdjustedPicture(props.datasetId, source);
   const controls = useMemo((): PruneControls => {
     const tool = isFixTool(common.tool) && !fixer.isOffered ? "select" : common.tool;
     return { ...common, tool, viewSetting, fixer, history: fixer };
@@ -73,8 +78,8 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
         aria-label="Skeleton"
         onPointerDown={() => fixer.crosshair && fixer.set({ crosshair: undefined })}
       >
-        <PruneCanvas view={view} />
-        <PruneToolbar />
+        <PruneCanvas boxes={view.boxes} picture={adjusted.picture} />
+        <PruneToolbar photograph={isPhotograph && showsPicture ? adjusted : undefined} />
         <FixToolbar />
         <TargetSwitcher />
         {fixer.fixes?.proposal && <FixProposalCard sketch={fixer.fixes.proposal} />}
@@ -100,11 +105,11 @@ function commandsFor({ fixer, tool }: PruneControls, isShape: boolean) {
   } as Record<string, Command<PruneControls>>;
 }
 
-function PruneToolbar() {
+function PruneToolbar({ photograph }: { photograph?: AdjustedPicture }) {
   const { editor, tool, fixer } = useControls<PruneControls>();
   const { structure } = editor.setup;
   return (
-    <Toolbar history={fixer}>
+    <Toolbar history={fixer} photograph={photograph}>
       <CommandButton of={COMMANDS.select} icon={MousePointer2} pressed={tool === "select"} />
       {structure === "shape" ? (
         <CommandButton of={COMMANDS.box} icon={SquareDashed} pressed={tool === "box"} />
@@ -125,12 +130,11 @@ function PruneToolbar() {
   );
 }
 
-function PruneCanvas({ view: { pictureTaskId, boxes } }: { view: KeptView }) {
+function PruneCanvas({ boxes, picture }: { boxes: KeptView["boxes"]; picture?: Picture }) {
   const { editor, fixer, viewport, viewSetting, tool } = useControls<PruneControls>();
   const { value: settings } = useObserved(appearance);
   const theme = useTheme();
   const view = settings[viewSetting];
-  const picture = usePicture(view === "shape" ? undefined : pictureUrl(pictureTaskId));
   const layers = useMemo(() => {
     const colour = SKELETON_COLOURS[settings.colour][theme];
     const palette = PALETTES[theme];

@@ -65,6 +65,9 @@ export function orPan<C extends AnyControls>(
     c.tool === "move" ? c.viewport.pan(PAN_STEP * dx, PAN_STEP * dy) : run(c, [dx, dy]);
 }
 
+/** The contrast button listens to this, if there is one. */
+export const contrastKey = new EventTarget();
+
 export const VIEW_COMMANDS = {
   cancel: singleCommand("Cancel", ["Escape"], (c) => c.editor.cancel()),
   undo: repeatingCommand("Undo", ["Mod+z", "z"], (c) => (c.history ?? c.editor).undo()),
@@ -75,6 +78,9 @@ export const VIEW_COMMANDS = {
   zoomIn: repeatingCommand("Zoom in", ["."], (c) => c.viewport.zoom(ZOOM_STEP)),
   zoomOut: repeatingCommand("Zoom out", [","], (c) => c.viewport.zoom(1 / ZOOM_STEP)),
   fit: singleCommand("Fit to the window", ["0"], (c) => c.viewport.fit()),
+  contrast: singleCommand("A photograph's contrast and channels", ["/"], () =>
+    contrastKey.dispatchEvent(new Event("press")),
+  ),
 };
 
 export const TASK_COMMANDS = {

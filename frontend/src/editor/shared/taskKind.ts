@@ -38,6 +38,7 @@ export interface TaskKindDefinition<Model extends AnswerModel = AnswerModel>
 }
 
 export interface EditorProps<Model> {
+  datasetId: number;
   kind: TaskKindDefinition;
   flow: EditorFlow;
   work: Work;

@@ -111,6 +111,7 @@ export function GridPage({ datasetId, controls, onEditorWork }: Props) {
           <ErrorBoundary resetKey={work ?? screen} fallback={broken}>
             {work ? (
               <kind.Editor
+                datasetId={datasetId}
                 kind={kind}
                 flow={flow}
                 work={work}

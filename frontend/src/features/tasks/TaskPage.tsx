@@ -76,6 +76,7 @@ export function TaskPage({ datasetId, taskId, controls, onPruneTask }: Props) {
       {work && !suspension ? (
         <ErrorBoundary resetKey={work} fallback={brokenTask}>
           <kind.Editor
+            datasetId={datasetId}
             kind={kind}
             flow={flow}
             work={work}

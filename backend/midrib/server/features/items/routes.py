@@ -32,7 +32,13 @@ from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PageSize, PathId, VersionSeen
-from midrib.server.web.pictures import PictureResponse, picture_response
+from midrib.server.web.pictures import (
+    ChannelNumber,
+    PictureResponse,
+    channel_names,
+    item_picture_response,
+    picture_response,
+)
 
 router = APIRouter(tags=["items"])
 
@@ -96,13 +102,21 @@ def read_sketches(item_id: PathId, caller: Caller) -> list[Sketch]:
 
 
 @router.get("/items/{item_id}/picture", response_class=PictureResponse)
-def read_item_picture(item_id: PathId, caller: Caller) -> Response:
+def read_item_picture(item_id: PathId, caller: Caller, channel: ChannelNumber = None) -> Response:
     """Returns the item's picture, turned upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = viewable_item(db, user, item_id)
     if item.picture is None:
         raise NotFoundError("The item is not prepared yet.")
-    return picture_response(caller.site.storage, item.picture)
+    return item_picture_response(caller.site.storage, item, channel=channel)
+
+
+@router.get("/items/{item_id}/channels")
+def read_item_channels(item_id: PathId, caller: Caller) -> list[str]:
+    """Returns the names of the channels that the picture is blended from. A name may be empty."""
+    with caller.reading() as (db, user):
+        item = viewable_item(db, user, item_id)
+    return channel_names(caller.site.storage, item)
 
 
 @router.put("/items/{item_id}/scale", status_code=204)

@@ -33,7 +33,12 @@ from midrib.server.web.caller import Caller
 from midrib.server.web.json_splicing import splice_json
 from midrib.server.web.limited_sign_ins import without_earlier_answers
 from midrib.server.web.parameters import PageSize, PathId
-from midrib.server.web.pictures import PictureResponse, item_picture_response
+from midrib.server.web.pictures import (
+    ChannelNumber,
+    PictureResponse,
+    channel_names,
+    item_picture_response,
+)
 from midrib.server.web.write_executor import run_write
 
 router = APIRouter(tags=["tasks"])
@@ -171,11 +176,19 @@ def read_task(task_id: PathId, caller: Caller) -> Response:
 
 
 @router.get("/tasks/{task_id}/picture", response_class=PictureResponse)
-def read_picture(task_id: PathId, caller: Caller) -> Response:
+def read_picture(task_id: PathId, caller: Caller, channel: ChannelNumber = None) -> Response:
     """Returns the item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = db.get_one(Item, callers_task(db, user, task_id)[1].item_id)
-    return item_picture_response(caller.site.storage, item)
+    return item_picture_response(caller.site.storage, item, channel=channel)
+
+
+@router.get("/tasks/{task_id}/channels")
+def read_channels(task_id: PathId, caller: Caller) -> list[str]:
+    """Returns the names of the channels that the picture is blended from. A name may be empty."""
+    with caller.reading() as (db, user):
+        item = db.get_one(Item, callers_task(db, user, task_id)[1].item_id)
+    return channel_names(caller.site.storage, item)
 
 
 @router.put("/tasks/{task_id}/skip", status_code=204)

@@ -33,8 +33,7 @@ function drawBackdrop(pen: Pen, editor: SkeletonEditor, options: DrawOptions): v
   context.globalAlpha = options.backgroundOpacity;
   if (options.view !== "shape" && picture) {
     if (options.view === "object") context.clip(outline);
-    context.imageSmoothingEnabled = pen.viewport.scale < 4;
-    context.drawImage(picture, -0.5, -0.5);
+    pen.picture(picture);
   } else {
     for (const { geometry } of others) pen.fill(pen.outline(geometry), palette.otherShape);
     pen.fill(outline, palette.shape);

@@ -2,6 +2,7 @@
 
 import { Preference } from "../../../ui/preference";
 import type { Palette, SkeletonColour } from "./palette";
+import type { Picture } from "./pen";
 
 export type View = "image" | "object" | "shape";
 
@@ -25,7 +26,7 @@ export interface DrawOptions extends Omit<Appearance, "colour"> {
   view: View;
   palette: Palette;
   colour: string;
-  picture?: HTMLImageElement;
+  picture?: Picture;
 }
 
 export const appearance = new Preference<Appearance>("appearance", {

@@ -5,6 +5,13 @@ import type { Viewport } from "./viewport";
 
 const MARGIN = 14; // in screen pixels; more than the radius of any line or mark
 
+/** `image` may have fewer pixels than the picture, whose size is given. */
+export interface Picture {
+  image: HTMLImageElement | HTMLCanvasElement;
+  width: number;
+  height: number;
+}
+
 export class Pen {
   readonly context: CanvasRenderingContext2D;
 
@@ -45,6 +52,11 @@ export class Pen {
     }
     this.context.setTransform(scale, 0, 0, scale, viewport.x * density, viewport.y * density);
     this.context.lineCap = this.context.lineJoin = "round";
+  }
+
+  picture({ image, width, height }: Picture): void {
+    this.context.imageSmoothingEnabled = this.viewport.scale < 4;
+    this.context.drawImage(image, -0.5, -0.5, width, height);
   }
 
   stroke(path: Path2D, colour: string, width: number, dashes: number[] = []): void {

@@ -10,8 +10,10 @@ import { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry"
 import { skeletonPath } from "../../../editor/pruning/pictures/svgPaths";
 import { PALETTES, SKELETON_COLOURS } from "../../../editor/shared/canvas/palette";
 import { Viewport } from "../../../editor/shared/canvas/viewport";
+import { ContrastButton } from "../../../editor/shared/contrast/ContrastButton";
+import { useAdjustedPicture } from "../../../editor/shared/contrast/useAdjustedPicture";
 import { ZOOM_STEP } from "../../../editor/shared/controls";
-import { CanvasSurface, usePicture } from "../../../editor/shared/panels/Canvas";
+import { CanvasSurface } from "../../../editor/shared/panels/Canvas";
 import type { ScreenPoint } from "../../../editor/shared/points";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Select } from "../../../ui/Form";
@@ -19,7 +21,6 @@ import { plural } from "../../../ui/format";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { firstClick } from "../../../ui/input/firstClick";
 import { DIRECTIONS } from "../../../ui/input/keyboard";
-import { itemPictureUrl } from "../../../ui/SketchPicture";
 import { useTheme } from "../../../ui/theme";
 import { atVersion, type ItemVersion } from "../itemVersion";
 import { layersOf } from "./layers";
@@ -84,7 +85,11 @@ function MendEditor({
   const isChecked = check.variables === strokes;
   const [preview, error] = isChecked ? [check.data, check.error ?? mend.error] : [];
   const theme = useTheme();
-  const picture = usePicture(item.has_preview ? itemPictureUrl(item.id) : undefined);
+  const photograph = useAdjustedPicture(
+    item.dataset_id,
+    item.has_preview ? { itemId: item.id } : undefined,
+  );
+  const { picture } = photograph;
   const shown = preview?.skeleton ?? skeleton;
   const layers = useMemo(() => {
     const colour = SKELETON_COLOURS.blue[picture ? "dark" : theme];
@@ -149,6 +154,7 @@ function MendEditor({
         >
           <Undo2 aria-hidden /> Undo
         </button>
+        {item.has_preview && <ContrastButton of={photograph} />}
       </div>
       <div
         className="mending"

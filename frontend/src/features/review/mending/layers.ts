@@ -2,7 +2,7 @@
 
 import type { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry";
 import type { Palette } from "../../../editor/shared/canvas/palette";
-import { type Pen, tracePath } from "../../../editor/shared/canvas/pen";
+import { type Pen, type Picture, tracePath } from "../../../editor/shared/canvas/pen";
 import type { Layer } from "../../../editor/shared/canvas/stage";
 import type { MendModel } from "./mendModel";
 
@@ -10,7 +10,7 @@ export interface MendScene {
   geometry: TargetGeometry;
   palette: Palette;
   colour: string;
-  picture?: HTMLImageElement;
+  picture?: Picture;
   /** SVG path data. */
   skeleton: string;
 }
@@ -19,8 +19,7 @@ export function layersOf(model: MendModel, scene: MendScene): Layer[] {
   const { geometry, palette, picture } = scene;
   const skeleton = new Path2D(scene.skeleton);
   function drawBackdrop(pen: Pen) {
-    pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
-    if (picture) pen.context.drawImage(picture, -0.5, -0.5);
+    if (picture) pen.picture(picture);
     const outline = pen.outline(geometry);
     pen.fill(outline, picture ? "#ffffff38" : palette.shape);
     pen.stroke(outline, picture ? "#ffffff" : palette.boundary, 1);

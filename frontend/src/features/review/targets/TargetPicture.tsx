@@ -9,7 +9,8 @@ import { SketchPicture } from "../../../ui/SketchPicture";
 import { type Rectangle, rectangleAround } from "../../../ui/tiles/crop";
 import type { Verdict } from "./candidates";
 
-interface Props extends Pick<ComponentProps<typeof SketchPicture>, "item" | "isFinal" | "label"> {
+interface Props
+  extends Pick<ComponentProps<typeof SketchPicture>, "item" | "isFinal" | "label" | "pictureUrl"> {
   geometry: TargetGeometry;
   verdict?: Verdict | null;
   /** The dataset's labels for strands. */

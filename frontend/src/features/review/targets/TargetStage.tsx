@@ -3,6 +3,11 @@
 import { type ReactNode, useMemo } from "react";
 import type { FlagView, ItemView } from "../../../api/schema";
 import { pathsByWeight } from "../../../editor/pruning/pictures/svgPaths";
+import { ContrastButton } from "../../../editor/shared/contrast/ContrastButton";
+import {
+  useAdjustedPicture,
+  useAdjustedUrl,
+} from "../../../editor/shared/contrast/useAdjustedPicture";
 import { targetName } from "./TargetList";
 import { TargetPicture } from "./TargetPicture";
 import { SupportLayers } from "./TargetVotes";
@@ -37,6 +42,11 @@ export function TargetStage(props: Props) {
     const paths = pathsByWeight(geometry, [choice, ...skeletons], weights);
     return paths.slice(1, skeletons.length + 1).join("");
   }, [geometry, choice, votes]);
+  const photograph = useAdjustedPicture(
+    item.dataset_id,
+    item.has_preview ? { itemId: item.id } : undefined,
+  );
+  const pictureUrl = useAdjustedUrl(photograph);
   const dots = points.map(([x, y]) => `M${x} ${y}z`).join("");
   return (
     <>
@@ -47,10 +57,11 @@ export function TargetStage(props: Props) {
         {choice.unusable && <span className="badge doubtful">Unusable: it gets no GT</span>}
         <span className="spacer" />
         {props.tools}
+        {item.has_preview && <ContrastButton of={photograph} />}
       </div>
       <Flags flags={item.flags.filter(({ target_id }) => target_id === id)} />
       <TargetPicture
-        {...{ item, geometry, labels }}
+        {...{ item, geometry, labels, pictureUrl }}
         verdict={showsSupport ? null : choice}
         including={points.map(([x, y]) => [x, y, 1, 1])}
         isFinal={targets.hasPicks}
