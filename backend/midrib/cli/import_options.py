@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, SplitOrigin
+from midrib.choices import (
+    Foreground,
+    LabelOrigin,
+    MaskMode,
+    MaskOrientation,
+    SplitOrigin,
+    TracingUnit,
+)
 from midrib.cli.console import console
 
 _MAX_NAMED = 3
@@ -73,6 +80,13 @@ MaskOrientationOption = Annotated[
         case_sensitive=False,
         help="For a photograph that its EXIF tag turns: whether its annotation fits it upright, "
         "or as it is stored.",
+    ),
+]
+TracingUnitOption = Annotated[
+    TracingUnit | None,
+    typer.Option(
+        case_sensitive=False,
+        help="The unit of an SWC file that does not state a pixel's size: pixels or micrometres.",
     ),
 ]
 UseDpiOption = Annotated[

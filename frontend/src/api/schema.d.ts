@@ -6218,6 +6218,13 @@ export interface components {
              */
             mask_orientation?: "auto" | "upright" | "stored";
             /**
+             * Tracing Unit
+             * @description The unit of an SWC file that does not state a pixel's size.
+             * @default auto
+             * @enum {string}
+             */
+            tracing_unit?: "auto" | "px" | "um";
+            /**
              * Use Dpi
              * @description A picture's dpi gives its scale, if it has no calibration.
              * @default false
@@ -6315,6 +6322,13 @@ export interface components {
              * @enum {string}
              */
             mask_orientation: "auto" | "upright" | "stored";
+            /**
+             * Tracing Unit
+             * @description The unit of an SWC file that does not state a pixel's size.
+             * @default auto
+             * @enum {string}
+             */
+            tracing_unit: "auto" | "px" | "um";
             /**
              * Use Dpi
              * @description A picture's dpi gives its scale, if it has no calibration.
@@ -10256,6 +10270,13 @@ export interface operations {
                      */
                     mask_orientation?: "auto" | "upright" | "stored";
                     /**
+                     * Tracing Unit
+                     * @description The unit of an SWC file that does not state a pixel's size.
+                     * @default auto
+                     * @enum {string}
+                     */
+                    tracing_unit?: "auto" | "px" | "um";
+                    /**
                      * Use Dpi
                      * @description A picture's dpi gives its scale, if it has no calibration.
                      * @default false
@@ -10400,6 +10421,13 @@ export interface operations {
                      * @enum {string}
                      */
                     mask_orientation?: "auto" | "upright" | "stored";
+                    /**
+                     * Tracing Unit
+                     * @description The unit of an SWC file that does not state a pixel's size.
+                     * @default auto
+                     * @enum {string}
+                     */
+                    tracing_unit?: "auto" | "px" | "um";
                     /**
                      * Use Dpi
                      * @description A picture's dpi gives its scale, if it has no calibration.

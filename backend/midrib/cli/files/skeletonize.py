@@ -73,6 +73,7 @@ def skeletonize(
     labels: import_options.LabelsOption = None,
     splits: import_options.SplitsOption = None,
     mask_orientation: import_options.MaskOrientationOption = None,
+    tracing_unit: import_options.TracingUnitOption = None,
     zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Write a ground truth (GT) folder of automatic skeletons."""
@@ -94,6 +95,7 @@ def skeletonize(
     except (InputError, OSError) as error:
         stop(f"{standard}: {error}")
     try:
+        scale = parse_scale(pixel_size, unit, pixel_height)
         options = ImportOptions(
             source=source,
             foreground=foreground or "auto",
@@ -111,11 +113,11 @@ def skeletonize(
             splits=splits or "names",
             mask_orientation=mask_orientation or "auto",
             use_dpi=use_dpi,
+            tracing_unit=tracing_unit or "auto",
+            structure=structure,
+            scale=scale,
         )
-        contents, scale = (
-            FolderContents.parse(include, dilate),
-            parse_scale(pixel_size, unit, pixel_height),
-        )
+        contents = FolderContents.parse(include, dilate)
         contents.check_for(structure)
         settings = SkeletonizeSettings(method, k, holes, options, contents, rule, structure, scale)
         written, report = skeletonize_all(path, out, settings, jobs or core_count(), zip_encoding)

@@ -45,12 +45,13 @@ def show_dry_run(
 ) -> NoReturn:
     try:
         check_name_encoding(zip_encoding)
-        settings, (folder, files) = ImportOptions(**options), files_to_send(paths)
+        settings = ImportOptions(**options, scale=parse_scale(*pixel_size))
+        folder, files = files_to_send(paths)
         with FileListing(zip_encoding) as listing:
             for name, path in files:
                 listing.add_disk_file(name, path, folder)
             pipeline = ImportPipeline(listing, settings)
-            builder = PreviewBuilder(pipeline, parse_scale(*pixel_size), draws=sheet is not None)
+            builder = PreviewBuilder(pipeline, settings.scale, draws=sheet is not None)
             found = map(builder.add, with_progress(pipeline.read(), "Reading", pipeline.total))
             items = [item.model_dump() for item in found if item and as_json]
         preview, report = builder.preview(), pipeline.report

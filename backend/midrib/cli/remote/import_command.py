@@ -71,6 +71,7 @@ def import_(
     labels: import_options.LabelsOption = None,
     splits: import_options.SplitsOption = None,
     mask_orientation: import_options.MaskOrientationOption = None,
+    tracing_unit: import_options.TracingUnitOption = None,
     zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Add what is new in the files to a dataset on a server, and wait until it is ready."""
@@ -89,6 +90,7 @@ def import_(
         splits=splits,
         mask_orientation=mask_orientation,
         use_dpi=use_dpi or None,
+        tracing_unit=tracing_unit,
     )
     # Only photographs come with annotations, so a pattern for annotations implies the source.
     implied: Source = "image_and_shape" if annotations else "shape"
@@ -96,7 +98,7 @@ def import_(
         from midrib.cli.remote.dry_run import show_dry_run
 
         options = {"masks": default_masks(structure or "shape")} | options
-        options["is_masks_implied"] = masks is None
+        options |= {"is_masks_implied": masks is None, "structure": structure or "shape"}
         options["source"], size = source or implied, (pixel_size, unit, pixel_height)
         show_dry_run(paths, options, size, zip_encoding, sheet, as_json=as_json)
     if sheet:

@@ -17,7 +17,6 @@ from midrib.formats.importing.annotations.coco import coco_samples, is_coco
 from midrib.formats.importing.annotations.cvat import cvat_samples
 from midrib.formats.importing.annotations.labelme import is_labelme, labelme_sample
 from midrib.formats.importing.annotations.legends import Legends
-from midrib.formats.importing.annotations.rsml import picture_named_in
 from midrib.formats.importing.annotations.voc import voc_samples
 from midrib.formats.importing.annotations.yolo import yolo_samples
 from midrib.formats.importing.content_guess import looks_like_mask, looks_like_skeleton
@@ -47,6 +46,7 @@ from midrib.formats.importing.samples import (
     mask_role,
     tracing_role,
 )
+from midrib.formats.importing.tracings.rsml import picture_named_in
 from midrib.formats.stored.extras import (
     CATEGORIES,
     EXTRAS,

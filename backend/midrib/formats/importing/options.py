@@ -3,8 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, Source, SplitOrigin
+from midrib.choices import (
+    Foreground,
+    LabelOrigin,
+    MaskMode,
+    MaskOrientation,
+    Source,
+    SplitOrigin,
+    Structure,
+    TracingUnit,
+)
 from midrib.errors import InputError
+from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.paths.patterns import Pattern
 
 
@@ -25,6 +35,10 @@ class ImportOptions:
     splits: SplitOrigin = "names"
     mask_orientation: MaskOrientation = "auto"
     use_dpi: bool = False
+    tracing_unit: TracingUnit = "auto"
+    # These two are the dataset's or the command's.
+    structure: Structure = "shape"
+    scale: Scale | None = None
     # True if nobody chose `masks`. A network's masks are then binary by default, and that default
     # must not let a photograph pass as a mask.
     is_masks_implied: bool = False

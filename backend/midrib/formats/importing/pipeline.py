@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from midrib.choices import Holes
-from midrib.errors import InputError
+from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import name_key
 from midrib.formats.files.pictures import open_header, translate_decoder_errors
@@ -31,7 +31,8 @@ from midrib.formats.importing.pixels.calibration import SampleCalibration
 from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, tracing_roles
 from midrib.formats.importing.targets import DecodedSample, read_targets
-from midrib.formats.importing.unpacking import unpack
+from midrib.formats.importing.tracings.placement import with_placement
+from midrib.formats.importing.unpacking import annotation_error, unpack
 
 _READ_EARLIER = (
     "The dataset has it already, from before stacks, channels and deep pictures were read as they "
@@ -95,7 +96,8 @@ class ImportPipeline:
                 path, files = _page_path(sample.path, number, len(pages)), None
                 with self.report.refuse_on_error(path):
                     read = _refuse_photograph_as_shape(resolve_orientation(page(), self._is_known))
-                    files, offer = with_calibration(read, sample, tags, self.options.use_dpi, notes)
+                    read, offer = with_calibration(read, sample, tags, self.options.use_dpi, notes)
+                    files = self._placed(read, notes)
                 self.done += 1
                 if files:
                     yield LoadedItem(sample, path, files, offer)
@@ -150,6 +152,14 @@ class ImportPipeline:
                 notes.append(_READ_EARLIER)
                 return read(by_axes=False)
         return unpack(files, self.options, notes)
+
+    def _placed(self, files: SampleFiles, notes: list[str]) -> SampleFiles:
+        try:
+            return with_placement(files, self.options.tracing_unit, self.options.scale, notes)
+        except InputError as error:
+            if isinstance(error, AmbiguityError) and self._is_known(files):
+                return files  # it adds no item, so the answer does not matter
+            raise annotation_error("tracing", error) from error
 
     def _is_known(self, files: SampleFiles) -> bool:
         return ContentDigests.of(files) in self._contents

@@ -25,7 +25,7 @@ from midrib.skeleton.network.traced_strand import TracedStrand
 SampleFiles = dict[str, bytes]
 OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 
-TRACING_FORMATS = ("rsml", "swc")
+TRACING_FORMATS = ("rsml", "swc", "eswc")
 MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
 
 _MAX_NAMED = 5
@@ -162,6 +162,10 @@ def tracing_roles(files: SampleFiles) -> list[str]:
     """Return the roles of the tracings, in order."""
     roles = (role for role in files if role.startswith(TRACING_FORMATS))
     return sorted(roles, key=lambda role: int(role.partition(" ")[2] or 1))
+
+
+def is_swc_role(role: str) -> bool:
+    return role.startswith(("swc", "eswc"))
 
 
 def as_list(words: Sequence[object], last: str = "and") -> str:

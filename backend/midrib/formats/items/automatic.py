@@ -43,7 +43,8 @@ class SkeletonizeSettings:
         defaults = asdict(ImportOptions(is_masks_implied=self.options.is_masks_implied))
         settings: dict[str, Any] = {"method": self.method, "k": self.k}
         settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
-        settings |= {k: value for k, value in asdict(self.options).items() if value != defaults[k]}
+        options = asdict(replace(self.options, scale=None))
+        settings |= {k: value for k, value in options.items() if value != defaults[k]}
         settings |= {} if self.structure == "shape" else {"structure": self.structure}
         settings |= self.scale.as_fields() if self.scale else {}
         settings["standard"] = self.standard and self.standard.model_dump()

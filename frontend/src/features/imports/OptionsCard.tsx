@@ -7,6 +7,7 @@ import {
   ORIENTATIONS,
   SOURCE_NAMES,
   SPLITS,
+  TRACING_UNITS,
   withOptionLabels,
 } from "./optionLabels";
 import type { Options, OptionsDraft } from "./useImportOptions";
@@ -23,7 +24,14 @@ const ENCODINGS = {
 
 type Text = "values" | "variable" | "pictures" | "annotations" | "categories";
 type Choice =
-  "source" | "masks" | "foreground" | "labels" | "splits" | "mask_orientation" | "zip_encoding";
+  | "source"
+  | "masks"
+  | "foreground"
+  | "labels"
+  | "splits"
+  | "mask_orientation"
+  | "tracing_unit"
+  | "zip_encoding";
 
 export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: OptionsDraft }) {
   const { options, change, type, error } = draft;
@@ -112,6 +120,7 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
               checked={options.crowds}
               onChange={(event) => change({ crowds: event.target.checked })}
             />
+            {choice("tracing_unit", OPTION_LABELS.tracing_unit, TRACING_UNITS)}
           </>
         )}
         {hasPairs && choice("mask_orientation", OPTION_LABELS.mask_orientation, ORIENTATIONS)}

@@ -21,6 +21,7 @@ export const OPTION_LABELS = {
   labels: "Labels from folders",
   splits: "Splits from names",
   mask_orientation: "Annotations of turned photographs",
+  tracing_unit: "Unit of SWC tracings",
   use_dpi: "Use the dpi",
   zip_encoding: "File names in an archive",
 } satisfies Record<keyof Options, string>;
@@ -41,6 +42,12 @@ export const ORIENTATIONS: Record<Options["mask_orientation"], string> = {
   stored: "Match the photograph as stored",
 };
 
+export const TRACING_UNITS: Record<Options["tracing_unit"], string> = {
+  auto: "Ask me if the files do not tell",
+  px: "Pixels",
+  um: "Micrometres",
+};
+
 export const SOURCE_NAMES = Object.fromEntries(
   Object.entries(SOURCES).map(([source, { name }]) => [source, name]),
 );
@@ -52,6 +59,7 @@ const CHOICES: Record<string, Record<string, string>> = {
   labels: LABELS,
   splits: SPLITS,
   mask_orientation: ORIENTATIONS,
+  tracing_unit: TRACING_UNITS,
 };
 
 const FLAGS = Object.keys(OPTION_LABELS).join("|").replaceAll("_", "-");

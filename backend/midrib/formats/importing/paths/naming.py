@@ -24,6 +24,7 @@ from midrib.formats.importing.paths.path_words import split_ending, split_in, sp
 from midrib.formats.importing.samples import Sample, SampleFiles
 from midrib.formats.stored.calibration import CALIBRATION
 from midrib.formats.stored.extras import EXTRA_ROLES
+from midrib.formats.stored.placement import PLACEMENT
 
 
 class ContentDigests(NamedTuple):
@@ -32,7 +33,7 @@ class ContentDigests(NamedTuple):
 
     @classmethod
     def of_digests(cls, digests: Mapping[str, str]) -> "ContentDigests":
-        roles = digests.keys() - LEGEND_ROLES - EXTRA_ROLES - {"picture", CALIBRATION}
+        roles = digests.keys() - LEGEND_ROLES - EXTRA_ROLES - {"picture", CALIBRATION, PLACEMENT}
         return cls(digests["picture"], " ".join(sorted(digests[role] for role in roles)))
 
     @classmethod

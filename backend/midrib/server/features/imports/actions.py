@@ -12,6 +12,7 @@ from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.scales import given_scale
 from midrib.server.features.imports.jobs import IMPORT, PREVIEW
 from midrib.server.features.imports.schemas import PreviewOptions, PreviewView, UploadForm
 from midrib.server.jobs.kinds import subjects
@@ -29,7 +30,9 @@ def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
 def import_options_for(given: PreviewOptions, dataset: Dataset) -> ImportOptions:
     """Combine the upload's options with the dataset's, and refuse those that make no sense."""
     check_name_encoding(given.zip_encoding)
-    defaults = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
+    names = ("source", "foreground", "masks", "structure")
+    defaults = {name: getattr(dataset, name) for name in names}
+    defaults["scale"] = given_scale(dataset)
     defaults["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
         dataset.structure
     )

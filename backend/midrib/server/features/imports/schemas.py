@@ -4,7 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, Source, SplitOrigin
+from midrib.choices import (
+    Foreground,
+    LabelOrigin,
+    MaskMode,
+    MaskOrientation,
+    Source,
+    SplitOrigin,
+    TracingUnit,
+)
 from midrib.formats.stored.preview import Preview
 from midrib.limits import MAX_PAGES
 from midrib.server.core.fields import Count, OneLine, Schema
@@ -55,6 +63,9 @@ class UploadOptions(Schema):
         default="auto",
         description="For a photograph that its EXIF tag turns: whether its annotation fits it "
         "upright, or as it is stored.",
+    )
+    tracing_unit: TracingUnit = Field(
+        default="auto", description="The unit of an SWC file that does not state a pixel's size."
     )
     use_dpi: bool = Field(
         default=False, description="A picture's dpi gives its scale, if it has no calibration."

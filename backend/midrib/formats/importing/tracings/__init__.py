@@ -1,0 +1,1 @@
+"""Reads SWC, RSML and polylines into graphs, and places them on their picture."""

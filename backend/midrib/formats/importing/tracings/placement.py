@@ -1,0 +1,125 @@
+"""Decides whether an SWC file is in pixels or in micrometres, and brings it to pixels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from midrib.choices import TracingUnit
+from midrib.errors import AmbiguityError, InputError
+from midrib.formats.gt.length_units import micrometres_per
+from midrib.formats.gt.scale import Scale, StatedScale
+from midrib.formats.importing.annotations.orientation import (
+    ORIENTATION,
+    annotated_size,
+    upright_size,
+)
+from midrib.formats.importing.pixels.calibration import calibration_in
+from midrib.formats.importing.samples import SampleFiles, is_swc_role, tracing_roles
+from midrib.formats.importing.tracings.swc import SwcFile, read_swc
+from midrib.formats.importing.tracings.tracing import is_on_picture
+from midrib.formats.stored.placement import PLACEMENT, Placement, read_placement
+from midrib.skeleton.arrays import Floats, Size
+from midrib.skeleton.traced.traced_graph import TracedGraph
+
+_FITS = 0.9  # the share of its points that a plausible reading has on the picture
+_CORNER = 0.1  # a reading that stays within this share of the picture's sides is not plausible
+
+
+def with_placement(
+    files: SampleFiles, unit: TracingUnit, given: Scale | None, notes: list[str]
+) -> SampleFiles:
+    """Adds the pixel size that places each SWC file which is not in pixels and states none.
+
+    A tracing program takes that size from the picture's calibration, so it comes before the size
+    that a person has `given`.
+    """
+    files, sizes = {role: data for role, data in files.items() if role != PLACEMENT}, {}
+    for role in filter(is_swc_role, tracing_roles(files)):
+        swc = read_swc(files[role], [])
+        if swc.header.scale or swc.header.unit == "px" or unit == "px" or not swc.lines:
+            continue
+        calibration = calibration_in(files)
+        known = calibration.scale if calibration else given
+        scale = _in_unit(known, swc.header.unit or "um", files) if known else None
+        if swc.header.unit or unit == "um":
+            if not scale:
+                raise AmbiguityError(
+                    f"It is in {swc.header.unit or 'um'}, and the size of a pixel is not known. "
+                    "Set the pixel size, or add a first line such as: # pixel_size 0.5 um",
+                    {"tracing_unit": "px"},
+                )
+        elif not (scale and _is_in_micrometres(swc, scale, files, notes)):
+            continue
+        sizes[role] = StatedScale(**scale.as_fields())
+    placement = Placement(pixel_sizes=sizes).model_dump_json().encode()
+    return files | {PLACEMENT: placement} if sizes else files
+
+
+def swc_in_pixels(graph: TracedGraph, swc: SwcFile, role: str, files: SampleFiles) -> TracedGraph:
+    scale = swc.header.scale
+    if stored := read_placement(files.get(PLACEMENT)).pixel_sizes.get(role):
+        scale = stored.scale
+    if scale:
+        points, radii = graph.points / _sides(scale), graph.radii / scale.pixel_size
+        return replace(graph, points=points, radii=radii)
+    return graph if swc.header.is_midribs else with_slices_apart(graph, files)
+
+
+def with_slices_apart(graph: TracedGraph, files: SampleFiles) -> TracedGraph:
+    """Where x and y count pixels, z counts slices. The stack may say how far apart those are."""
+    return replace(graph, points=graph.points * (1, 1, _slice_distance(files)))
+
+
+def _slice_distance(files: SampleFiles) -> float:
+    calibration = calibration_in(files)
+    if calibration and calibration.z_spacing:
+        return calibration.z_spacing / calibration.pixel_size
+    return 1
+
+
+def _sides(scale: Scale) -> tuple[float, float, float]:
+    return scale.pixel_size, scale.pixel_size * scale.aspect, scale.pixel_size
+
+
+def _in_unit(scale: Scale, unit: str, files: SampleFiles) -> Scale | None:
+    """Returns the upright picture's pixel size in this unit, and as the tracer saw the picture."""
+    factor, wanted = micrometres_per(scale.unit), micrometres_per(unit)
+    if not (factor and wanted):
+        return None
+    width, aspect = scale.pixel_size * factor / wanted, scale.aspect
+    if int(files.get(ORIENTATION, 1)) >= 5:
+        width, aspect = width * aspect, 1 / aspect
+    if not 1e-9 <= min(width, width * aspect) <= max(width, width * aspect) <= 1e9:
+        raise InputError(f"A pixel size of {scale} cannot place a tracing in {unit}.")
+    return Scale(width, unit, aspect)
+
+
+def _is_in_micrometres(swc: SwcFile, scale: Scale, files: SampleFiles, notes: list[str]) -> bool:
+    size = annotated_size(files, upright_size(files["picture"]))
+    as_pixels = swc.points * (1, 1, _slice_distance(files))
+    as_micrometres = swc.points / _sides(scale)
+    differences = as_pixels - as_micrometres
+    if max(np.abs(differences[:, :2]).max(), np.ptp(differences[:, 2])) < 0.5:
+        return False  # both readings are the same
+    in_pixels, in_micrometres = _plausibility(as_pixels, size), _plausibility(as_micrometres, size)
+    if in_pixels == in_micrometres > 0:
+        raise AmbiguityError(
+            "It states no unit, and fits its picture both in pixels and in micrometres, at "
+            f"{scale} a pixel. Give --tracing-unit px or --tracing-unit um.",
+            {"tracing_unit": "um"},
+            {"tracing_unit": "px"},
+        )
+    if in_pixels or in_micrometres:
+        unit = "micrometres" if in_micrometres > in_pixels else "pixels"
+        notes.append(
+            f"Its tracing states no unit. It fits the picture in {unit}, and is read so. "
+            "--tracing-unit chooses the unit."
+        )
+    return in_micrometres > in_pixels
+
+
+def _plausibility(points: Floats, size: Size) -> int:
+    """Returns 2 if the reading fits the picture, 1 if it is only possible, and 0 if it is not."""
+    share = is_on_picture(points, size).mean()
+    is_in_corner = (points[:, :2] / size).max() < _CORNER
+    return 0 if share < 0.5 else 1 if share < _FITS or is_in_corner else 2

@@ -1,0 +1,177 @@
+"""Reads the Root System Markup Language, as https://rootsystemml.github.io/format/ defines it."""
+
+import re
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from midrib.errors import InputError
+from midrib.formats.files.documents import parse_xml
+from midrib.formats.files.names import normal_label
+from midrib.formats.gt.length_units import length_unit
+from midrib.formats.gt.scale import Scale, parse_scale
+from midrib.formats.importing.tracings.polyline_positions import positions_along
+from midrib.formats.importing.tracings.rsml_graph import Radii, RsmlRoot, plant_graph
+from midrib.formats.importing.tracings.tracing import (
+    TracedTarget,
+    Tracing,
+    is_unit,
+    parse_number,
+    parse_optional,
+    parse_positive,
+)
+from midrib.limits import check_tracing
+from midrib.skeleton.arrays import Floats
+
+# Terms of the Plant Ontology. PO:0009005 is any root, and so gives no label.
+_ACCESSIONS = {
+    "PO:0020127": "primary root",
+    "PO:0020121": "lateral root",
+    "PO:0000042": "shoot-borne root",
+    "PO:0000043": "crown root",
+    "PO:0000046": "seminal root",
+    "PO:0003005": "nodal root",
+    "PO:0025002": "basal root",
+}
+_RADIUS_SHARES = {"diameter": 0.5, "radius": 1.0}  # by a function's name
+
+
+def read_rsml(data: bytes, notes: list[str]) -> Tracing:
+    document = parse_rsml(data)
+    targets = [
+        TracedTarget(normal_label(plant.get("label", "")), plant_graph(_roots(plant, notes)))
+        for plant in plants_in(document)
+    ]
+    try:
+        return Tracing(targets, _scale(document))
+    except InputError as error:  # the geometry is in pixels, and does not need it
+        notes.append(f"Its tracing's scale is left out. {error}")
+        return Tracing(targets, None)
+
+
+def picture_named_in(data: bytes) -> str:
+    return parse_rsml(data).findtext("metadata/image/name", "").strip()
+
+
+def parse_rsml(data: bytes) -> Element:
+    check_tracing(size=len(data), points=data.count(b"<point"))  # before the slow part
+    document = parse_xml(data)
+    for element in document.iter():  # programs differ in case, as in `point` and `Point`
+        element.tag = element.tag.rpartition("}")[2].lower()
+        if not all(map(str.islower, element.keys())):
+            element.attrib = {name.lower(): value for name, value in element.items()}
+    if document.tag != "rsml" or document.find("scene") is None:
+        raise InputError("It is not RSML, which has a <scene> inside <rsml>.")
+    return document
+
+
+def plants_in(document: Element) -> list[Element]:
+    roots = len(document.findall(".//root"))
+    check_tracing(strands=roots, points=len(document.findall(".//geometry/*/point")))
+    plants = document.findall("scene/plant")
+    if roots != sum(len(plant.findall("root") + plant.findall(".//root/root")) for plant in plants):
+        raise InputError("One of its roots is neither in a plant of its scene nor in another root.")
+    return plants
+
+
+def _scale(document: Element) -> Scale | None:
+    unit, resolution, size = (
+        normal_label(document.findtext(f"metadata/{name}", ""))
+        for name in ("unit", "resolution", "size")
+    )
+    if found := re.fullmatch(r"pixels? ?\((.+)\)", unit, re.IGNORECASE):  # RootSystemTracker
+        unit, pixel_size = found[1], parse_positive(size, "Its size")
+    elif is_unit(unit):
+        pixel_size = 1 / parse_positive(resolution, "Its resolution")
+    elif re.fullmatch(r"([01]([.,]0*)?)?", resolution):
+        return None
+    else:
+        raise InputError(f"Its resolution is {resolution[:40]!r}, but it names no unit of length.")
+    if not (known := length_unit("inch" if unit.casefold() in ("dpi", "ppi") else unit)):
+        raise InputError(f"Its unit is {unit[:40]!r}, which is no unit of length.")
+    return parse_scale(pixel_size, known.symbol)
+
+
+def _roots(plant: Element, notes: list[str]) -> list[RsmlRoot]:
+    roots: list[RsmlRoot] = []
+    waiting: list[tuple[Element, int | None]] = [(e, None) for e in plant.findall("root")[::-1]]
+    while waiting:
+        element, parent = waiting.pop()
+        if vertices := _vertices(element, notes):
+            points = np.array([_coordinates(vertex) for vertex in vertices])
+            radii = _radii(element, vertices, positions_along(points))
+            node, position = (_property(element, f"parent-{n}") for n in ("node", "position"))
+            roots.append(RsmlRoot(points, radii, _label(element), parent, node, position))
+            parent = len(roots) - 1
+        else:
+            notes.append("A root with no points is left out.")
+        waiting += [(child, parent) for child in element.findall("root")[::-1]]
+    return roots
+
+
+def _vertices(root: Element, notes: list[str]) -> list[Element]:
+    if vertices := root.findall("geometry/polyline/point"):
+        return vertices
+    splines = (each for each in root.findall("geometry/*") if each.tag.endswith("spline"))
+    if vertices := next((spline.findall("point") for spline in splines), []):
+        notes.append("A root with no polyline is drawn straight between its spline's points.")
+    return vertices
+
+
+def _coordinates(vertex: Element) -> list[float]:
+    """RootSystemTracker writes `coord_x` for `x`."""
+    x, y, z = (vertex.get(axis) or vertex.get(f"coord_{axis}", "") for axis in "xyz")
+    depth = parse_optional(z, "A point's z")
+    return [
+        parse_number(x, "A point's x"),
+        parse_number(y, "A point's y"),
+        0 if np.isnan(depth) else depth,
+    ]
+
+
+def _label(root: Element) -> str:
+    accession = next((value for name, value in root.items() if name.endswith("accession")), "")
+    return normal_label(root.get("label", "")) or _ACCESSIONS.get(accession.strip().upper(), "")
+
+
+def _value(element: Element, what: str) -> float:
+    """The schema has an attribute where most programs write text."""
+    return parse_optional(element.get("value", element.text or ""), what)
+
+
+def _property(root: Element, name: str) -> float:
+    element = root.find(f"properties/{name}")
+    return np.nan if element is None else _value(element, f"A root's {name}")
+
+
+def _radii(root: Element, vertices: list[Element], along: Floats) -> Radii:
+    """Reads radii in pixels, even where a definition names a unit, as SmartRoot's does."""
+    for function in root.findall("functions/function") + root.findall("functions[@name]"):
+        if share := _RADIUS_SHARES.get(function.get("name", "").strip().lower()):
+            positions, values = sampled(function, along)
+            break
+    else:
+        share, positions = 0.5, along
+        values = np.array([parse_optional(v.get("diameter", ""), "A diameter") for v in vertices])
+    is_stated = ~np.isnan(values)
+    return Radii(positions[is_stated], share * np.maximum(values[is_stated], 0))
+
+
+def sampled(function: Element, along: Floats) -> tuple[Floats, Floats]:
+    """Returns the rising positions of a function's samples, and their values."""
+    samples = function.findall("sample")
+    values = np.array([_value(sample, "A diameter") for sample in samples])
+    domain = function.get("domain", "polyline").strip().lower()
+    if domain == "polyline":
+        return along[: len(values)], values[: len(along)]
+    if domain == "uniform":
+        positions = np.linspace(0, along[-1], len(values))
+    elif domain == "length":
+        texts = (sample.get("position", "") for sample in samples)
+        positions = np.array([parse_number(text, "A diameter's position") for text in texts])
+    else:
+        raise InputError(f"A diameter's domain is {domain!r}, not polyline, uniform or length.")
+    if function.get("origin", "").strip().lower() == "tip":
+        positions = along[-1] - positions
+    order = np.argsort(positions)
+    return positions[order], values[order]

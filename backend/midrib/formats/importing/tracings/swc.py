@@ -1,0 +1,115 @@
+"""Reads SWC, which has a line for each point of a tree: https://github.com/INCF/swc-specification"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from midrib.errors import InputError
+from midrib.formats.importing.tracings.swc_header import SwcHeader, read_header
+from midrib.formats.importing.tracings.tracing import parse_number, parse_optional
+from midrib.limits import check_tracing
+from midrib.skeleton.arrays import Floats
+
+# The columns in SWC's order, each with the names that it has in a table's first row.
+_COLUMNS = {
+    "index": ("index", "id", "n", "pointno", "nodeid", "sample", "sampleid"),
+    "type": ("type", "t", "label", "structure"),
+    "x": ("x",),
+    "y": ("y",),
+    "z": ("z",),
+    "radius": ("radius", "r"),
+    "parent": ("parent", "p", "pid", "parentid"),
+}
+
+
+class SwcFile(NamedTuple):
+    """The rows in the file's order and unit."""
+
+    header: SwcHeader
+    lines: list[int]  # the line's number
+    types: list[int]
+    points: Floats  # N x 3
+    radii: Floats
+    parents: list[int]  # the parent's row, or -1
+
+
+def read_swc(data: bytes, notes: list[str]) -> SwcFile:
+    check_tracing(size=len(data))
+    if not data:
+        raise InputError("The file is empty.")
+    if b"\0" in data:
+        raise InputError("It is not UTF-8 text. Save it as UTF-8.")
+    # Only comments have other letters than ASCII's, and they come in any encoding.
+    texts = re.split(r"\r\n?|\n", data.decode("utf-8-sig", errors="replace"))
+    rows, comments = dict[int, str](), dict[int, str]()
+    for line, text in enumerate(texts, 1):
+        row, _, comment = text.partition("#")
+        if row.strip(',; \t"\x1a'):
+            rows[line] = row.strip(" ")
+        elif comment:
+            comments[line] = comment.lstrip("#")
+    check_tracing(points=len(rows))
+    header, table = read_header(comments, notes), _table(rows)
+    lines = list(table)
+    values = np.array(list(table.values())).reshape(-1, len(_COLUMNS))
+    indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
+    parent_rows = _parent_rows(indices, parents, lines)
+    return SwcFile(header, lines, types, values[:, 2:5], values[:, 5], parent_rows)
+
+
+def _table(rows: dict[int, str]) -> dict[int, list[float]]:
+    table, order = dict[int, list[float]](), list(range(len(_COLUMNS)))
+    for line, row in rows.items():
+        if not table and not re.search(r"\d", row):
+            order = _column_order(row) or order
+            continue
+        fields = _fields(row, line, max(order) + 1)
+        table[line] = [
+            _value(fields[at], name, line) for name, at in zip(_COLUMNS, order, strict=True)
+        ]
+    if rows and not table:
+        raise InputError("It is not SWC, which has seven numbers on each line.")
+    return table
+
+
+def _column_order(row: str) -> list[int] | None:
+    """Returns where each of SWC's columns is, if the row names them all."""
+    separator = next((mark for mark in ";,\t" if mark in row), None)
+    names = [re.sub("[^a-z]", "", name.casefold()) for name in row.split(separator)]
+    found = [[names.index(name) for name in known if name in names] for known in _COLUMNS.values()]
+    return [places[0] for places in found] if all(found) else None
+
+
+def _fields(row: str, line: int, count: int) -> list[str]:
+    """Only one separator counts, so that a decimal comma never passes for two columns."""
+    is_tabbed = row.count("\t") >= count - 1 and " " not in row and row[0] != "\t"
+    # Between two tabs a radius may be missing, unless tabs only line the columns up.
+    tab = ["\t"] if is_tabbed and len(row.split()) == row.strip().count("\t") else []
+    for separator in (";", *tab, None, ","):
+        if len(fields := row.split(separator)) >= count:
+            fields = [field.strip(' \t,"') for field in fields]
+            if separator != "\t" or all(fields[:5]):
+                return fields
+    raise InputError(f"Line {line} lacks some of SWC's columns: {', '.join(_COLUMNS)}.")
+
+
+def _value(text: str, column: str, line: int) -> float:
+    what = f"The {column} on line {line}"
+    if column == "radius":
+        return parse_optional(text, what)
+    number = parse_number(text, what)
+    if column not in "xyz" and not number.is_integer():
+        raise InputError(f"{what} is {number}, which is not whole.")
+    return number
+
+
+def _parent_rows(indices: list[int], parents: list[int], lines: list[int]) -> list[int]:
+    rows: dict[int, int] = {}
+    for row, index in enumerate(indices):
+        if (first := rows.setdefault(index, row)) != row:
+            raise InputError(f"Lines {lines[first]} and {lines[row]} both have the index {index}.")
+    for line, parent in zip(lines, parents, strict=True):
+        if parent > 0 and parent not in rows:  # some programs write 0 for -1
+            raise InputError(f"The parent on line {line} is {parent}, which no line has.")
+    return [rows.get(parent, -1) for parent in parents]

@@ -1,0 +1,103 @@
+"""Reads what the comments of an SWC file say of its unit, its types and its writer."""
+
+import re
+from dataclasses import dataclass, field
+from math import isclose
+
+from midrib.errors import InputError
+from midrib.formats.files.names import normal_label
+from midrib.formats.gt.length_units import length_unit
+from midrib.formats.gt.scale import Scale, parse_scale
+from midrib.formats.importing.tracings.tracing import is_unit, parse_positive
+
+_PIXEL_SIZE = re.compile(r"pixel[_ ]size\b[\s:=]*(.*)", re.IGNORECASE)
+_SIZES_AND_UNIT = re.compile(r"(.*?[\d.])\s*([^\W\d_]+)\.?")
+_TYPE = re.compile(r"type (\d{1,9}) (.+)")
+# SNT, which was called Simple Neurite Tracer, writes these three lines.
+_SNT = re.compile(r'Exported from "?(SNT|Simple Neurite Tracer)')
+_SNT_UNIT = re.compile(r"All positions and radii in (\S+)", re.IGNORECASE)
+_SNT_SPACING = re.compile(r"Voxel separation \(x, ?y, ?z\):(.*)", re.IGNORECASE)
+# Midrib's first exports did not name their writer. They begin with the pixel size and this line.
+_FIRST_EXPORTS = "id type x y z radius parent"
+_LONGEST_COMMENT = 400
+
+
+@dataclass
+class SwcHeader:
+    unit: str | None = None  # of the coordinates; "px" for pixels
+    scale: Scale | None = None  # a pixel's size in that unit
+    labels: dict[int, str] = field(default_factory=dict)  # by type
+    is_by_paths: bool = False  # the row after a point continues its strand
+    is_midribs: bool = False  # a repeated point starts a new strand
+    has_somas: bool = True  # if not, rows of type 1 only stand for roots
+
+
+def read_header(comments: dict[int, str], notes: list[str]) -> SwcHeader:
+    """`comments` holds the text after the # of each line that has nothing else, by its number."""
+    texts = {line: _cleaned(text) for line, text in comments.items()}
+    header, lines = SwcHeader(), list(texts.values())
+    header.is_midribs = "written by Midrib" in lines
+    if header.is_midribs:
+        header.labels = {int(found[1]): found[2] for found in map(_TYPE.match, lines) if found}
+        header.has_somas = "no soma" not in lines
+    elif lines[1:] == [_FIRST_EXPORTS] and _PIXEL_SIZE.match(lines[0]):
+        header.is_midribs, header.has_somas, header.labels = True, False, {3: ""}
+    header.is_by_paths = header.is_midribs or any(map(_SNT.match, lines))
+    for line, text in texts.items():
+        if found := _PIXEL_SIZE.match(text):
+            header.unit, header.scale = _pixel_size(found[1], line)
+            return header
+    if unit := next((found[1] for found in map(_SNT_UNIT.match, lines) if found), None):
+        header.unit = _symbol(unit) if length_unit(unit) or not is_unit(unit) else None
+    for line, text in texts.items():
+        if (found := _SNT_SPACING.match(text)) and header.unit != "px":
+            header.unit, header.scale = _voxel_separation(found[1], unit, line, notes)
+    return header
+
+
+def _cleaned(text: str) -> str:
+    """A micro sign that was not saved as UTF-8 arrives as a replacement mark."""
+    return re.sub(r"[?\ufffd]m\b", "um", normal_label(text[:_LONGEST_COMMENT]))
+
+
+def _symbol(word: str) -> str:
+    if not is_unit(word):
+        return "px"
+    return unit.symbol if (unit := length_unit(word)) else word
+
+
+def _sizes(text: str, line: int) -> list[float]:
+    # A comma parts two sizes only beside a space or a decimal point. Elsewhere it is a decimal one.
+    words = re.split(r"[\sx\xd7;,]+" if "." in text else r",?[\sx\xd7;]+", text.strip(" ,;"))
+    if len(words) > 3:
+        raise InputError(f"Line {line} has more than three sizes for a pixel.")
+    return [parse_positive(word, f"The pixel size on line {line}") for word in words]
+
+
+def _scale(sizes: list[float], unit: str) -> Scale | None:
+    """The third size is the distance between slices, which a z in the same unit does not need."""
+    is_oblong = len(sizes) > 1 and not isclose(sizes[0], sizes[1], rel_tol=1e-6)
+    return parse_scale(sizes[0], unit, sizes[1] if is_oblong else None)
+
+
+def _pixel_size(text: str, line: int) -> tuple[str, Scale | None]:
+    if not (found := _SIZES_AND_UNIT.fullmatch(text.rstrip(" ,;"))):
+        raise InputError(f"Line {line} needs a size and a unit: # pixel_size 0.05 mm")
+    unit = _symbol(found[2])
+    return unit, _scale(_sizes(found[1], line), unit)
+
+
+def _voxel_separation(
+    text: str, unit: str | None, line: int, notes: list[str]
+) -> tuple[str, Scale | None]:
+    """SWC's unit is the micrometre, unless the file names another."""
+    sizes = _sizes(text, line)
+    if unit is None or length_unit(unit):
+        return (symbol := _symbol(unit or "um")), _scale(sizes, symbol)
+    if sizes[:2] != [1, 1]:
+        raise InputError(
+            f"Its unit is {unit!r}, which is no unit of length. Give a pixel's size in a first "
+            f"line such as: # pixel_size {sizes[0]:g} um"
+        )
+    notes.append(f"Its tracing's unit is {unit!r}, so it is read in pixels.")
+    return "px", None

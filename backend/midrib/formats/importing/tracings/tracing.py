@@ -1,0 +1,56 @@
+"""The content of a tracing file, whatever its format."""
+
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from midrib.errors import InputError
+from midrib.formats.gt.scale import Scale
+from midrib.skeleton.arrays import Floats, Mask, Size
+from midrib.skeleton.traced.traced_graph import TracedGraph
+
+_LARGEST = 1e15  # whole numbers are exact up to here, and no sum or square overflows
+_PIXELS = ("", "px", "pixel", "pixels", "voxel", "voxels")
+_MISSING = ("", "-", "na", "n/a", "nan", "none", "null")
+
+
+class TracedTarget(NamedTuple):
+    label: str
+    graph: TracedGraph
+
+
+class Tracing(NamedTuple):
+    targets: list[TracedTarget]
+    scale: Scale | None  # if the file states it
+
+
+def parse_number(text: str, what: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        hint = " Write decimals with a point." if "," in text else ""
+        raise InputError(f"{what} is {text[:40]!r}, which is no number.{hint}") from None
+    if not abs(number) < _LARGEST:
+        raise InputError(f"{what} is {text[:40]!r}, which is out of range.")
+    return number
+
+
+def parse_optional(text: str, what: str) -> float:
+    """Returns NaN for the words with which programs mark a missing value."""
+    return nan if text.strip().casefold() in _MISSING else parse_number(text, what)
+
+
+def parse_positive(text: str, what: str) -> float:
+    if (number := parse_number(text, what)) < 1 / _LARGEST:
+        raise InputError(f"{what} is {text[:40]!r}, and must be above 0.")
+    return number
+
+
+def is_unit(text: str) -> bool:
+    return text.casefold() not in _PIXELS
+
+
+def is_on_picture(points: Floats, size: Size) -> Mask:
+    pixels = np.rint(points[:, :2])
+    return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=1))
