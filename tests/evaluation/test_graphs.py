@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from midrib.cli.main import app
 from midrib.evaluation.detection.scoring import ScoringProtocol
+from midrib.evaluation.kernels.thinning import thin
+from midrib.formats.importing.pixels.masks import read_shape
 from tests.support.shapes import png, saved, strokes
 
 SIZE = 240, 320  # so that the diagonal is 400
@@ -92,3 +94,40 @@ def test_a_long_bridge_in_a_large_picture_is_whole():
     broken = strokes((50, 100, 500, 100), (651, 173, 1250, 173), size=(900, 1300), width=1)
     (skeleton,) = skeletons(broken)
     assert near(skeleton.endpoints, [(50, 100), (1250, 173)], within=8)  # 0.5% of the diagonal
+
+
+PARALLEL = [(20, 100, 300, 100), (20, 100, 20, 104), (20, 104, 300, 104)]
+EYE, TWIG, PIECE = [(60, 100, 63, 96), (63, 96, 66, 100)], (200, 100, 200, 94), (20, 200, 40, 200)
+
+
+def test_a_networks_own_gt_comes_back_pixel_for_pixel(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.png").write_bytes(png(lines(*PARALLEL, *EYE, TWIG, PIECE)))
+    for line in (
+        "skeletonize a.png --structure network --holes keep --jobs 1 --out gt",
+        "evaluate gt/skeleton gt --graphs --out found",
+    ):
+        assert CliRunner().invoke(app, line.split(), catch_exceptions=False).exit_code == 0
+    true, found = (np.asarray(Image.open(f"{at}/skeleton/a.png")) for at in ("gt", "found"))
+    assert true[[100, 104, 200], 30].all()
+    assert np.array_equal(found, true)
+
+
+def test_long_connected_lines_are_a_network_even_if_nothing_says_so():
+    comb = lines((20, 20, 20, 60), *((20, y, 300, y) for y in range(20, 61, 4)))
+    (skeleton,) = skeletons(comb)
+    assert np.array_equal(skeleton.mask[:, 30:], comb[:, 30:])
+
+
+def test_a_soft_network_is_bridged_only_where_its_map_shows_something():
+    strong = lines((20, 100, 140, 100), (150, 100, 300, 100), (20, 106, 300, 106), (9, 9, 13, 9))
+    soft = ndimage.gaussian_filter(np.maximum(strong, 0.35 * lines((140, 100, 150, 100))), 1)
+    (target,) = ScoringProtocol().targets(soft, 0.5, is_network=True)
+    assert near(sorted(target.skeleton.endpoints), [(20, 100), (20, 106), (300, 100), (300, 106)])
+
+
+def test_a_real_retinas_skeleton_stays_the_same(real_data):
+    path = next((real_data / "networks/drive/test/1st_manual").iterdir())
+    true = thin(read_shape(path.read_bytes()))
+    (skeleton,) = skeletons(true)
+    assert (skeleton.mask != true).sum() < true.sum() / 100

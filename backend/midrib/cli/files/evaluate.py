@@ -146,7 +146,7 @@ def _as_graphs(
     destination: "OutputFolder | None",
 ) -> list["MapPair"]:
     """Turn each map into a graph, cutting all of them at the threshold that scores best."""
-    from midrib.evaluation.detection.detected_items import as_graphs
+    from midrib.evaluation.detection.detected_items import as_graphs, is_one_component
     from midrib.evaluation.detection.scoring import score_images, summarize
 
     count = len(pairing.pairs)
@@ -159,7 +159,7 @@ def _as_graphs(
         with_progress(as_graphs(pairing.pairs, protocol, level, threads), "Connecting", count)
     )
     items = [item for _, item in made if item]
-    whole = sum(len(item.measures) == 1 for item in items)
+    whole = sum(map(is_one_component, items))
     console.print(
         f"The maps score F1 {scores.f1 or 0:.4f} at threshold {level:.2f}. "
         f"Of their {len(items)} graphs, {whole} are one component."

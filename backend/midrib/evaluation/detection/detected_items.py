@@ -6,9 +6,10 @@ from functools import partial
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.evaluation.detection.graphs import DetectedTarget
+from midrib.evaluation.detection.graphs import DetectedTarget, largest_pieces
 from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.threads import in_threads
+from midrib.formats.files.pictures import decode_mask
 from midrib.formats.gt.folder import SKELETON, FolderItem
 from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
 from midrib.formats.predictions.skeleton_maps import MapPair
@@ -20,6 +21,10 @@ def as_item(
     """`extent` starts with the picture's height and width."""
     details = ItemDetails(name, (extent[1], extent[0]), split)
     return build_item(details, [FinalTarget("", shape, skeleton) for shape, skeleton in targets])
+
+
+def is_one_component(item: FolderItem) -> bool:
+    return len(largest_pieces(decode_mask(item.files[SKELETON]))[1]) == 1
 
 
 def as_graphs(
@@ -38,6 +43,8 @@ def _as_graph(
     if pair.predictions:
         with suppress(InputError):
             extent = pair.read_truths([])[0].shape
-            item = as_item(pair.name, protocol.targets(pair.read_detection(extent), level), extent)
+            is_network = pair.item is not None and pair.item.structure != "shape"
+            targets = protocol.targets(pair.read_detection(extent), level, is_network=is_network)
+            item = as_item(pair.name, targets, extent)
             return pair.with_prediction(item.files[SKELETON]), item
     return pair, None

@@ -40,13 +40,12 @@ class DetectedTarget(NamedTuple):
 def connect(lines: Mask, detection: Detection) -> Mask:
     """Bridges gaps along the map, wherever a bridge is shorter than what it leads to."""
     diagonal = float(np.hypot(*lines.shape))
-    pieces, sizes = _largest_pieces(lines)
+    pieces, sizes = largest_pieces(lines)
     if not len(sizes):
         return lines
-    gaps = _gaps(pieces, _MAX_GAP * diagonal)
     strength = ndimage.gaussian_filter(detection.astype(np.float32), 1)
     costs = 1.05 - strength / strength.max()
-    routes = {pair: _route(costs, *ends) for pair, ends in gaps.items()}
+    routes = bridge_routes(pieces, costs, _MAX_GAP * diagonal)
     bridge_costs = np.zeros((len(sizes), len(sizes)))
     for pair, route in routes.items():
         bridge_costs[pair] = costs[*route.T].sum()
@@ -55,7 +54,7 @@ def connect(lines: Mask, detection: Detection) -> Mask:
     joined: Mask = np.isin(pieces, np.add(kept, 1))
     for pair in bridges:
         joined[*routes[pair].T] = True
-    return _fill_small_loops(_smoothed(joined, _SMOOTHING * diagonal), _MAX_SMALL_LOOP * diagonal)
+    return fill_small_loops(_smoothed(joined, _SMOOTHING * diagonal), _MAX_SMALL_LOOP * diagonal)
 
 
 def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
@@ -75,14 +74,15 @@ def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
 
 def components(mask: Mask, limit: int = MAX_TARGETS) -> list[Mask]:
     """Returns the largest components first, up to the limit on an item's targets."""
-    pieces, sizes = _largest_pieces(mask)
+    pieces, sizes = largest_pieces(mask)
     limit = min(limit, MAX_TARGET_PIXELS // mask.size)
     return [pieces == label for label in range(1, min(len(sizes), limit) + 1)]
 
 
-def without_spurs(axis: Axis, kept: Iterable[int]) -> Skeleton:
+def without_spurs(axis: Axis, kept: Iterable[int], longest: float | None = None) -> Skeleton:
     tips = {axis.tip_point(tip): tip for tip in kept}
-    longest = _MAX_SPUR_LENGTH * np.hypot(axis.width, axis.height)
+    if longest is None:
+        longest = _MAX_SPUR_LENGTH * float(np.hypot(axis.width, axis.height))
     while True:
         skeleton = Skeleton(axis, tips.values())
         junctions, spurs = set(skeleton.junctions), {}
@@ -102,7 +102,7 @@ def _target(lines: Mask, shape: Mask) -> DetectedTarget:
     return DetectedTarget(shape, without_spurs(axis, range(axis.tip_count)))
 
 
-def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
+def largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
     """Labels the pieces from 1 in order of size. Returns the labels and the sizes."""
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
@@ -110,6 +110,11 @@ def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
     ranks = np.zeros(count + 1, np.int32)
     ranks[order + 1] = np.arange(1, len(order) + 1)
     return ranks[labels], sizes[order].astype(np.int32)
+
+
+def bridge_routes(pieces: Ints, costs: Detection, widest: float) -> dict[tuple[int, int], Ints]:
+    """Returns the cheapest path between each two neighbouring pieces, which count from 0."""
+    return {pair: _route(costs, *ends) for pair, ends in _gaps(pieces, widest).items()}
 
 
 def _gaps(pieces: Ints, widest: float) -> dict[tuple[int, int], tuple[Ints, Ints]]:
@@ -179,7 +184,7 @@ def _smoothed(lines: Mask, deviation: float) -> Mask:
     return smooth
 
 
-def _fill_small_loops(lines: Mask, widest: float) -> Mask:
+def fill_small_loops(lines: Mask, widest: float) -> Mask:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(
         (~lines).astype(np.uint8), connectivity=4
     )

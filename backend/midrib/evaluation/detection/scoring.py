@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from midrib.choices import Metric
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget, as_targets, connect
+from midrib.evaluation.detection.network_graphs import looks_like_network, network_targets
 from midrib.evaluation.detection.pixel_matching import suppress_non_maxima
 from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
 from midrib.evaluation.detection.truth import Truth
@@ -59,12 +60,22 @@ class ScoringProtocol:
         return skeleton
 
     def targets(
-        self, detection: Detection, level: float, shape: Mask | None = None
+        self,
+        detection: Detection,
+        level: float,
+        shape: Mask | None = None,
+        *,
+        is_network: bool = False,
     ) -> list[DetectedTarget]:
-        """Turns the map into skeletons that are thin, connected and free of spurs."""
+        """Turns the map into skeletons that are thin, connected and free of spurs.
+
+        Lines that look like a network are treated as one even without `is_network`.
+        """
         if not detection.any():
             return []
         lines = self.skeleton(self.ridges(detection), level, None)
+        if is_network or looks_like_network(lines):
+            return network_targets(lines, detection, level, shape)
         return as_targets(connect(lines, detection), shape)
 
     def dots(self, thinned: Sequence[Mask]) -> KDTree | None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from midrib.choices import Split
+from midrib.choices import Split, Structure
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry, FileListing
 from midrib.formats.files.folder_walk import walk
@@ -50,6 +50,7 @@ class GtItem:
     split: Split | None  # where it belongs, by `default_split` if none is stated
     graph: FileEntry
     stated_labels: TargetLabels
+    structure: Structure
     _scales: FolderScales = field(repr=False, compare=False)
     _files: Mapping[str, FileEntry] = field(repr=False, compare=False)
 
@@ -201,6 +202,7 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
             splits.get(name) or default,
             graph,
             stated.labels.get(name, {}),
+            manifest.structure,
             scales,
             files,
         )
