@@ -26,6 +26,7 @@ class TargetShape:
     tracing: Sequence[TracedStrand]
     # A network from a GT folder. Until a brush changes it, `given_skeleton` is its whole axis.
     network: NetworkRecord | None = None
+    is_skeleton_edited: bool = False  # by a mend or a fix
 
     @classmethod
     def clean(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from midrib.skeleton.arrays import Tips
 from midrib.skeleton.axis.graph import Axis
@@ -18,6 +20,13 @@ _TWIN_COSINE = -0.5  # Tips over 120 degrees apart mark two sides of a body, not
 class Component:
     tips: Tips
     min_tips: int  # Every skeleton keeps at least this many.
+
+
+def node_components(axis: Axis) -> list[int]:
+    """Returns the number of each node's component."""
+    links = coo_array((np.ones(len(axis.ends)), tuple(axis.ends.T)), (len(axis.nodes),) * 2)
+    numbers: list[int] = connected_components(links, directed=False)[1].tolist()
+    return numbers
 
 
 class AxisTree:

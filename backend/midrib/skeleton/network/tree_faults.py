@@ -3,10 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-
+from midrib.skeleton.axis.tree import node_components
 from midrib.skeleton.network.graph import Graph, HalfEdge
 from midrib.skeleton.network.strands import rooted_components
 
@@ -47,9 +44,7 @@ def _loose_parts(graph: Graph) -> list[list[int]]:
 
     Where none of those that the axis joins has a root, the longest counts as the tree.
     """
-    axis = graph.axis
-    links = coo_array((np.ones(len(axis.ends)), tuple(axis.ends.T)), (len(axis.nodes),) * 2)
-    pieces = connected_components(links, directed=False)[1].tolist()
+    pieces = node_components(graph.axis)
     rooted, unrooted = set[int](), defaultdict[int, list[list[int]]](list)
     for nodes, root in rooted_components(graph):
         piece = pieces[graph.axis_nodes[nodes[0]]]

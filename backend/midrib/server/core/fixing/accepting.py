@@ -14,7 +14,8 @@ from midrib.server.core.fixing.own_fixes import with_fix
 from midrib.server.core.fixing.revising import revise
 from midrib.server.core.fixing.schemas import AcceptFixRequest
 from midrib.server.core.item_access import lock_managed_item
-from midrib.server.core.items.geometry.build_targets import apply_stored_fix, read_shape
+from midrib.server.core.items.geometry.apply_repairs import apply_stored_fix
+from midrib.server.core.items.geometry.build_targets import read_shape
 from midrib.server.core.items.geometry.mend_preview import vote_outlooks
 from midrib.server.core.items.labels import source_position
 from midrib.server.core.items.mending import VoteOutlook, check_brush_work, read_fix_strokes
@@ -72,6 +73,6 @@ def _foreseen(site: Site, item_id: int, proposal_id: int) -> FixedTarget:
 
 def _compute(site: Site, dataset: Dataset, item: Item, found: OpenProposal) -> FixedTarget:
     source = source_position(item.dropped_targets, found.target.position)
-    shape = read_shape(site.storage, dataset, item, source, item.repairs or [])
+    shape = read_shape(site, dataset, item, source, item.repairs or [])
     shape = apply_stored_fix(shape, read_fix_strokes(found.proposal.strokes))
     return fixed_target(site, dataset, found.target, shape)

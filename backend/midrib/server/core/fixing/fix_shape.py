@@ -22,11 +22,8 @@ from midrib.server.core.fixing.own_fixes import (
 from midrib.server.core.fixing.revising import revise
 from midrib.server.core.fixing.schemas import FixRequest, NewFix
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.geometry.build_targets import (
-    apply_fix_stroke,
-    apply_stored_fix,
-    read_shape,
-)
+from midrib.server.core.items.geometry.apply_repairs import apply_fix_stroke, apply_stored_fix
+from midrib.server.core.items.geometry.build_targets import read_shape
 from midrib.server.core.items.geometry.sketches import sketch_target
 from midrib.server.core.items.mending import check_brush_work
 from midrib.server.core.items.suggestions import suggested_choice, suggested_in_place_of
@@ -137,7 +134,7 @@ def _changed() -> ConflictError:
 def _compute(site: Site, dataset: Dataset, turn: _Turn, fix: NewFix) -> FixedTarget:
     """It starts from the item's files, as preparing it again would, and so gives the same shape."""
     made, kept = turn.made, _count_kept(turn.made, fix)
-    shape = read_shape(site.storage, dataset, turn.item, made.source, made.other_repairs)
+    shape = read_shape(site, dataset, turn.item, made.source, made.other_repairs)
     shape = apply_stored_fix(shape, fix.strokes[:kept])
     for stroke in fix.strokes[kept:]:
         shape = apply_fix_stroke(shape, stroke)

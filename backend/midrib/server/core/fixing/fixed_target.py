@@ -11,6 +11,7 @@ from midrib.formats.files.pictures import encode_mask
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
+from midrib.server.core.items.geometry.apply_repairs import skeleton_key
 from midrib.server.core.items.geometry.build_targets import make_target
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.targets import copy_target
@@ -24,14 +25,15 @@ class FixedTarget(NamedTuple):
     target: Target  # a new row, in no revision yet
     axis: Axis
     mapping: AxisMapping  # from the axis that it replaces
-    earlier: Target | None  # the latest row with that shape, if the item has had it before
+    earlier: Target | None  # the latest row with that shape and skeleton, if there is one
 
 
 def fixed_target(site: Site, dataset: Dataset, old: Target, shape: TargetShape) -> FixedTarget:
     """A shape that returns gets its stored axis, so that its earlier answers fit it."""
     digest = hashlib.sha256(encode_mask(shape.cleaned.shape)).hexdigest()
     with site.read() as db:
-        same = select(Target).filter_by(item_id=old.item_id, shape=digest).options(undefer("*"))
+        same = select(Target).filter_by(item_id=old.item_id, shape=digest)
+        same = same.filter_by(skeleton_key=skeleton_key(shape)).options(undefer("*"))
         earlier = db.scalar(same.order_by(Target.revision.desc()).limit(1))
     if earlier:
         target = copy_target(earlier)

@@ -25,7 +25,8 @@ def open_proposals(db: Session, item: Item) -> list[OpenProposal]:
     current = db.scalars(select(Target).filter_by(item_id=item.id, revision=item.revision)).all()
 
     def same_as(then: Target) -> Target:
-        alike = (target for target in current if target.shape == then.shape)
+        key = then.shape, then.skeleton_key
+        alike = (target for target in current if (target.shape, target.skeleton_key) == key)
         return min(alike, key=lambda target: abs(target.position - then.position))
 
     return [OpenProposal(proposal, same_as(then)) for proposal, then in rows]

@@ -61,7 +61,8 @@ def own_strokes(db: Session, item: Item, task: TaskRow, target: Target) -> OwnSt
     theirs = select(FixProposal).filter_by(
         item_id=item.id, user_id=task.user_id, is_hidden=is_disguised(task)
     )
-    proposal = db.scalar(theirs.join(Target).where(Target.shape == target.shape))
+    same = theirs.join(Target).filter_by(shape=target.shape, skeleton_key=target.skeleton_key)
+    proposal = db.scalar(same)
     return OwnStrokes(target, source, applied, proposal, before, repairs)
 
 
@@ -102,6 +103,7 @@ def with_fix(
     fix = FixRepair(
         target=source,
         kind="fix",
+        version=2,
         strokes=[stroke.model_dump(mode="json") for stroke in strokes],
         before=before,
         user_id=user_id,

@@ -1,16 +1,13 @@
 """The axis job turns an item's files into targets, each with its axis and ladders."""
 
-from collections.abc import Sequence
+from sqlalchemy import update
 
-import numpy as np
-from sqlalchemy import select, update
-
-from midrib.formats.files.pictures import decode_mask, for_browsers, open_picture
+from midrib.formats.files.pictures import for_browsers, open_picture
 from midrib.formats.files.thumbnails import encode_preview
 from midrib.formats.importing.item_scale import with_tracing
-from midrib.formats.items.target_shape import TargetShape
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
+from midrib.server.core.items.geometry.earlier_targets import EarlierTargets
 from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
@@ -19,7 +16,6 @@ from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.core.tasks.reservation import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
-from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Target
 
 
@@ -28,23 +24,17 @@ def prepare_item(job: JobRun[Subject]) -> None:
     with site.read() as db:
         before = db.get_one(Item, item_id)
         dataset = db.get_one(Dataset, before.dataset_id)
-        # The current revision comes first, even if it has no target.
-        revisions: dict[int, list[Target]] = {before.revision: []} if before.revision else {}
-        query = select(Target).filter_by(item_id=item_id)
-        for target in db.scalars(query.order_by(Target.revision.desc(), Target.position)):
-            revisions.setdefault(target.revision, []).append(target)
+        earlier = EarlierTargets(site, db, before)
     if before.stage != "preparing" or before.failure:
         return
     storage = site.storage
-    uploaded, decoded, shapes = read_shapes(storage, dataset, before)
+    uploaded, decoded, shapes = read_shapes(site, dataset, before)
     shapes = register_strand_labels(site, dataset.id, shapes)
-    unchanged = (
-        n for n, targets in revisions.items() if _have_same_shapes(storage, targets, shapes)
-    )
-    revision_or_targets = next(unchanged, None) or [
-        make_target(storage, dataset.structure, target) for target in shapes
+    revision_or_targets = earlier.revision_with(shapes) or [
+        earlier.copy_for(shape, position) or make_target(storage, dataset.structure, shape)
+        for position, shape in enumerate(shapes)
     ]
-    mapping, old = None, revisions.get(before.revision, [])
+    mapping, old = None, earlier.revisions[before.revision]
     is_mended = bool(before.repairs and before.repairs[-1]["kind"] in ("brush", "fix"))
     if (
         is_mended
@@ -73,7 +63,8 @@ def prepare_item(job: JobRun[Subject]) -> None:
             lifecycle.sent_to_outlining(db, item)
             return
         if isinstance(revision_or_targets, int):  # only the labels may have changed
-            for target, target_shape in zip(revisions[revision_or_targets], shapes, strict=True):
+            returning = earlier.revisions[revision_or_targets]
+            for target, target_shape in zip(returning, shapes, strict=True):
                 db.execute(
                     update(Target).filter_by(id=target.id).values(own_label=target_shape.label)
                 )
@@ -88,13 +79,4 @@ def prepare_item(job: JobRun[Subject]) -> None:
 
 def _inputs(item: Item) -> tuple[object, ...]:
     settings = item.holes, item.foreground, item.masks, item.outlines, item.repairs
-    return item.stage, item.failure, item.revision, item.files, *settings
-
-
-def _have_same_shapes(
-    storage: Storage, targets: Sequence[Target], shapes: Sequence[TargetShape]
-) -> bool:
-    return len(targets) == len(shapes) and all(
-        np.array_equal(decode_mask(storage.read(target.shape)), shape.cleaned.shape)
-        for target, shape in zip(targets, shapes, strict=True)
-    )
+    return item.stage, item.failure, item.revision, item.drawn_revision, item.files, *settings

@@ -8,10 +8,11 @@ from midrib.server.store.tables import FixProposal, Item, Member, Target
 _then, _now, _author = aliased(Target), aliased(Target), aliased(Member)
 
 # Conditions on a fix proposal and its item. Another target's fix gives this one a new id, so it is
-# known by its shape.
+# known by its shape and its skeleton.
 FITS_ITS_ITEM = (FixProposal.item_id == Item.id) & (
     exists()
     .where(_then.id == FixProposal.target_id, _now.shape == _then.shape)
+    .where(_now.skeleton_key == _then.skeleton_key)
     .where(_now.item_id == Item.id, _now.revision == Item.revision)
     .correlate(FixProposal, Item)
 )

@@ -112,6 +112,7 @@ def outlined(db: Session, item_id: int, digest: str, *, by_model: bool = False) 
     """The item has new outlines, which are stored under `digest`."""
     sources: dict[str, object] = {"outlines": digest, "is_outlined_by_model": by_model}
     sources |= dict.fromkeys(["repairs", "target_labels", "dropped_targets"])
+    sources |= dict.fromkeys(["drawn_revision", "before_rereading"])
     if not by_model:
         # The person's labels are newer than the manager's, which now only fills their gaps.
         sources |= {"label": func.coalesce(Item.given_label, Item.label), "given_label": None}

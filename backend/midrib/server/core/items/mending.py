@@ -67,7 +67,7 @@ class VoteOutlook(Schema):
 
 
 class MendOutlook(Schema):
-    changes_shape: bool
+    changes_shape: bool = Field(description="Whether the shape or an imported skeleton changes.")
     skeleton: str = Field(description="The mended target's suggestion, as SVG path data.")
     votes: list[VoteOutlook]
 

@@ -59,7 +59,7 @@ def add_mending(db: Session, item: Item, body: NewMending) -> None:
     strokes = [stroke.model_dump() for stroke in body.strokes]
     position = position_of(db, item, body.target_id)
     check_brush_work(item, body.strokes)
-    _add(db, item, BrushRepair(target=position, kind="brush", strokes=strokes))
+    _add(db, item, BrushRepair(target=position, kind="brush", version=2, strokes=strokes))
 
 
 def position_of(db: Session, item: Item, target_id: int) -> int:
@@ -118,7 +118,8 @@ def _prepare(
             execute_core(
                 db, update(Item).where(unworked, ~Item.is_reviewed).values(is_cleaned_by_width=True)
             )
-        execute_core(db, update(Item).where(is_listed).values(changes))
+        is_cleaned = is_listed & Item.drawn_revision.is_(None)  # a drawn shape stays as it is
+        execute_core(db, update(Item).where(is_cleaned).values(changes))
     outlined = db.scalars(
         select(Item.id).where(is_listed, Item.stage != "outlining").order_by(Item.id)
     )

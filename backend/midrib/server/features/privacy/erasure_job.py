@@ -18,6 +18,7 @@ from midrib.server.store.tables import (
     Member,
     Pick,
     RenderedItem,
+    Repair,
     StudySession,
     Submission,
     Target,
@@ -49,14 +50,22 @@ def _forget_fixes(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     """Fix proposals go, as flags do. A fix stays without its author, since others build on it."""
     theirs = delete(FixProposal).filter_by(user_id=user_id)
     db.execute(theirs.where(FixProposal.item_id.in_(item_ids)))
-    for item in db.scalars(select(Item).where(Item.id.in_(item_ids), Item.repairs.is_not(None))):
-        item.repairs = [
-            {**repair, "user_id": None}
-            if repair["kind"] == "fix" and repair["user_id"] == user_id
-            else repair
-            for repair in item.repairs or []
-        ]
+    has_repairs = Item.repairs.is_not(None) | Item.before_rereading.is_not(None)
+    for item in db.scalars(select(Item).where(Item.id.in_(item_ids), has_repairs)):
+        item.repairs = _without_author(item.repairs, user_id)
+        if before := item.before_rereading:
+            repairs = _without_author(before["repairs"], user_id)
+            item.before_rereading = {**before, "repairs": repairs}
     db.flush()
+
+
+def _without_author(repairs: list[Repair] | None, user_id: int) -> list[Repair] | None:
+    return repairs and [
+        {**repair, "user_id": None}
+        if repair["kind"] == "fix" and repair["user_id"] == user_id
+        else repair
+        for repair in repairs
+    ]
 
 
 def _anonymize_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:

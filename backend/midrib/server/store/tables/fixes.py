@@ -1,6 +1,6 @@
 """How fixes are stored: among an item's repairs, or in a table while they wait for a manager."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from sqlalchemy import BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
@@ -11,6 +11,7 @@ from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, NullableJso
 class FixRepair(TypedDict):
     target: int  # its position among all that the item's files give
     kind: Literal["fix"]
+    version: NotRequired[Literal[2]]  # as in `BrushRepair`
     strokes: list[dict[str, Any]]
     before: int  # the id that the target had without them
     user_id: int | None  # None once the account is erased

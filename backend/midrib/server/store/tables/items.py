@@ -63,10 +63,22 @@ class FlawRepair(TypedDict):
 class BrushRepair(TypedDict):
     target: int
     kind: Literal["brush"]
+    # Without it, the repair is from before revisions were told apart by their skeletons.
+    version: NotRequired[Literal[2]]
     strokes: list[dict[str, Any]]
 
 
 Repair = FlawRepair | BrushRepair | FixRepair
+
+
+class BeforeRereading(TypedDict):
+    """Columns of an item as they were before its tracing was read again, for an undo."""
+
+    drawn_revision: int
+    repairs: list[Repair] | None
+    target_labels: dict[str, str] | None
+    dropped_targets: dict[str, int] | None
+    stated_scale: dict[str, Any] | None
 
 
 def _review_index(name: str, order: str) -> Index:
@@ -101,6 +113,12 @@ class Item(BaseTable):
             *("dataset_id", "offer", "team", "is_first", "sole_label", "id", "upload_id"),
         ),
         Index(None, "dataset_id", "is_gold"),
+        Index(
+            "ix_items_drawn",
+            "dataset_id",
+            sqlite_where=text("drawn_revision IS NOT NULL"),
+            postgresql_where=text("drawn_revision IS NOT NULL"),
+        ),
         _review_index("ix_items_review_by_agreement", "agreement"),
         _review_index("ix_items_review_by_label", "sole_label"),
         NEVER_REUSE_IDS,
@@ -132,6 +150,9 @@ class Item(BaseTable):
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
     repairs: Mapped[list[Repair] | None] = mapped_column(NullableJson)
+    # If an earlier version drew its tracing into pixels, the revision that its repairs start from.
+    drawn_revision: Mapped[int | None]
+    before_rereading: Mapped[BeforeRereading | None] = mapped_column(NullableJson)
     proposals: Mapped[str | None]  # a digest
     proposals_failure: Mapped[str | None]
     # A manager's curation:
@@ -228,6 +249,9 @@ class Target(BaseTable):
     label: Mapped[str] = mapped_column(default="")  # see `core.items.labels`
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
+    # Two targets are the same if this and their shapes are. It is empty unless the axis is traced,
+    # or an imported skeleton has been edited, since otherwise the item's files settle the axis.
+    skeleton_key: Mapped[str] = mapped_column(server_default="")
     tip_groups: Mapped[list[TipGroup]] = mapped_column(NullableJson)
     network: Mapped[NetworkSummary | None] = mapped_column(NullableJson)  # None for a shape
     profile: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)

@@ -19,6 +19,8 @@ def store_extras(
     storage: Storage, dataset: Dataset, item: Item, decoded: DecodedSample
 ) -> str | None:
     """`decoded` has the item's present outlines. Return a digest, unless there is nothing."""
+    if item.drawn_revision:  # its tracing has not been read
+        return item.extras
     extras = decoded.extras
     if item.outlines and dataset.source != "image":
         try:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.server.core.items.geometry.build_targets import apply_strokes, read_shapes
+from midrib.server.core.items.geometry.apply_repairs import apply_strokes, is_same_target
+from midrib.server.core.items.geometry.build_targets import read_shapes
 from midrib.server.core.items.geometry.mended_votes import map_target
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.mending import MendOutlook, Stroke, VoteOutlook
@@ -28,14 +28,14 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
         item = db.get_one(Item, item_id)
         dataset = db.get_one(Dataset, item.dataset_id)
         target = targets_of(db, item.id, item.revision)[position]
-    before = read_shapes(site.storage, dataset, item).targets[position]
+    before = read_shapes(site, dataset, item).targets[position]
     after = apply_strokes(before, strokes)
     axis, choice, _ = after.prepare(dataset.structure).suggestion
     mapping = AxisMapping(from_stored(read_axis(site.storage.read(target.axis))), axis)
     with site.read() as db:
         votes = vote_outlooks(db, item, position, mapping, choice)
     return MendOutlook(
-        changes_shape=not np.array_equal(before.cleaned.shape, after.cleaned.shape),
+        changes_shape=not is_same_target(before, after),
         skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts, choice.roots)),
         votes=votes,
     )

@@ -1,0 +1,105 @@
+"""Applies a mend, a fix or another repair to a target's shape, and to any skeleton of its own."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from midrib.choices import FixTool
+from midrib.errors import InputError
+from midrib.formats.items.target_shape import TargetShape
+from midrib.server.core.items.mending import FixStroke, Stroke, read_fix_strokes
+from midrib.server.store.tables import Repair
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.shapes import fixes
+from midrib.skeleton.shapes.brush import apply_brush, with_centre_line
+from midrib.skeleton.shapes.cleaning import without_flaw
+
+_FIX_TOOLS = {
+    "knife": fixes.cut,
+    "bridge": fixes.bridged,
+    "fill": fixes.with_hole_filled,
+    "drop": fixes.without_part,
+}
+_NOTHING_TO_FIX: dict[FixTool, str] = {
+    "knife": "That cut misses the shape.",
+    "bridge": "That bridge adds nothing to the shape.",
+    "fill": "There is no hole there.",
+    "drop": "There is no part of the shape there.",
+}
+
+
+def with_repairs(target: TargetShape, source: int, repairs: Sequence[Repair]) -> TargetShape:
+    """`source` is the target's position among all that its item's files give."""
+    for repair in repairs:
+        if repair["target"] != source:
+            continue
+        if repair["kind"] == "fix":
+            target = apply_stored_fix(target, read_fix_strokes(repair["strokes"]))
+        elif repair["kind"] == "brush":
+            target = apply_strokes(target, [Stroke(**fields) for fields in repair["strokes"]])
+        else:
+            cleaned = without_flaw(target.cleaned, repair["kind"], *repair["point"])
+            target = replace(target, cleaned=cleaned)
+            continue
+        # The targets that an earlier version made with this repair have no key.
+        if "version" not in repair:
+            target = replace(target, is_skeleton_edited=False)
+    return target
+
+
+def skeleton_key(target: TargetShape) -> str:
+    """Tells apart two targets of one item that have the same shape: see `Target.skeleton_key`."""
+    if not target.is_skeleton_edited or target.given_skeleton is None:
+        return ""
+    return hashlib.sha256(np.packbits(target.given_skeleton)).hexdigest()[:16]
+
+
+def is_same_target(one: TargetShape, other: TargetShape) -> bool:
+    has_same_shape = np.array_equal(one.cleaned.shape, other.cleaned.shape)
+    return has_same_shape and skeleton_key(one) == skeleton_key(other)
+
+
+def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape:
+    """Paint the strokes on the target's shape, and on any skeleton that was imported with it."""
+    shape, skeleton = target.cleaned.shape, target.given_skeleton
+    for stroke in strokes:
+        shape = apply_brush(shape, stroke.points, stroke.radius, erases=stroke.erases)
+        if skeleton is not None and stroke.erases:
+            skeleton = apply_brush(skeleton, stroke.points, stroke.radius, erases=True)
+        elif skeleton is not None:
+            skeleton = with_centre_line(skeleton, stroke.points)
+    if not (shape.any() and (skeleton is None or skeleton.any())):
+        raise InputError("The brush erases all of a target. Undo the repairs, or erase less.")
+    return _with_pixels(target, shape, skeleton)
+
+
+def apply_fix_stroke(target: TargetShape, stroke: FixStroke) -> TargetShape:
+    """Raises `InputError` if the stroke would change nothing, or leave nothing."""
+    before, skeleton = target.cleaned.shape, target.given_skeleton
+    shape = _FIX_TOOLS[stroke.tool](before, stroke.points, stroke.radius)
+    if skeleton is not None:
+        skeleton = skeleton & (shape | ~before)
+        if stroke.tool == "bridge":
+            skeleton = fixes.with_bridge_line(skeleton, before, stroke.points)
+    if is_same_target(target, fixed := _with_pixels(target, shape, skeleton)):
+        raise InputError(_NOTHING_TO_FIX[stroke.tool])
+    if not (shape.any() and (skeleton is None or skeleton.any())):
+        raise InputError("That would leave nothing of the shape. Mark it as unusable instead.")
+    return fixed
+
+
+def apply_stored_fix(target: TargetShape, strokes: Sequence[FixStroke]) -> TargetShape:
+    """With other cleaning a stroke may have lost its point, and is then passed over."""
+    for stroke in strokes:
+        with suppress(InputError):
+            target = apply_fix_stroke(target, stroke)
+    return target
+
+
+def _with_pixels(target: TargetShape, shape: Mask, skeleton: Mask | None) -> TargetShape:
+    is_edited = target.is_skeleton_edited or bool(np.any(skeleton != target.given_skeleton))
+    cleaned = replace(target.cleaned, shape=shape)
+    return replace(target, cleaned=cleaned, given_skeleton=skeleton, is_skeleton_edited=is_edited)

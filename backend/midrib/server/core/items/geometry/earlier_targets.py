@@ -1,0 +1,62 @@
+"""Finds the stored targets that a shape already has, so that their axes are not computed again."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session, undefer
+
+from midrib.formats.files.pictures import decode_mask
+from midrib.formats.items.target_shape import TargetShape
+from midrib.server.core.items.geometry.apply_repairs import skeleton_key
+from midrib.server.core.items.targets import copy_target
+from midrib.server.site import Site
+from midrib.server.store.tables import Item, Target
+from midrib.skeleton.arrays import Mask
+
+
+class EarlierTargets:
+    def __init__(self, site: Site, db: Session, item: Item) -> None:
+        self._site = site
+        self._pixels = cache(lambda digest: _hash(decode_mask(site.storage.read(digest))))
+        # The current revision comes first, even if it has no target.
+        self.revisions = defaultdict[int, list[Target]](list)
+        self.revisions.update({item.revision: []} if item.revision else {})
+        query = select(Target).filter_by(item_id=item.id)
+        for target in db.scalars(query.order_by(Target.revision.desc(), Target.position)):
+            self.revisions[target.revision].append(target)
+
+    def revision_with(self, shapes: Sequence[TargetShape]) -> int | None:
+        if not self.revisions:
+            return None
+        wanted = [(skeleton_key(shape), _hash(shape.cleaned.shape)) for shape in shapes]
+        fitting = (
+            number
+            for number, targets in self.revisions.items()
+            if len(targets) == len(wanted) and all(map(self._has, targets, wanted))
+        )
+        return next(fitting, None)
+
+    def copy_for(self, shape: TargetShape, position: int) -> Target | None:
+        """A new row like the latest that has this shape, with the shape's label."""
+        if not self.revisions:
+            return None
+        wanted = skeleton_key(shape), _hash(shape.cleaned.shape)
+        for targets in self.revisions.values():
+            nearest_first = sorted(targets, key=lambda target: abs(target.position - position))
+            if found := next((t for t in nearest_first if self._has(t, wanted)), None):
+                with self._site.read() as db:
+                    copy = copy_target(db.get_one(Target, found.id, options=[undefer("*")]))
+                copy.own_label = shape.label
+                return copy
+        return None
+
+    def _has(self, target: Target, wanted: tuple[str, bytes]) -> bool:
+        return target.skeleton_key == wanted[0] and self._pixels(target.shape) == wanted[1]
+
+
+def _hash(shape: Mask) -> bytes:
+    return hashlib.sha256(np.packbits(shape)).digest()
