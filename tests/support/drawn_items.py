@@ -45,4 +45,6 @@ def item_named(manager, name):
 
 def voters(item):
     """For each target, who has a vote on it."""
-    return [sorted(vote["username"] for vote in target["votes"]) for target in item["targets"]]
+    return [
+        sorted(vote["voter"]["username"] for vote in target["votes"]) for target in item["targets"]
+    ]

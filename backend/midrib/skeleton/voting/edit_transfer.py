@@ -9,7 +9,7 @@ from midrib.skeleton.axis.tree import AxisTree, node_components
 from midrib.skeleton.choice import Choice, SegmentPair, sorted_pairs
 from midrib.skeleton.voting.traced_matching import AxisMatch
 
-_Id = TypeVar("_Id", int, SegmentPair)
+_Id = TypeVar("_Id", bound=int | SegmentPair)
 
 
 class EditTransfer:
@@ -74,9 +74,8 @@ class EditTransfer:
         left_alone = {root for old in {*before.roots} & {*vote.roots} for root in self._node(old)}
         parts = node_components(self._tree.axis)
         rooted = {parts[root] for root in roots}
-        roots |= {
-            r for r in {*suggestion.roots} - taken if r in left_alone or parts[r] not in rooted
-        }
+        suggested = {*suggestion.roots} - taken
+        roots |= {root for root in suggested if root in left_alone or parts[root] not in rooted}
         kept = {root for root in roots if root in tips or root >= self._tree.axis.tip_count}
         self.is_whole &= all(set_roots) and kept == roots
         return tuple(sorted(kept))

@@ -1,4 +1,4 @@
-"""Finds the nodes and segments of an earlier axis on a traced one, whose segments may share pixels."""
+"""Finds the nodes and segments of an earlier axis on a traced axis."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
@@ -88,7 +88,7 @@ def _match_keys(ones: Iterable[Hashable], others: Iterable[Hashable]) -> dict[in
 
 def _match_drawing(old: Axis, new: Axis) -> AxisMatch:
     """`old` was drawn into pixels from the tracing that `new` is."""
-    nodes = {}
+    nodes: dict[int, int] = {}
     for old_ids, new_ids in zip(_tips_and_forks(old), _tips_and_forks(new), strict=True):
         if not (len(old_ids) and len(new_ids)):
             continue

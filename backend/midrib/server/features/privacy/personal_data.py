@@ -81,12 +81,14 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
 def _fixes(database: Database, user_id: int) -> list[dict[str, Any]]:
     """The fixes that have changed a shape. They are kept among their items' repairs."""
     worked = select(Task.item_id).filter_by(user_id=user_id)
-    found = select(Item.name, Item.repairs).where(Item.id.in_(worked), Item.repairs.is_not(None))
+    has_repairs = Item.repairs.is_not(None) | Item.before_rereading.is_not(None)
+    found = select(Item.name, Item.repairs, Item.before_rereading)
+    found = found.where(Item.id.in_(worked), has_repairs)
     with database.read() as db:
         return [
             {"item": name, "strokes": repair["strokes"], "created_at": repair["at"]}
-            for name, repairs in db.execute(found.order_by(Item.id))
-            for repair in repairs or []
+            for name, repairs, before in db.execute(found.order_by(Item.id))
+            for repair in ((before and before["repairs"]) or []) + (repairs or [])
             if repair["kind"] == "fix" and repair["user_id"] == user_id
         ]
 

@@ -54,7 +54,7 @@ def skeleton_key(target: TargetShape) -> str:
     """Tells apart two targets of one item that have the same shape: see `Target.skeleton_key`."""
     if not target.is_skeleton_edited or target.given_skeleton is None:
         return ""
-    return hashlib.sha256(np.packbits(target.given_skeleton)).hexdigest()[:16]
+    return hashlib.sha256(np.packbits(target.given_skeleton).tobytes()).hexdigest()[:16]
 
 
 def is_same_target(one: TargetShape, other: TargetShape) -> bool:

@@ -59,4 +59,4 @@ class EarlierTargets:
 
 
 def _hash(shape: Mask) -> bytes:
-    return hashlib.sha256(np.packbits(shape)).digest()
+    return hashlib.sha256(np.packbits(shape).tobytes()).digest()
