@@ -12,17 +12,21 @@ export function tracedSize(
 ): Size {
   const isAttachment = new Set(attachments);
   let [length, weighted, weights] = [0, 0, 0];
-  for (const [segment] of steps) {
-    const line = isAttachment.has(segment) ? [] : lines[segment];
-    for (let at = 1; at < line.length; at++) {
-      const [from, to] = [line[at - 1], line[at]];
-      const link = Math.hypot(to[0] - from[0], (to[1] - from[1]) * aspect, to[2] - from[2]);
+  let from: StoredTracing["lines"][number][number] | undefined;
+  for (const [segment, side] of steps) {
+    const [first, ...others] = side ? lines[segment].toReversed() : lines[segment];
+    from ??= first;
+    for (const to of others) {
+      const link: number = isAttachment.has(segment)
+        ? 0
+        : Math.hypot(to[0] - from[0], (to[1] - from[1]) * aspect, to[2] - from[2]);
       length += link;
       for (const radius of [from[3], to[3]]) {
         if (radius === null) continue;
         weighted += 2 * radius * link;
         weights += link;
       }
+      from = to;
     }
   }
   return { length, width: weighted / weights };
