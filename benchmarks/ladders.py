@@ -34,7 +34,7 @@ def main(folders: list[Path], every: int = 1) -> None:
             shapes = read_folder(folder)[::every]
             seconds: dict[str, float] = defaultdict(float)
             for shape in shapes:
-                shaped = TargetShape("", clean_shape(shape, "keep"), None, ())
+                shaped = TargetShape("", clean_shape(shape, "keep"), None, None)
                 with timed(seconds, "target"):
                     make_target(site.storage, "shape", shaped)
                 with timed(seconds, "axis"):

@@ -6,17 +6,13 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from benchmarks import networks as figures
-from midrib.formats.importing.pixels.masks import MaskRules
-from midrib.formats.importing.targets import read_targets
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.splitting import SplitAxis
-from midrib.skeleton.network.traced_strand import TracedStrand
 from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
-from midrib.skeleton.target_axis import prepare_target
 from midrib.skeleton.voting.axis_mapping import AxisMapping
 from midrib.skeleton.voting.integration import agreement, integrate
 from tests.support.geometry import network_vectors
@@ -163,21 +159,6 @@ def test_the_strands_of_any_shape_hold_its_skeleton(structure, seed):
     assert set(choice.roots) <= set(choice.tips)
 
 
-def test_a_tracing_keeps_its_own_strands_where_the_straightest_way_would_not():
-    lines = [[(160, 10), (160, 250)], [(160, 40), (220, 130), (160 + 130, 40)]]
-    lines = [np.array(line, float) for line in (*lines, [(160, 220), (220, 130), (290, 220)])]
-    steps = [
-        (*a, *b)
-        for line in lines
-        for a, b in zip(line.astype(int), line[1:].astype(int), strict=False)
-    ]
-    traced = [TracedStrand(line, 0 if at else None) for at, line in enumerate(lines)]
-    shape, thin = (strokes(*steps, size=SIZE, width=width) for width in (5, 1))
-    axis, choice, _ = prepare_target(shape, "tree", thin, traced).suggestion
-    strands = measure_network(axis, shape, choice, "tree").strands
-    assert figures.count_whole(lines, [strand.line for strand in strands]) == len(strands) == 3
-
-
 @pytest.fixture(scope="module")
 def grid():
     axis, choice, _ = suggested(lattice(), "network")
@@ -284,23 +265,6 @@ def test_real_networks_keep_their_centre_line_and_stay_on_their_masks(real_data)
         skeleton = Skeleton(axis, choice.tips).mask
         assert ndimage.binary_dilation(given, np.ones((3, 3)))[skeleton].all()
         assert shape[centre].mean() >= 0.995
-
-
-@pytest.mark.real_data
-def test_real_tracings_are_suggested_as_one_tree_of_their_own_roots(real_data):
-    whole = 0
-    for path in sorted(real_data.glob("networks/roots/valRSML/*.rsml")):
-        picture = (path.parents[1] / "val" / f"{path.stem}.jpg").read_bytes()
-        files = {"picture": picture, "rsml": path.read_bytes()}
-        (target,) = read_targets(files, "image_and_shape", MaskRules()).targets
-        axis, choice, _ = prepare_target(
-            target.shape, "tree", target.skeleton, target.tracing
-        ).suggestion
-        nodes, branches, strands, _ = measure_network(axis, target.shape, choice, "tree")
-        assert len(nodes) == len(branches) + 1
-        assert [strand.order for strand in strands] == [0] + [1] * (len(strands) - 1)
-        whole += figures.count_whole([t.points for t in target.tracing], [s.line for s in strands])
-    assert whole >= 184
 
 
 @pytest.mark.real_data

@@ -97,5 +97,5 @@ def test_a_tracing_is_turned_with_its_photograph():
     files = photograph(6) | {"a.swc": b"1 3 5 8 0 2 -1\n2 3 30 8 0 2 1\n"}
     assert read(files).offers == OFFERS
     ((target,),) = read(files, **OFFERS[1]).targets.values()
-    assert target.tracing[0].points.tolist() == [[31, 5], [31, 30]]
+    assert target.tracing.points.tolist() == [[31, 5, 0], [31, 30, 0]]
     assert (target.shape.shape, target.skeleton[5:31, 31].all()) == ((60, 40), True)

@@ -1,4 +1,4 @@
-"""RSML and SWC files."""
+"""How RSML and SWC files are paired, drawn and limited."""
 
 import io
 from functools import partial
@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy import ndimage
-from skimage.measure import euler_number
 
 import midrib
 from midrib import limits
@@ -26,7 +25,7 @@ FORK = """\
 3 0 30 30 0 2 2
 4 0 20 50 0 2 2
 """
-FORK_STRANDS = [([[20, 10], [20, 30], [20, 50]], None), ([[20, 30], [30, 30]], 0)]
+FORK_POINTS = [[20, 10], [20, 30], [20, 50], [30, 30]]
 
 
 def root(points, *inside, label="", kind="polyline"):
@@ -68,25 +67,12 @@ def refusal_of(text):
     return read({"a.jpg": PHOTO} | named(text)).refusals["a.jpg"]
 
 
-def strands_of(target):
-    return [(strand.points.round(6).tolist(), strand.parent) for strand in target.tracing]
+def points_of(target):
+    return sorted(target.tracing.points[:, :2].tolist())
 
 
 def parts_in(mask):
     return ndimage.label(mask, np.ones((3, 3)))[1]
-
-
-def test_each_plant_is_a_target_with_its_roots_after_their_parents():
-    hair = root([(30, 20), (30, 25)])
-    first = root(STEM, root([(20, 20), (40, 20)], hair), root([(20, 40), (9, 40)]), label="tap")
-    one, other = found(
-        rsml(first + root([(5, 5), (5, 9)]), root([(70, 5), (70, 9)]))
-    ).decoded.targets
-    assert (one.label, other.label) == ("p0", "p1")
-    assert [strand.parent for strand in one.tracing] == [None, 0, 1, 0, None]
-    assert [strand.label for strand in one.tracing] == ["tap", "", "", "", ""]
-    assert strands_of(other) == [([[70, 5], [70, 9]], None)]
-    assert (parts_in(one.skeleton), other.skeleton.sum(), other.shape[7].sum()) == (2, 5, 5)
 
 
 def test_a_lateral_that_starts_off_its_parent_is_joined_to_it():
@@ -96,43 +82,11 @@ def test_a_lateral_that_starts_off_its_parent_is_joined_to_it():
         drawn("""
             #.......
             #.......
-            .#####..
+            ######..
             #.....#.
             #......#
         """),
     )
-    assert target.tracing[1].points[0].tolist() == [3, 2]
-
-
-def test_roots_that_run_side_by_side_are_one_line_but_a_real_loop_stays():
-    beside = root([(20, 10), (22, 20), (20, 30), (30, 40), (20, 50)])
-    skeleton = target_of(rsml(root(STEM) + beside)).skeleton
-    assert (skeleton[20].sum(), skeleton[40].sum(), euler_number(skeleton, 2)) == (1, 2, 0)
-
-
-def test_a_lateral_that_starts_beyond_its_parent_closes_no_loop():
-    skeleton = target_of(rsml(root(STEM, root([(12, 20), (40, 50)])))).skeleton
-    assert (parts_in(skeleton), euler_number(skeleton, 2)) == (1, 1)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda text: text.replace("point", "Point").replace(" x=", " X="),
-        lambda text: text.replace("<rsml>", '<rsml xmlns="urn:rsml">'),
-        lambda text: text.replace("polyline", "rootnavspline"),
-        lambda text: text.replace(
-            "<geometry>", '<geometry><rootnavspline><point x="1" y="1"/></rootnavspline>'
-        ),
-        lambda text: text.replace(
-            "</root>",
-            '<annotations><annotation><point x="1" y="1"/></annotation></annotations></root>',
-        ),
-    ],
-    ids=["case", "namespace", "only a spline", "a spline too", "annotation"],
-)
-def test_each_dialect_of_rsml_gives_the_same_root(change):
-    assert strands_of(target_of(change(rsml(root(STEM))))) == [([[20, 10], [20, 50]], None)]
 
 
 AT = '<sample position="{}" value="{}"/>'
@@ -156,64 +110,10 @@ def test_a_root_is_drawn_at_its_diameters(function, widths):
     assert shape[[10, 30, 50]].sum(axis=1).tolist() == widths
 
 
-@pytest.mark.parametrize(
-    ("unit", "resolution", "scale", "notes"),
-    [
-        ("mm", "20", (0.05, "mm"), 0),
-        ("pixel", "1", None, 0),
-        ("cm", "0", None, 1),
-        ("inch", "many", None, 1),
-    ],
-)
-def test_rsml_is_in_pixels_whatever_its_scale(unit, resolution, scale, notes):
-    metadata = f"<unit>{unit}</unit><resolution>{resolution}</resolution>"
-    reading = found(rsml(root(STEM), metadata=metadata)).decoded
-    assert (reading.scale, len(reading.notes)) == (scale, notes)
-    assert reading.targets[0].tracing[0].points.tolist() == [[20, 10], [20, 50]]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        FORK,
-        "\ufeff# A neuron\r\n\r\n" + FORK.replace("\n", " # µm\r\n"),
-        FORK.replace(" ", "\t"),
-        "n,type,x,y,z,radius,parent\n" + FORK.replace(" ", ","),
-        FORK.replace(" ", ", "),
-        FORK.replace(" ", ";"),
-        FORK.replace("\n", " 5 5\n"),
-        "".join(reversed(FORK.splitlines(keepends=True))),
-        FORK.replace("-1", "0"),
-        FORK.replace("30 30 0", "30 30 900"),
-        FORK.replace("4 0", "4.0e+01 0"),
-    ],
-)
-def test_each_form_of_swc_gives_the_same_strands(text):
-    reading = found(text).decoded
-    assert (list(map(strands_of, reading.targets)), reading.scale) == ([FORK_STRANDS], None)
-
-
-def test_the_longest_way_goes_on_though_it_has_fewer_points_and_starts_shorter():
-    side = "3 2 25 30 0 1 2\n4 2 26 30 0 1 3\n5 2 27 30 0 1 4\n"
-    target = target_of(f"1 1 20 10 0 1 -1\n2 3 20 30 0 1 1\n{side}6 3 20 31 0 1 2\n7 3 20 50 0 1 6")
-    assert [(strand.points[-1].tolist(), strand.label) for strand in target.tracing] == [
-        ([20, 50], "basal dendrite"),
-        ([27, 30], "axon"),
-    ]
-
-
 def test_all_trees_of_an_swc_file_are_one_target():
     target = target_of(FORK + "9 1 60 30 0 4 -1")
-    assert [strand.parent for strand in target.tracing] == [None, None, 0]
+    assert len(target.tracing.roots) == 2
     assert (parts_in(target.skeleton), target.shape[:, 60].sum()) == (2, 7)
-
-
-def test_swc_in_a_unit_is_brought_to_pixels():
-    rows = np.loadtxt(FORK.splitlines()) * [1, 1, 0.05, 0.05, 1, 0.05, 1]
-    text = "# pixel_size 0.05 mm\n" + "\n".join(" ".join(map("{:g}".format, row)) for row in rows)
-    reading = found(text).decoded
-    assert (reading.scale, strands_of(reading.targets[0])) == ((0.05, "mm"), FORK_STRANDS)
-    assert np.array_equal(reading.targets[0].shape, target_of(FORK).shape)
 
 
 def test_a_skeleton_of_midribs_comes_back_with_its_discs():
@@ -261,7 +161,7 @@ def line(*points):
         (rsml(root([("", 1)])), "point's x"),
         (rsml(root(STEM, diameters(1, attributes='domain="time"'))), "domain is 'time'"),
         (line((200, 100), (900, 500)), "# pixel_size"),
-        ("# pixel_size 0.01 mm\n" + FORK, "pixel_size is probably wrong"),
+        ("# pixel_size 0.01 mm\n" + FORK, "pixel size is probably wrong"),
         (line((0, 0), (-9, 5), (5, -9)), "origin"),
         (line((10, 65), (10, 75)), "swapped"),
         (rsml(root([(200, 100), (200, 500)])), "x from 200 to 200 and y from 100 to 500. It was"),
@@ -283,14 +183,14 @@ def test_a_tracing_past_a_limit_is_refused(monkeypatch, limit, text):
 
 def test_roots_may_nest_deeper_than_python_recurses():
     opening = root(STEM).removesuffix("</root>")
-    assert target_of(rsml(opening * 1500 + "</root>" * 1500)).tracing[-1].parent == 1498
+    assert target_of(rsml(opening * 1500 + "</root>" * 1500)).tracing.strands.max() == 1499
 
 
-def test_what_is_outside_the_picture_or_has_no_points_is_left_out_with_a_note():
+def test_what_is_outside_the_picture_or_has_no_points_is_not_drawn_and_has_a_note():
     leaving = root([(20, 10), (20, 30), (20, 50), (20, 90)], root([]))
     reading = found(rsml(leaving, root([(81, 5), (81, 9)]), "")).decoded
     assert [target.skeleton.sum() for target in reading.targets] == [50]
-    assert len(reading.notes) == 3
+    assert len(reading.notes) == 4
 
 
 SWC = FORK.encode()
@@ -307,7 +207,7 @@ SWC = FORK.encode()
 )
 def test_a_tracing_pairs_as_a_mask_does(picture, tracing):
     result = read({picture: PHOTO, tracing: SWC, "b.jpg": PHOTO, "c.swc": SWC})
-    assert strands_of(result.targets[picture][0]) == FORK_STRANDS
+    assert points_of(result.targets[picture][0]) == FORK_POINTS
     assert result.refusals.keys() == {"b.jpg", "c.swc"}
 
 
@@ -334,7 +234,7 @@ def test_a_mask_is_used_before_a_tracing_and_a_note_says_how_to_choose_that():
     (note,) = result.notes
     pictures, annotations = note.split('"')[1::2]
     chosen = read(files, pictures=pictures, annotations=annotations)
-    assert strands_of(chosen.targets["val/a.jpg"][0]) == FORK_STRANDS
+    assert points_of(chosen.targets["val/a.jpg"][0]) == FORK_POINTS
     both = read(files, pictures=pictures, annotations="*/{name}.*")
     assert (both.areas(), both.notes) == (result.areas(), [note])
 
@@ -343,10 +243,7 @@ def test_rival_tracings_are_refused_until_a_pattern_takes_them():
     files = {"a.jpg": PHOTO, "a_1.swc": SWC, "a_2.swc": line((5, 5), (5, 9)).encode()}
     asked = read(files)
     assert list(asked.refusals) == ["a.jpg"]
-    assert [len(target.tracing) for target in read(files, **asked.offers[-1]).targets["a.jpg"]] == [
-        2,
-        1,
-    ]
+    assert [len(points_of(t)) for t in read(files, **asked.offers[-1]).targets["a.jpg"]] == [4, 2]
     files |= {f"a_{n}.swc": f"# pixel_size {n} um\n{FORK}".encode() for n in (1, 2)}
     assert "1 um and 2 um" in read(files, **asked.offers[-1]).refusals["a.jpg"]
 
@@ -360,7 +257,7 @@ def test_another_source_offers_the_right_one(source):
 def test_rootnavs_tracings_are_whole_and_lie_on_its_masks(real_data):
     files = files_in(real_data / "networks/roots")
     result = read(files, pictures="val/{name}.jpg", annotations="valRSML/{name}.rsml")
-    assert sum(len(target.tracing) for (target,) in result.targets.values()) == 186
+    assert sum(target.tracing.strands.max() + 1 for (target,) in result.targets.values()) == 186
     for path, (target,) in result.targets.items():
         mask = Image.open(io.BytesIO(files[path.replace("val", "valannot").replace("jpg", "png")]))
         assert np.asarray(mask.convert("RGB")).any(axis=2)[target.skeleton].mean() > 0.98

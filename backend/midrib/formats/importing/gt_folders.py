@@ -52,10 +52,16 @@ def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
 
 
 def import_notes(targets: Sequence[RawTarget], structure: Structure) -> list[str]:
-    """Return notes on what an item from a GT folder loses in this import."""
+    """Return notes on what an item from a GT folder or a tracing loses in this import."""
     choices = [target.network.choice for target in targets if target.network]
+    tracings = [target.tracing for target in targets if target.tracing]
     notes = []
-    if structure == "shape" and choices:
+    if structure == "shape" and tracings:
+        notes.append(
+            "Its tracing's roots, strands and labels are left out: "
+            "they need the structure network or tree."
+        )
+    elif structure == "shape" and choices:
         notes.append(
             "Its cuts, crossings, roots and strand labels are left out: "
             "they need the structure network or tree."

@@ -16,7 +16,7 @@ from midrib.formats.gt.scale import Scale
 from midrib.formats.stored.extras import CATEGORIES, EXTRAS, CocoIds, Extras
 from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
 from midrib.skeleton.arrays import Mask
-from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.traced.traced_graph import TracedGraph
 
 # The files that one item is made from, by role. There is always a `picture`. With it come
 # `outlines`; or a `skeleton`; or `mask`, `mask 2` and so on, perhaps with VOC's `classes`; or
@@ -91,7 +91,7 @@ class RawTarget:
     label: str
     shape: Mask
     skeleton: Mask | None = None
-    tracing: tuple[TracedStrand, ...] = ()
+    tracing: TracedGraph | None = None  # its shape and skeleton are drawn from this
     network: NetworkRecord | None = None  # from a GT folder of networks or trees
     coco: CocoIds | None = None
 

@@ -20,7 +20,6 @@ from midrib.formats.importing.annotations.orientation import (
     turned_mask,
     turned_upright,
 )
-from midrib.formats.importing.annotations.traced_targets import traced_targets
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.mask_values import PictureValues, commonest
 from midrib.formats.importing.pixels.masks import MaskRules, PicturePurpose, Region, regions_in
@@ -32,6 +31,8 @@ from midrib.formats.importing.samples import (
     masks_in,
     tracing_roles,
 )
+from midrib.formats.importing.tracings.read_tracings import read_tracings
+from midrib.formats.importing.tracings.traced_targets import traced_targets
 from midrib.formats.importing.unpacking import annotation_error
 from midrib.formats.stored.extras import EXTRAS, Extras, IgnoredObject, read_extras
 from midrib.limits import check_target_count
@@ -153,8 +154,8 @@ def _decode_targets(
         return decode_outlines(files["outlines"])
     if tracing_roles(files):
         size = annotated_size(files, decoded.picture.size)
-        traced, decoded.scale = traced_targets(files, size, decoded.notes)
-        return traced
+        traced, decoded.scale = read_tracings(files, size, decoded.notes)
+        return traced_targets(traced, size, decoded.notes)
     if "skeleton" in files:
         (shape,) = regions(decoded.picture, "shape", replace(rules, masks="binary"))
         (line,) = regions(open_picture(files["skeleton"]), "line", MaskRules())

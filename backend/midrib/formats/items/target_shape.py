@@ -1,6 +1,5 @@
 """The first steps for a target: its shape is cleaned, and then its axis is computed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,9 +10,14 @@ from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.importing.samples import RawTarget
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.from_skeleton import depths_in
-from midrib.skeleton.network.traced_strand import TracedStrand
 from midrib.skeleton.shapes.cleaning import CleanedShape, clean_shape
-from midrib.skeleton.target_axis import PreparedTarget, prepare_decided_target, prepare_target
+from midrib.skeleton.target_axis import (
+    PreparedTarget,
+    prepare_decided_target,
+    prepare_target,
+    prepare_traced_target,
+)
+from midrib.skeleton.traced.traced_graph import TracedGraph
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class TargetShape:
     label: str
     cleaned: CleanedShape
     given_skeleton: Mask | None
-    tracing: Sequence[TracedStrand]
+    tracing: TracedGraph | None
     # A network from a GT folder. Until a brush changes it, `given_skeleton` is its whole axis.
     network: NetworkRecord | None = None
     is_skeleton_edited: bool = False  # by a mend or a fix
@@ -34,14 +38,18 @@ class TargetShape:
     ) -> Self:
         network = None if structure == "shape" else raw.network
         skeleton = network.mask(raw.shape) if network else raw.skeleton
+        if raw.tracing or (network and network.tracing):
+            holes = "keep"  # its shape is drawn from lines, so no hole or part of it is noise
         cleaned = clean_shape(raw.shape, holes, by_width=by_width)
         return cls(raw.label, cleaned, skeleton, raw.tracing, network)
 
     def prepare(self, structure: Structure) -> PreparedTarget:
         """Compute its axis, its ladders and the suggested choice on that axis."""
         shape, skeleton = self.cleaned.shape, self.given_skeleton
+        if self.tracing:
+            return prepare_traced_target(shape, structure, self.tracing)
         if self.network is None or skeleton is None:
-            return prepare_target(shape, structure, skeleton, self.tracing)
+            return prepare_target(shape, structure, skeleton)
         mended = None if np.array_equal(skeleton, self.network.mask(shape)) else skeleton
         axis = self.network.axis(depths_in(shape))
         return prepare_decided_target(shape, structure, axis, self.network.choice, mended)

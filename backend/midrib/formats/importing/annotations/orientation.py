@@ -120,10 +120,9 @@ def turned_upright(
         # Beside a skeleton, the shape is the picture itself, which is upright already.
         shape = target.shape if "skeleton" in files else turned_mask(target.shape, orientation)
         skeleton = None if target.skeleton is None else turned_mask(target.skeleton, orientation)
-        tracing = tuple(
-            strand._replace(points=_turned_points(strand.points, shape.shape, orientation))
-            for strand in target.tracing
-        )
+        if tracing := target.tracing:
+            flat = _turned_points(tracing.points[:, :2], shape.shape, orientation)
+            tracing = replace(tracing, points=np.column_stack([flat, tracing.points[:, 2]]))
         return replace(target, shape=shape, skeleton=skeleton, tracing=tracing)
 
     return [turned(target) for target in targets]

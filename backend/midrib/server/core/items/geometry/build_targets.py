@@ -94,11 +94,12 @@ def make_target(storage: Storage, structure: Structure, target: TargetShape) -> 
             markup=choice.markup,
             doubts=doubts,
         )
+    encoded = PackedAxis.of(stored) if network or stored.tracing else stored
     return Target(
         own_label=target.label,
         shape=storage.put(encode_mask(shape)),
-        axis=storage.put((PackedAxis.of(stored) if network else stored).model_dump_json().encode()),
         skeleton_key=skeleton_key(target),
+        axis=storage.put(encoded.model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.min_tips} for c in tree.components],
         network=network,
         suggestion=list(choice.tips) if network or target.tracing or target.network else None,

@@ -1,0 +1,48 @@
+"""How long a large traced neuron takes, from its SWC file to its table of branches."""
+
+import io
+import time
+
+import numpy as np
+import typer
+from PIL import Image
+
+from midrib.formats.gt.folder import FolderContents
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.items.automatic import SkeletonizeSettings, skeletonize_sample
+
+_SIDE = 2048
+_POINTS_A_STRAND = 40
+
+
+def neuron(points: int) -> bytes:
+    """Dendrites that wander in three dimensions, each from some earlier point, a pixel a step."""
+    rng = np.random.default_rng(0)
+    places, parents = np.array([[_SIDE / 2, _SIDE / 2, 0]] * points), np.arange(points) - 1
+    for first in range(1, points, _POINTS_A_STRAND):
+        count = min(_POINTS_A_STRAND, points - first)
+        parents[first] = rng.integers(first * 3 // 4, first)
+        ways = rng.normal(size=3) + rng.normal(0, 0.1, (count, 3)).cumsum(axis=0)
+        steps = ways / np.linalg.norm(ways, axis=1, keepdims=True)
+        places[first : first + count] = places[parents[first]] + steps.cumsum(axis=0)
+    rows = (
+        f"{at + 1} {3 if at else 1} {x:.3f} {y:.3f} {z:.3f} {1 if at else 10} {parent + bool(at)}\n"
+        for at, ((x, y, z), parent) in enumerate(zip(places.tolist(), parents, strict=True))
+    )
+    return "".join(rows).encode()
+
+
+def main(points: int = 100_000) -> None:
+    Image.new("L", (_SIDE, _SIDE)).save(picture := io.BytesIO(), "PNG")
+    options, contents = ImportOptions(source="image_and_shape"), FolderContents(parts=("branches",))
+    settings = SkeletonizeSettings("autoske", None, None, options, contents, structure="tree")
+    for count in (100, points):  # the first run loads the kernels
+        files = {"picture": picture.getvalue(), "swc": neuron(count)}
+        start = time.process_time()
+        item = skeletonize_sample(files, settings).item
+    seconds = time.process_time() - start
+    print(f"{points:,} points, {len(item.branches):,} branches: {seconds:.1f} s of CPU time")
+
+
+if __name__ == "__main__":
+    typer.run(main)
