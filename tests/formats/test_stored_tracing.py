@@ -1,17 +1,22 @@
+import io
 import json
 from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.io import loadmat
 
 from midrib.errors import InputError
-from midrib.formats.gt.graph import decode_graph
+from midrib.formats.gt.graph import TargetTruth, decode_graph
+from midrib.formats.gt.parts.mat import encode_mat
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.axis.from_skeleton import depths_in
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.measure_network import measure_network
+from midrib.skeleton.pruned_skeleton import Skeleton
 from tests.support.geometry import traced_vector
+from tests.support.geometry.tracings import Line, prepared, tracing_of
 
 RELEASED = Path(__file__).parents[1] / "released/formats"
 GRAPH = (RELEASED / "graph-traced-1.json").read_bytes()
@@ -50,3 +55,12 @@ def test_the_sizes_that_the_editor_is_held_to_are_those_of_the_export():
     vector = json.loads(traced_vector.PATH.read_text())
     axis = from_stored(read_axis(json.dumps(vector["axis"]).encode()))
     assert traced_vector.sizes_of(axis, Choice.read(vector["choices"][0])) == vector["sizes"]
+
+
+def test_two_ends_in_one_pixel_are_both_in_a_mat_file():
+    tracing = tracing_of(Line([(20, 10), (20, 30), (20, 50)]), Line([(30, 40), (20, 50)], 1))
+    framed, _, (axis, choice, _) = prepared(tracing)
+    truth = TargetTruth.of("", framed.shape, Skeleton(axis, choice.tips))
+    ends, paths = loadmat(io.BytesIO(encode_mat(truth)))["mysaving_mat"][0, 1][0]
+    assert ends.tolist() == [[11, 21], [51, 21], [51, 21]]
+    assert [len(path) for path in paths[:, 2]] == [41, 41, 41, 1, 41, 1]

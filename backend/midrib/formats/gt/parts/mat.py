@@ -73,12 +73,12 @@ def _all_paths(skeleton: Mask, endpoints: Floats) -> NDArray[np.object_]:
     graph = csr_array((lengths, (first, found[first, direction])), shape=(len(pixels),) * 2)
 
     row = 0
-    for start in nodes:
+    for at, start in enumerate(nodes):
         predecessors = dijkstra(graph, directed=False, indices=start, return_predecessors=True)[
             1
         ].tolist()
-        for end in (node for node in nodes if node != start):
-            path = [end] if predecessors[end] >= 0 else []
+        for end in nodes[:at] + nodes[at + 1 :]:  # two ends of a tracing may share a pixel
+            path = [end] if predecessors[end] >= 0 or end == start else []
             while path and path[-1] != start:
                 path.append(predecessors[path[-1]])
             cell[row] = _row_cell(positions[[start]], positions[[end]], positions[path[::-1]])
