@@ -1,6 +1,6 @@
 """Finds where four arms of a network meet, and judges whether two strands cross or touch there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import sqrt
 from typing import NamedTuple
 
@@ -22,15 +22,22 @@ class CrossingCandidate(NamedTuple):
 
 def crossing_candidates(graph: Graph) -> list[CrossingCandidate]:
     """Returns the candidates, cheapest first. No junction is in two of them."""
-    found = []
+    return cheapest_at_each_junction(ways_to_pair_arms(graph))
+
+
+def ways_to_pair_arms(graph: Graph) -> Iterator[CrossingCandidate]:
+    """Yields each pairing of four arms, with the continuation cost of its worse pair."""
     for node, (first, *others) in graph.outgoing.items():
         if len(others) == 3:
             for other in others:
                 rest = [half_edge for half_edge in others if half_edge is not other]
-                found.append(_candidate((node, node), [(first, other), (rest[0], rest[1])]))
+                yield _candidate((node, node), [(first, other), (rest[0], rest[1])])
     for run in graph.branches:
         if run.start != run.end and len(run.successors) == len(run.reverse.successors) == 2:
-            found += _candidates_along(run)
+            yield from _candidates_along(run)
+
+
+def cheapest_at_each_junction(found: Iterable[CrossingCandidate]) -> list[CrossingCandidate]:
     candidates, used = [], set[int]()
     for candidate in sorted(found, key=lambda candidate: candidate.cost):
         if candidate.cost < 2 * MAX_CROSSING_COST and used.isdisjoint(candidate.nodes):

@@ -12,9 +12,9 @@ from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.crossing_candidates import (
     MAX_CROSSING_COST,
-    crossing_candidates,
     is_on_a_loop,
 )
+from midrib.skeleton.network.crossing_fit import fitted_candidates
 from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.crossings_from_strands import crossings_of
 from midrib.skeleton.network.graph import Graph
@@ -80,7 +80,7 @@ def _unused_loop_segments(graph: Graph, used: set[int]) -> tuple[int, ...]:
 
 def _as_network(graph: Graph) -> Suggestion:
     cut, crossings, certainties = set[int](), [], {}
-    for cost, nodes, pairs, neck in crossing_candidates(graph):
+    for cost, nodes, pairs, neck in fitted_candidates(graph):
         if neck and not is_on_a_loop(neck, cut):
             continue
         certainties[nodes[0]] = abs(cost / MAX_CROSSING_COST - 1)
