@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -54,7 +55,8 @@ def _direction(angle: float) -> Floats:
 def _bowed(start: Floats, end: Floats, bow: float) -> Floats:
     """A curve whose middle lies beside the straight line, by the share `bow` of its length."""
     x, y = end - start
-    return start + _ALONG * (end - start) + 4 * bow * _ALONG * (1 - _ALONG) * np.array([-y, x])
+    aside: Floats = 4 * bow * _ALONG * (1 - _ALONG) * np.array([-y, x])
+    return start + _ALONG * (end - start) + aside
 
 
 Walls = list[tuple[Floats, Floats]]
@@ -97,7 +99,7 @@ def _bricks(rng: Generator) -> Walls:
     walls = [((x, row), (x, row + 1)) for row in range(rows) for x in joints[row]]
     for row in range(rows + 1):
         xs = sorted(x for beside in joints[max(row - 1, 0) : row + 1] for x in beside)
-        walls += [((a, row), (b, row)) for a, b in zip(xs, xs[1:], strict=False)]
+        walls += [((a, row), (b, row)) for a, b in pairwise(xs)]
     return [(np.array(start, float), np.array(end, float)) for start, end in walls]
 
 

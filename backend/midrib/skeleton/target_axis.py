@@ -32,6 +32,8 @@ def prepare_target(
     structure: Structure,
     given: Mask | None = None,
     traced: Sequence[TracedStrand] = (),
+    *,
+    strands_cross: bool = True,
 ) -> PreparedTarget:
     """`given` is an imported skeleton, and `traced` holds its strands if they are known."""
     if given is None:
@@ -39,14 +41,18 @@ def prepare_target(
         # The other methods choose a body's few limbs, which a network does not have.
         ladders: dict[Method, Ladder]
         ladders = all_ladders(analysis) if structure == "shape" else {"autoske": analysis.autoske}
-        suggestion = suggest(analysis.axis, shape, best_tips(analysis), structure)
+        suggestion = suggest(
+            analysis.axis, shape, best_tips(analysis), structure, strands_cross=strands_cross
+        )
         return PreparedTarget(analysis.framed, ladders, suggestion)
     # The other methods also need tips on the boundary, which an imported skeleton may lack.
     axis = axis_of_skeleton(shape, given)
     if traced:
         suggestion = suggest_from_tracing(axis, traced, structure)
     else:
-        suggestion = suggest(axis, shape, tuple(range(axis.tip_count)), structure)
+        suggestion = suggest(
+            axis, shape, tuple(range(axis.tip_count)), structure, strands_cross=strands_cross
+        )
         # Suggest no cuts, since its author has already made the cuts that they wanted.
         suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
     return PreparedTarget(frame_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)

@@ -3199,6 +3199,11 @@ export interface components {
             /** Labels */
             labels?: string[] | null;
             /**
+             * Strands Cross
+             * @description Items that nobody has worked on get a new suggestion.
+             */
+            strands_cross?: boolean | null;
+            /**
              * Pixel Size
              * @description Null goes back to pixels.
              */
@@ -3481,6 +3486,11 @@ export interface components {
             /** Labels */
             labels?: string[] | null;
             /**
+             * Strands Cross
+             * @description Items that nobody has worked on get a new suggestion.
+             */
+            strands_cross?: boolean | null;
+            /**
              * Pixel Size
              * @description Null goes back to pixels.
              */
@@ -3588,6 +3598,12 @@ export interface components {
              * @description The labels that people can give to strands, such as `artery`.
              */
             labels: string[];
+            /**
+             * Strands Cross
+             * @description If false, as for cracks, no crossing is suggested or offered in the editor.
+             * @default true
+             */
+            strands_cross: boolean;
             /** Pixel Size */
             pixel_size: number | null;
             /** Pixel Height */
@@ -5259,7 +5275,10 @@ export interface components {
         };
         /** MendOutlook */
         MendOutlook: {
-            /** Changes Shape */
+            /**
+             * Changes Shape
+             * @description Whether the shape or an imported skeleton changes.
+             */
             changes_shape: boolean;
             /**
              * Skeleton
@@ -5383,6 +5402,12 @@ export interface components {
              * @description The labels that people can give to strands, such as `artery`.
              */
             labels?: string[];
+            /**
+             * Strands Cross
+             * @description If false, as for cracks, no crossing is suggested or offered in the editor.
+             * @default true
+             */
+            strands_cross?: boolean;
             /** Pixel Size */
             pixel_size?: number | null;
             /** Pixel Height */
@@ -7785,6 +7810,8 @@ export interface components {
             structure: "shape" | "network" | "tree";
             /** Labels */
             labels: string[];
+            /** Strands Cross */
+            strands_cross: boolean;
             /** Pixel Size */
             pixel_size: number;
             /** Unit */

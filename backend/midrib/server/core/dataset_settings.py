@@ -43,6 +43,10 @@ class NewDataset(Schema):
         default="shape", description="A network has cuts and crossings, and a tree roots as well."
     )
     labels: StrandLabels = Field(default_factory=list)
+    strands_cross: bool = Field(
+        default=True,
+        description="If false, as for cracks, no crossing is suggested or offered in the editor.",
+    )
     pixel_size: PixelSize | None = None
     pixel_height: PixelHeight | None = None
     unit: Unit = "px"

@@ -95,13 +95,13 @@ def _arm(half_edge: HalfEdge) -> _Arm:
     length, points = len(points) - 1, points[: int(5 * disc) + 16]
     line = axis.points[points].astype(np.float64)
     # The axis bends inside the disc of a junction, and before the next one.
-    first = min(np.count_nonzero(np.hypot(*(line - line[0]).T) < disc), len(line) // 2)
+    first = min(int((np.hypot(*(line - line[0]).T) < disc).sum()), len(line) // 2)
     last = first + int(3 * disc) + 12
     if run[-1].successors:
         last = min(last, max(length - int(disc / 2), first + 3))
     clear = _up_to_kink(line[first : last + 1])
     slope = (np.arange(len(clear)) - (len(clear) - 1) / 2) @ clear
-    radius = float(np.sqrt(np.median(axis.depths[points[first : first + len(clear)]])))
+    radius = float(np.median(np.sqrt(axis.depths[points[first : first + len(clear)]])))
     return _Arm(clear.mean(axis=0), slope / (hypot(*slope) or 1), len(clear), radius, length)
 
 

@@ -23,6 +23,7 @@ from midrib.skeleton.network.strand_matching import match_strands
 from midrib.skeleton.network.strands import roots_of
 from midrib.skeleton.network.traced_strand import TracedStrand
 from midrib.skeleton.network.tree_growth import TreeGrowth
+from midrib.skeleton.network.uncrossed_tree import uncrossed_tree
 
 _ROOT_CERTAINTY = 0.8
 
@@ -33,12 +34,17 @@ class Suggestion(NamedTuple):
     doubts: list[int]  # the nodes at which it had to choose, the least sure first
 
 
-def suggest(axis: Axis, shape: Mask, tips: Tips, structure: Structure) -> Suggestion:
+def suggest(
+    axis: Axis, shape: Mask, tips: Tips, structure: Structure, *, strands_cross: bool = True
+) -> Suggestion:
     """Suggests markup from the directions and widths of the strands."""
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
     graph = Graph(CrossingRouter(axis), Choice(tips))
-    return _as_tree(graph, shape) if structure == "tree" else _as_network(graph)
+    if structure == "network":
+        return _as_network(graph, strands_cross)
+    tree = _as_tree(graph, shape)
+    return tree if strands_cross else tree._replace(choice=uncrossed_tree(tree.axis, tree.choice))
 
 
 def suggest_from_tracing(
@@ -78,10 +84,10 @@ def _unused_loop_segments(graph: Graph, used: set[int]) -> tuple[int, ...]:
     return tuple(sorted(segments.intersection(AxisTree(graph.axis).loop_segments)))
 
 
-def _as_network(graph: Graph) -> Suggestion:
+def _as_network(graph: Graph, strands_cross: bool) -> Suggestion:
     cut, crossings, certainties = set[int](), [], {}
     for cost, nodes, pairs, neck in fitted_candidates(graph):
-        if neck and not is_on_a_loop(neck, cut):
+        if not (is_on_a_loop(neck, cut) if neck else strands_cross):
             continue
         certainties[nodes[0]] = abs(cost / MAX_CROSSING_COST - 1)
         if cost < MAX_CROSSING_COST and neck:

@@ -18,7 +18,7 @@ import {
   WORKSPACE,
   type Workspace,
 } from "./settings/pruningFields";
-import { LABELS, labelsOf, PIXEL_SIZE, scaleOf, UNIT } from "./settings/scale";
+import { LABELS, labelsOf, PIXEL_SIZE, STRANDS_CROSS, scaleOf, UNIT } from "./settings/scale";
 
 const PURPOSES = {
   prune: "Prune skeletons, to make ground truth (GT)",
@@ -55,6 +55,7 @@ export function NewDatasetPage() {
   const [isStudy, setIsStudy] = useState(false);
   const [chosen, setStructure] = useState<Structure>("shape");
   const structure = isStudy ? "shape" : chosen;
+  const [strandsCross, setStrandsCross] = useState(true);
   const [votes, setVotes] = useState("3");
   const [stopsEarly, setStopsEarly] = useState(true);
   const canStopEarly = !isStudy && Number(votes) >= FEWEST_VOTES_TO_STOP_EARLY;
@@ -69,6 +70,7 @@ export function NewDatasetPage() {
       source,
       structure,
       labels: labelsOf(fields.labels),
+      strands_cross: strandsCross,
       ...scaleOf(fields),
       guidelines: fields.guidelines,
       is_study: isStudy,
@@ -132,6 +134,11 @@ export function NewDatasetPage() {
                 <Field name="unit" {...UNIT} defaultValue="mm" />
               </div>
               <Field name="labels" {...LABELS} />
+              <Checkbox
+                {...STRANDS_CROSS}
+                checked={strandsCross}
+                onChange={(event) => setStrandsCross(event.target.checked)}
+              />
             </>
           )}
           {isStudy ? (

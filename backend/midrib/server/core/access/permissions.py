@@ -47,6 +47,7 @@ class Membership(NamedTuple):
     source: Source
     structure: Structure
     labels: list[str]
+    strands_cross: bool
     pixel_size: float | None
     pixel_height: float | None
     unit: str
@@ -124,6 +125,7 @@ _DATASET_FIELDS = (
     "source",
     "structure",
     "labels",
+    "strands_cross",
     "pixel_size",
     "pixel_height",
     "unit",

@@ -17,7 +17,16 @@ from midrib.server.core.items.targets import TargetRow
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import Keyword, NullableJson, execute_core
 from midrib.server.store.prepared import Prepared, is_among
-from midrib.server.store.tables import Dataset, Decision, Guidance, Item, Job, SuggestedBy, Target
+from midrib.server.store.tables import (
+    Dataset,
+    Decision,
+    Guidance,
+    Item,
+    Job,
+    SuggestedBy,
+    Target,
+    Task,
+)
 from midrib.skeleton.choice import Choice
 
 DECISIONS_NEEDED = 30
@@ -29,6 +38,11 @@ _GOLDEN_RATIO = (1 + 5**0.5) / 2
 # If it fails, the dataset keeps the suggestions that it has.
 FIT = JobKind(
     "fit", Subject, handler="midrib.server.features.standards.fit_job:fit_standard", about=Dataset
+)
+
+# The suggestion of such an item may change, because no draft, answer or review starts from it.
+IS_UNWORKED = ~Item.is_reviewed & ~exists().where(
+    Task.item_id == Item.id, Task.draft.is_not(None) | Task.submission_id.is_not(None)
 )
 
 _SUGGESTION_INPUTS = Prepared(

@@ -26,7 +26,7 @@ from midrib.server.core.items.suggestions import discard_fit
 from midrib.server.core.items.voting.decision_rules import DecisionInputs
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks import qualifying
-from midrib.server.features.datasets.jobs import LIMBS, PURGE
+from midrib.server.features.datasets.jobs import LIMBS, PURGE, RESUGGEST
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
     DatasetChange,
@@ -104,6 +104,8 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
             record_outcome_of(db, db.get_one(Member, membership.member_id))
     if changed.get("workspace") in ("grid", "choice") and dataset.structure == "shape":
         LIMBS.add(db, subjects([dataset.id]))
+    if "strands_cross" in changed and dataset.structure != "shape":
+        RESUGGEST.add(db, subjects([dataset.id]))
     if "votes_needed" in changed:
         refresh_open_teams(db, dataset.id)
     if changed.keys() & {field.name for field in fields(DecisionInputs)}:

@@ -1,4 +1,4 @@
-"""The jobs that delete a dataset for good, and that prepare an old one for attention checks."""
+"""The jobs that delete a dataset for good, and that bring its items in line with a setting."""
 
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject
 from midrib.server.store.tables import Dataset
@@ -20,5 +20,15 @@ LIMBS = JobKind(
     handler="midrib.server.features.datasets.limbs_job:find_limbs",
     about=Dataset,
     rank=Rank.BACKLOG,
+    time_limit=LONGEST,
+)
+
+# If it fails, some items keep the suggestion that they have.
+RESUGGEST = JobKind(
+    "resuggest",
+    Subject,
+    handler="midrib.server.features.datasets.resuggest_job:prepare_unworked_items",
+    about=Dataset,
+    rank=Rank.URGENT,
     time_limit=LONGEST,
 )

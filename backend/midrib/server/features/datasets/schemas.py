@@ -21,6 +21,9 @@ class ChangeableSettings(Schema):
     name: Name | None = None
     votes_needed: VoteCount | None = None
     labels: StrandLabels | None = None
+    strands_cross: bool | None = Field(
+        default=None, description="Items that nobody has worked on get a new suggestion."
+    )
     pixel_size: PixelSize | None = Field(default=None, description="Null goes back to pixels.")
     pixel_height: PixelHeight | None = Field(default=None, description="Null if pixels are square.")
     unit: Unit | None = None

@@ -106,6 +106,7 @@ class NextQuery(BaseModel):
 class TaskView(KindViewFields, TaskSummary):
     structure: Structure
     labels: list[str]
+    strands_cross: bool
     pixel_size: float
     unit: str
     aspect: float = Field(description="A pixel's height over its width, which is `pixel_size`.")

@@ -43,6 +43,7 @@ def prepare_view(
     fields = summary_of(membership, task) | {
         "structure": membership.structure,
         "labels": membership.labels,
+        "strands_cross": membership.strands_cross,
         **scale_of(task, membership).scale._asdict(),
         "leased_until": task.leased_until,
         "version": task.version,

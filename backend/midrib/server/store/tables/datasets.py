@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure, Workspace
@@ -20,6 +20,7 @@ class Dataset(BaseTable):
     source: Mapped[Source] = mapped_column(Keyword)
     structure: Mapped[Structure] = mapped_column(Keyword, server_default="shape")
     labels: Mapped[list[str]] = mapped_column(NullableJson, server_default="[]")  # for strands
+    strands_cross: Mapped[bool] = mapped_column(server_default=true())
     pixel_size: Mapped[float | None]
     pixel_height: Mapped[float | None]
     unit: Mapped[str] = mapped_column(server_default="px")

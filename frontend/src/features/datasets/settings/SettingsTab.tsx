@@ -14,7 +14,7 @@ import { OUTLINING_FIELDS } from "./OutliningFields";
 import { EXTRA_TIPS, STOP_EARLY, WORKSPACE } from "./pruningFields";
 import { SettingConflict } from "./SettingConflict";
 import { SuggestionSettings } from "./SuggestionSettings";
-import { LABELS, PIXEL_HEIGHT, PIXEL_SIZE, UNIT } from "./scale";
+import { LABELS, PIXEL_HEIGHT, PIXEL_SIZE, STRANDS_CROSS, UNIT } from "./scale";
 import { isShare, type SettingName, textOf } from "./unsavedSettings";
 import { type SettingsForm, useSettingsForm } from "./useSettingsForm";
 
@@ -66,6 +66,10 @@ const CHOICES = {
 };
 
 const CHECKS = {
+  strands_cross: {
+    ...STRANDS_CROSS,
+    help: `${STRANDS_CROSS.help} Items that someone has worked on keep their crossings.`,
+  },
   stop_early: STOP_EARLY,
   allows_fixes: {
     label: "Let volunteers fix shapes",
@@ -161,6 +165,7 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
           {!dataset.is_study && (
             <>
               {!isShape && text("labels")}
+              {!isShape && check("strands_cross")}
               <div className="pair">
                 <div>{text("pixel_size")}</div>
                 <div>{text("unit")}</div>

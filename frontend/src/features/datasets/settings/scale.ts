@@ -50,3 +50,8 @@ export function labelsOf(text = ""): string[] {
     .map((label) => label.trim())
     .filter(Boolean);
 }
+
+export const STRANDS_CROSS = {
+  label: "Strands can cross each other",
+  help: "Vessels and roots can. Turn this off for cracks or cell walls, which join wherever they meet. Midrib then suggests and offers no crossings.",
+};
