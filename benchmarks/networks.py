@@ -27,6 +27,7 @@ from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
 
 WIDTHS = range(3, 16)
+_WAVES = (14, 3), (20, 3), (20, 5), (28, 5), (28, 9), (40, 10), (50, 20), (80, 20)  # in px
 _NEAR, _SHARE = 8, 0.9  # a strand is a root when this share of each is so many px from the other
 
 
@@ -52,6 +53,16 @@ def arcs() -> Iterator[Floats]:
             angles = start + np.linspace(0, 250 / radius, 500)
             line = radius * np.column_stack([np.cos(angles), np.sin(angles)])
             yield line - line.min(axis=0) + [20.3, 20.2]
+
+
+def waves(kind: str, width: float) -> Iterator[Floats]:
+    """Zigzags or sine waves, whose periods are at least four times the stroke's width."""
+    for period, amplitude in _WAVES:
+        x = np.arange(0, 200.1, period / 2 if kind == "zigzags" else 0.125)
+        line = x + 1j * amplitude * np.cos(2 * np.pi * x / period)
+        for angle in np.radians([0, 25, 45, 80]) if period >= 4 * width else ():
+            turned = (line * np.exp(1j * angle)).view(float).reshape(-1, 2)
+            yield turned - turned.min(axis=0) + [20.3, 20.2]
 
 
 def suggestion_for(shape: Mask, structure: Structure) -> Suggestion:
@@ -93,6 +104,18 @@ def report_strokes() -> None:
                 f"{lengths.max():+.2%}, width {widths.min():+.2f} to {widths.max():+.2f} px, "
                 f"and over 0.5 px off in {np.count_nonzero(abs(widths) > 0.5)}"
             )
+
+
+def report_waves() -> None:
+    for kind in ("zigzags", "sine waves"):
+        errors = [our_errors(line, w) for w in (2, 3, 4, 5, 7, 9) for line in waves(kind, w)]
+        lengths, widths = np.array(errors).T
+        print(
+            f"{len(lengths)} {kind}: length {lengths.min():+.1%} to {lengths.max():+.1%}, "
+            f"{lengths.mean():+.1%} on average, "
+            f"over 7% off in {np.count_nonzero(abs(lengths) > 0.07)}, "
+            f"width {widths.min():+.2f} to {widths.max():+.2f} px"
+        )
 
 
 def read_plants(folder: Path) -> Iterator[tuple[Mask, list[Floats]]]:
@@ -168,6 +191,7 @@ def main(roots: Path, strokes: bool = True) -> None:
     report_roots(roots)
     if strokes:
         report_strokes()
+        report_waves()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import binary_dilation
+from scipy.spatial import KDTree
 
 from midrib.skeleton.arrays import Floats, Ints, Mask
 from midrib.skeleton.axis.traced_lines import TracedLines
@@ -37,17 +39,29 @@ def traced_course(lines: TracedLines, steps: list[DirectedSegment]) -> Course:
 
 
 class MaskCourses:
-    def __init__(self, graph: Graph, shape: Mask) -> None:
-        self._graph, self._shape = graph, shape
+    def __init__(self, graph: Graph, shape: Mask, aspect: float) -> None:
+        self._graph, self._shape, self._aspect = graph, shape, aspect
+
+    def node_radii(self) -> Floats:
+        """Returns the distance from each node of the axis to the background."""
+        nodes, stretch = self._graph.axis.nodes, [1, self._aspect]
+        if self._aspect == 1:
+            return np.sqrt(nodes[:, 2], dtype=float)
+        framed = np.pad(self._shape, 1)
+        beside = np.argwhere(binary_dilation(framed) & ~framed)[:, ::-1] - 1
+        radii: Floats = KDTree(beside * stretch).query(nodes[:, :2] * stretch)[0]
+        return radii
 
     def of(self, half_edges: list[HalfEdge]) -> Course:
         """Smooths the strand as a whole, so that kinks at junctions add nothing to its length."""
         axis, points = self._graph.axis, points_of(half_edges)
-        line = length_and_width.smoothed(axis.points[points])
         radii = np.sqrt(axis.depths[points], dtype=float)
-        widths = length_and_width.widths_along(self._shape, line, radii)
-        along = length_and_width.distances_along(line)
         is_clear = length_and_width.away_from_junctions(self._is_width_unreliable[points], radii)
+        line = length_and_width.centre_line(axis.points[points], radii, is_clear)
+        widths = length_and_width.widths_along(self._shape, line, radii)
+        if self._aspect != 1:
+            widths *= length_and_width.width_factors(line, self._aspect)
+        along = length_and_width.distances_along(line)
         if is_clear.any():
             widths = length_and_width.smoothed(np.interp(along, along[is_clear], widths[is_clear]))
         segments = np.array([segment for each in half_edges for segment, _ in each.steps])

@@ -5,7 +5,14 @@ from scipy.ndimage import map_coordinates
 
 from midrib.skeleton.arrays import Floats, Ints, Mask
 
-_SMOOTHING = 4  # points to either side; this removes the pixel staircase but keeps bends
+_SMOOTHING = 4  # points to either side; this removes the pixel staircase, and tight bends too
+# A staircase strays from its smoothed line by less than the first of these, in px, as a root mean
+# square. A line that strays by the second is all bends.
+_STAIRCASE, _BENT = 0.25, 0.5
+# The axis of a stroke cuts a sharp corner, and more so the wider the stroke. A point that strays
+# further than `_BENT` is moved out by the excess, times this share of its radius. The share was
+# fitted to drawn zigzags and waves.
+_CORNER_SHARE, _MAX_CORNER_RADIUS = 0.35, 4
 # The search for the edge starts this far inside a point's radius, and takes this many steps of a
 # third of a pixel.
 _INSIDE, _PROBES = 2.0, 14
@@ -14,13 +21,48 @@ _INSIDE, _PROBES = 2.0, 14
 _SHIFTS = np.array([-0.53, -0.177, 0.177, 0.53])
 
 
-def smoothed(values: Ints | Floats) -> Floats:
+def smoothed(values: Ints | Floats, reach: int = _SMOOTHING) -> Floats:
     """Returns a moving average of points or widths. The first and the last stay as they are."""
     index = np.arange(len(values))
-    half = np.minimum(np.minimum(index, index[::-1]), _SMOOTHING)
+    half = np.minimum(np.minimum(index, index[::-1]), reach)
     sums = np.cumsum(np.insert(values, 0, 0, axis=0), axis=0, dtype=np.float64)
     means: Floats = ((sums[index + half + 1] - sums[index - half]).T / (2 * half + 1)).T
     return means
+
+
+def centre_line(pixels: Ints, radii: Floats, is_clear: Mask) -> Floats:
+    """Smooths a run of pixels firmly where it is straight, and lightly where it winds.
+
+    Where it is not clear of a junction or an end, a kink comes from the axis and is no bend.
+    """
+    firm, light = smoothed(pixels), smoothed(pixels, 1)
+    normals = _directions(firm, 1)[:, ::-1] * [1, -1]
+    strays = ((light - firm) * normals).sum(axis=1) * is_clear
+    spread = np.sqrt(np.maximum(smoothed(strays**2), 0))
+    winding = np.clip((spread - _STAIRCASE) / (_BENT - _STAIRCASE), 0, 1)
+    # An average shrinks a bend. Adding the average of what it took away restores that.
+    light += smoothed(pixels - light, 1)
+    excess = strays - np.clip(strays, -_BENT, _BENT)
+    outwards = _CORNER_SHARE * np.minimum(radii, _MAX_CORNER_RADIUS) * excess
+    line: Floats = firm + winding[:, None] * (light - firm) + outwards[:, None] * normals
+    return line
+
+
+def _directions(line: Floats, reach: int) -> Floats:
+    index = np.arange(len(line))
+    ahead = line[np.minimum(index + reach, index[-1])] - line[np.maximum(index - reach, 0)]
+    ahead[~ahead.any(axis=1)] = 1, 0
+    directions: Floats = ahead / np.hypot(*ahead.T)[:, None]
+    return directions
+
+
+def width_factors(line: Floats, aspect: float) -> Floats:
+    """Returns what turns a width in the picture into pixel widths, for pixels that are not square.
+
+    A stroke's area grows by `aspect`, and its length by what its direction gives.
+    """
+    factors: Floats = aspect / np.hypot(*(_directions(line, _SMOOTHING) * [1, aspect]).T)
+    return factors
 
 
 def distances_along(line: Floats) -> Floats:
@@ -30,11 +72,7 @@ def distances_along(line: Floats) -> Floats:
 def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
     """Measures the shape's width across the line. Twice the radius would be up to 1 px off."""
     index = np.arange(len(line))
-    ahead = (
-        line[np.minimum(index + _SMOOTHING, index[-1])] - line[np.maximum(index - _SMOOTHING, 0)]
-    )
-    ahead[~ahead.any(axis=1)] = 1, 0
-    ahead /= np.hypot(*ahead.T)[:, None]
+    ahead = _directions(line, _SMOOTHING)
     normals = ahead * [-1, 1]  # as (row, column)
     centres = (line + _SHIFTS[index % 4, None] * ahead).T[::-1]
     inner = np.maximum(radii - _INSIDE, 0)

@@ -48,7 +48,8 @@ class _Row(NamedTuple):
 class _NetworkMeasurer:
     def __init__(self, graph: Graph, shape: Mask, strands: list[Strand], aspect: float) -> None:
         self._graph, self._lines, self._labels = graph, graph.axis.lines, dict(graph.choice.labels)
-        self._mask_courses, self._stretch = MaskCourses(graph, shape), np.array([1, aspect, 1])
+        self._mask_courses = MaskCourses(graph, shape, aspect)
+        self._stretch = np.array([1, aspect, 1])
         self._merged_into: dict[int, int] = {}  # the node that represents each merged node
         self._inner = {
             half_edge.branch
@@ -87,7 +88,8 @@ class _NetworkMeasurer:
         """x, y, z and the radius of each node of the axis."""
         axis, lines = self._graph.axis, self._lines
         if not lines:
-            return [[x, y, 0, depth**0.5] for x, y, depth in axis.nodes.tolist()]
+            nodes = zip(axis.nodes.tolist(), self._mask_courses.node_radii().tolist(), strict=True)
+            return [[x, y, 0, radius] for (x, y, _), radius in nodes]
         index = node_points(axis.ends, lines.offsets)
         places: list[list[float]] = np.column_stack([lines.points, lines.radii])[index].tolist()
         for node, radius in lines.somas.items():

@@ -8,6 +8,7 @@ from midrib.formats.gt.parts.branches import branch_rows
 from midrib.formats.gt.parts.interface import PartInput
 from midrib.formats.gt.parts.polyline import sample_indices
 from midrib.formats.gt.parts.xml import add_element, encode_xml
+from midrib.skeleton.network.length_and_width import width_factors
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -27,16 +28,18 @@ def write_svg(item: PartInput) -> dict[str, bytes]:
         for branch, row in zip(network.branches, branch_rows(target, network, scale), strict=True):
             is_traced = network.strands[branch.strand].is_traced
             corners = branch.line if is_traced else branch.line[sample_indices(branch.line)]
+            # It lies over the picture, whose pixels are drawn square whatever their real shape.
+            pen_width = branch.mean_width / width_factors(branch.line, scale.aspect).mean()
             style = {
                 "points": " ".join(f"{x:.2f},{y:.2f}" for x, y in corners.tolist()),
                 "stroke": _COLOURS[branch.strand % len(_COLOURS)],
-                "stroke-width": f"{np.fmax(branch.mean_width, 1):.2f}",
+                "stroke-width": f"{np.fmax(pen_width, 1):.2f}",
             }
             add_element(
                 edges, "polyline", style | {f"data-{name}": value for name, value in row.items()}
             )
         for number, (x, y, radius) in enumerate(network.nodes):
             names = {"data-target": target, "data-node": number}
-            drawn = 1 if np.isnan(radius) else round(radius, 2)
+            drawn = 1 if np.isnan(radius) else round(radius / max(scale.aspect, 1), 2)
             add_element(nodes, "circle", {"cx": x, "cy": y, "r": drawn, **names})
     return {"svg/{}.svg": encode_xml(root)}

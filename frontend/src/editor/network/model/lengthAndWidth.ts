@@ -2,7 +2,10 @@
 
 import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
 
+// `skeleton/network/length_and_width.py` gives the reasons for these.
 const SMOOTHING = 4;
+const [STAIRCASE, BENT] = [0.25, 0.5];
+const [CORNER_SHARE, MAX_CORNER_RADIUS] = [0.35, 4];
 const [INSIDE, PROBES] = [2, 14];
 const ENOUGH_CHORDS = 120; // to take a mean of
 const SHIFTS = [-0.53, -0.177, 0.177, 0.53];
@@ -14,25 +17,25 @@ export interface Size {
 
 /**
  * Measures a run of the axis's points. The width is read away from its ends and from the `unclear`
- * points.
+ * points. `aspect` is a pixel's height over its width, and the results are in pixel widths.
  */
 export function lengthAndWidth(
   geometry: TargetGeometry,
   points: number[],
   unclear: boolean[],
+  aspect = 1,
 ): Size {
   const { axis } = geometry;
-  const [x, y] = [axis.stored.x, axis.stored.y].map((coordinates) =>
-    smoothed(points.map((p) => coordinates[p])),
-  );
   const [radii, last] = [points.map((point) => axis.radius(point)), points.length - 1];
+  const isClear = clearOf(unclear, radii);
+  const pixels = [axis.stored.x, axis.stored.y].map((values) => points.map((p) => values[p]));
+  const [x, y] = centreLine(pixels, radii, isClear);
   let length = 0;
-  for (let at = 0; at < last; at++) length += Math.hypot(x[at + 1] - x[at], y[at + 1] - y[at]);
+  for (let at = 0; at < last; at++)
+    length += Math.hypot(x[at + 1] - x[at], (y[at + 1] - y[at]) * aspect);
 
   const chord = (at: number) => {
-    const [from, to] = [Math.max(at - SMOOTHING, 0), Math.min(at + SMOOTHING, last)];
-    const norm = Math.hypot(x[to] - x[from], y[to] - y[from]);
-    const [dx, dy] = norm ? [(x[to] - x[from]) / norm, (y[to] - y[from]) / norm] : [1, 0];
+    const [dx, dy] = directionAt(x, y, at, SMOOTHING);
     const [cx, cy] = [x[at] + SHIFTS[at % 4] * dx, y[at] + SHIFTS[at % 4] * dy];
     const inner = Math.max(radii[at] - INSIDE, 0);
     let width = 2 * inner;
@@ -44,9 +47,8 @@ export function lengthAndWidth(
         width += cover / 3;
       }
     }
-    return width;
+    return (width * aspect) / Math.hypot(dx, dy * aspect);
   };
-  const isClear = clearOf(unclear, radii);
   const clear = [...points.keys()].filter(
     isClear.includes(true) ? (at) => isClear[at] : () => true,
   );
@@ -55,11 +57,44 @@ export function lengthAndWidth(
   return { length, width: sampled.reduce((sum, at) => sum + chord(at), 0) / sampled.length };
 }
 
-function smoothed(values: number[]): number[] {
+/** Smooths x and y firmly where the line is straight, and lightly where it winds. */
+function centreLine(pixels: number[][], radii: number[], isClear: boolean[]): number[][] {
+  const firm = pixels.map((values) => smoothed(values));
+  const light = pixels.map((values) => smoothed(values, 1));
+  const normals = radii.map((_, at) => {
+    const [dx, dy] = directionAt(firm[0], firm[1], at, 1);
+    return [dy, -dx];
+  });
+  const strays = normals.map(([nx, ny], at) =>
+    isClear[at] ? (light[0][at] - firm[0][at]) * nx + (light[1][at] - firm[1][at]) * ny : 0,
+  );
+  const windings = smoothed(strays.map((stray) => stray ** 2)).map((square) =>
+    clamp((Math.sqrt(Math.max(square, 0)) - STAIRCASE) / (BENT - STAIRCASE), 0, 1),
+  );
+  return pixels.map((values, side) => {
+    const taken = values.map((value, at) => value - light[side][at]);
+    return smoothed(taken, 1).map((restored, at) => {
+      const excess = strays[at] - clamp(strays[at], -BENT, BENT);
+      const outwards = CORNER_SHARE * Math.min(radii[at], MAX_CORNER_RADIUS) * excess;
+      const bend = light[side][at] + restored - firm[side][at];
+      return firm[side][at] + windings[at] * bend + outwards * normals[at][side];
+    });
+  });
+}
+
+function directionAt(x: number[], y: number[], at: number, reach: number): [number, number] {
+  const [from, to] = [Math.max(at - reach, 0), Math.min(at + reach, x.length - 1)];
+  const norm = Math.hypot(x[to] - x[from], y[to] - y[from]);
+  return norm ? [(x[to] - x[from]) / norm, (y[to] - y[from]) / norm] : [1, 0];
+}
+
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+
+function smoothed(values: number[], reach = SMOOTHING): number[] {
   const sums = [0];
   for (const value of values) sums.push(sums[sums.length - 1] + value);
   return values.map((_, at) => {
-    const half = Math.min(at, values.length - 1 - at, SMOOTHING);
+    const half = Math.min(at, values.length - 1 - at, reach);
     return (sums[at + half + 1] - sums[at - half]) / (2 * half + 1);
   });
 }

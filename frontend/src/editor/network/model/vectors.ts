@@ -22,8 +22,9 @@ interface Vector {
 export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
 
 export function editorOf(
-  { axis, structure, doubts, choices }: Vector,
+  { axis, structure, doubts, choices }: Omit<Vector, "sizes" | "facts">,
   saved?: SavedAnswer,
+  aspect = 1,
 ): NetworkEditor {
   const [{ tips: suggested, ...markup }] = choices;
   const hints = { markup, doubts, ghosts: [], needs_editor: true };
@@ -31,6 +32,7 @@ export function editorOf(
   return new NetworkEditor([target], saved, {
     ...SHAPE_SETUP,
     structure,
+    aspect,
     labels: ["artery", "constructor"],
   });
 }
