@@ -154,7 +154,7 @@ def test_an_import_says_what_it_changes_or_cannot_keep(admin, trees):
     files = {"gt.zip": bytes_of(trees.export())}
     shapes = admin.with_dataset(pixel_size=2, unit="mm")
     notes = [n["note"] for n in shapes.upload(files)["notes"] if n["file"] == "train/plant.json"]
-    assert "Its pixel size is 0.5 mm, and not 2 mm." in notes
+    assert any("of 0.5 mm. The size that was set, 2 mm, is used" in note for note in notes)
     assert any("strand labels are left out" in note for note in notes)
 
     full = admin.with_dataset(files, structure="network", labels=["MAIN", *"abcdefgh"])
