@@ -17,6 +17,7 @@ from midrib.formats.files.pictures import open_photograph
 from midrib.formats.importing import pipeline, unpacking
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pipeline import ImportPipeline
+from midrib.formats.importing.stack_reading import read_photograph
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, written
 
@@ -110,6 +111,11 @@ ANNOTATIONS = {
 def test_any_one_annotation_lies_over_the_projection(name, axes):
     stack = tiff(recording()[0].max(axis=1), axes)
     assert bright(stored({"a.tif": stack, name: ANNOTATIONS[name]})["picture"]) == [True, True]
+
+
+def test_a_model_sees_the_picture_that_an_import_shows():
+    stack = arranged(recording(), "ZCYX", imagej=True)
+    assert np.array_equal(read_photograph(stack), shown(stored({"a.tif": stack} | MASK)["picture"]))
 
 
 def test_three_slices_are_no_colours_and_a_nan_hides_nothing():

@@ -94,12 +94,12 @@ def _segmented(listing: "FileListing", model: str, sam: str) -> Iterator["Segmen
 def _photographs(listing: "FileListing") -> Iterator[tuple[str, "Image.Image"]]:
     from midrib.formats.files.file_listing import Refusal
     from midrib.formats.files.names import item_name
-    from midrib.formats.files.pictures import open_photograph
+    from midrib.formats.importing.stack_reading import read_photograph
 
     quiet = not console.is_terminal
     for entry in track(listing.entries, "Segmenting", console=console, disable=quiet):
         try:
             item_name(entry.path)
-            yield entry.path, open_photograph(entry.read())
+            yield entry.path, read_photograph(entry.read())
         except InputError as error:
             listing.refusals.append(Refusal(entry.path, str(error)))

@@ -88,6 +88,10 @@ def is_deep_colour(data: bytes) -> bool:
     return 16 in getattr(header, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, ())
 
 
+def is_deep(data: bytes) -> bool:
+    return is_deep_colour(data) or open_header(data).mode in DEEP_GREY
+
+
 def decode_values(data: bytes) -> NDArray[Any]:
     """Return the upright picture's values at their full depth, as H x W or H x W x channels."""
     if not is_deep_colour(data):

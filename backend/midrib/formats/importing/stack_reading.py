@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
-from midrib.formats.importing.pixels.channels import channel_count, with_channel
+from PIL import Image
+
+from midrib.formats.files.pictures import open_photograph
+from midrib.formats.importing.pixels.channels import channel_count, photograph_files, with_channel
 from midrib.formats.importing.pixels.pages import Page
-from midrib.formats.importing.pixels.stacks import Stack, projected
+from midrib.formats.importing.pixels.stacks import Stack, projected, read_stack
 
 
 def with_chosen_channel(
@@ -49,3 +52,9 @@ def photograph_pages(stack: Stack, annotated: int, notes: list[str]) -> list[lis
     elif slices > 1:
         notes.append(f"The maximum projection of its {slices:,} slices is used.")
     return [projected(slices) for slices in stack.planes[:annotated]]
+
+
+def read_photograph(data: bytes) -> Image.Image:
+    """Returns a file's picture in RGB, as an import would show it under one annotation."""
+    stack = read_stack(data)
+    return open_photograph(photograph_files(projected(stack.planes[0]), stack.channels)["picture"])

@@ -4,7 +4,7 @@ import numpy as np
 
 from midrib.choices import ModelName
 from midrib.formats.files.file_listing import FileEntry
-from midrib.formats.files.pictures import open_photograph
+from midrib.formats.importing.stack_reading import read_photograph
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.stored.model_card import MODELS
 from midrib.skeleton.arrays import Bytes, Mask
@@ -22,4 +22,4 @@ def read_input(entry: FileEntry, model: ModelName) -> Bytes:
     """Reads a photograph, or a shape. A shape is cleaned as `midrib skeletonize` cleans it."""
     if MODELS[model].reads == "shape":
         return as_picture(clean_shape(read_shape(entry.read()), "small").shape)
-    return np.asarray(open_photograph(entry.read()))
+    return np.asarray(read_photograph(entry.read()))

@@ -39,7 +39,7 @@ _SOURCES = (
     _ReferenceSource(select(Upload.dataset_id, UploadBatch.files).join(UploadBatch), _of_pairs),
     _ReferenceSource(
         select(Item.dataset_id, Item.files, Item.picture, Item.preview).add_columns(
-            Item.outlines, Item.proposals
+            Item.outlines, Item.proposals, Item.earlier_picture
         ),
         lambda files, *others: (*files.values(), *others),
     ),

@@ -42,3 +42,13 @@ STORED_SCALES = JobKind(
     rank=Rank.BACKLOG,
     time_limit=LONGEST,
 )
+
+# Only a migration adds it. If it fails, each item keeps the picture that it had.
+STORED_PICTURES = JobKind(
+    "stored_pictures",
+    Subject,
+    handler="midrib.server.features.imports.stored_pictures_job:stretch_stored_pictures",
+    about=Dataset,
+    rank=Rank.BACKLOG,
+    time_limit=LONGEST,
+)
