@@ -10,7 +10,7 @@ down_revision = "0025"
 
 
 def upgrade() -> None:
-    op.add_column("items", sa.Column("earlier_picture", sa.String))
+    op.add_column("items", sa.Column("earlier_picture", sa.Text()))
     db, now = op.get_bind(), datetime.now(UTC)
     jobs = sa.Table("jobs", sa.MetaData(), autoload_with=db)
     job = {"kind": "stored_pictures", "queue": "cpu", "rank": 2, "state": "queued"}

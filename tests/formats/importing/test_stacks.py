@@ -144,6 +144,16 @@ def test_pages_of_different_sizes_are_no_z_stack():
     assert "differ in size" in read({"a.tif": buffer.getvalue()} | MASK).refusals["a.tif"]
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_damaged_stack_is_read_or_refused_and_never_crashes(form):
+    axes, options = FORMS[form]
+    whole, random = arranged(recording()[..., :6, :8], axes, **options), np.random.default_rng(1)
+    for at in random.integers(8, 300, 30):
+        damaged = whole[:at] + bytes([random.choice([0, 57, 255])]) + whole[at + 1 :]
+        result = read({"a.tif": damaged, "a_mask.png": png(A[::10, ::10])})
+        assert result.targets or result.refusals
+
+
 def test_a_projection_holds_one_slice_at_a_time():
     slices = np.broadcast_to(np.kron(A, np.ones((5, 5), "u2")), (300, 300, 400))
     files = {"a.tif": tiff(slices, "ZYX", compression="zlib")} | MASK

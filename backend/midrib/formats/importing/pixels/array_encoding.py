@@ -14,11 +14,15 @@ from midrib.limits import check_picture_size
 _DEPTHS = (8, 10, 12, 14, 16)
 
 
-def encode_array(array: NDArray[Any]) -> bytes:
-    """Grey values stay as they are, so that `--values` means what the file says."""
+def check_plane(array: NDArray[Any]) -> None:
     if array.ndim not in (2, 3) or not array.size or array.dtype.kind not in "biuf":
         raise InputError("A page of it is not a 2-D array of real numbers.")
     check_picture_size(array.shape[1], array.shape[0])
+
+
+def encode_array(array: NDArray[Any]) -> bytes:
+    """Grey values stay as they are, so that `--values` means what the file says."""
+    check_plane(array)
     array = np.nan_to_num(
         array.astype(np.uint8) if array.dtype == bool else array, posinf=0, neginf=0
     )

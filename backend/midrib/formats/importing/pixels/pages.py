@@ -25,7 +25,7 @@ from midrib.formats.files.pictures import (
     upright,
     values_of,
 )
-from midrib.formats.importing.pixels.array_encoding import encode_array
+from midrib.formats.importing.pixels.array_encoding import check_plane, encode_array
 from midrib.formats.importing.pixels.array_files import (
     choose_array,
     holds_arrays,
@@ -50,7 +50,13 @@ class Page:
 
     @classmethod
     def of_values(cls, values: Callable[[], NDArray[Any]], *, is_turned: bool = False) -> "Page":
-        return cls(lambda: encode_array(values()), values, is_turned=is_turned)
+        def checked() -> NDArray[Any]:
+            with translate_decoder_errors():
+                array = values()
+            check_plane(array)
+            return array
+
+        return cls(lambda: encode_array(checked()), checked, is_turned=is_turned)
 
     def __call__(self) -> bytes:
         return self.encode()

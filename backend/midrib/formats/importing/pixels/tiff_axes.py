@@ -108,7 +108,8 @@ def _planes_of(
     check_picture_size(*_sizes(series, "X"), *_sizes(series, "Y"))
     outer = [axis for axis in axes if axis not in plane_axes]
     grid = np.empty(_sizes(series, outer), object)
-    if axes == "".join(outer) + series.keyframe.axes and len(series.pages) == grid.size:
+    are_pages = axes == "".join(outer) + series.keyframe.axes and len(series.pages) == grid.size
+    if are_pages and _channel_count(series) == 1:  # one palette would not suit several channels
         grid.flat[:] = [stored()[page.index] for page in series.pages if page is not None]
     else:
         read = _plane_reader(series, data)
