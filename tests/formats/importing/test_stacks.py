@@ -145,6 +145,7 @@ def test_pages_of_different_sizes_are_no_z_stack():
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_damaged_stack_is_read_or_refused_and_never_crashes(form):
     axes, options = FORMS[form]
     whole, random = arranged(recording()[..., :6, :8], axes, **options), np.random.default_rng(1)

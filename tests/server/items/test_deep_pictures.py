@@ -36,13 +36,18 @@ def test_a_volunteer_gets_each_channel_and_a_second_upload_adds_nothing(admin):
     assert "past its last" in manager.upload(files, channel=3)["rejected"][0]["reason"]
 
 
-def test_a_picture_that_was_stored_dark_is_stretched_and_its_item_is_otherwise_the_same(admin, site):
+def test_a_picture_that_was_stored_dark_is_stretched_and_its_item_is_otherwise_the_same(
+    admin, site
+):
     values = 100 + SHAPE.astype("u2") * 500
     values[0, 0] = 65535
     files = {"a.png": saved(Image.fromarray(values)), "a_mask.png": png(SHAPE)}
     manager = admin.with_dataset(files, source="image_and_shape")
     (item,) = manager.ok("GET", "~/items")
-    path, dark = f"/items/{item['id']}", site.storage.put(saved(Image.fromarray(np.uint8(values >> 8))))
+    path, dark = (
+        f"/items/{item['id']}",
+        site.storage.put(saved(Image.fromarray(np.uint8(values >> 8)))),
+    )
     with site.write() as db:
         row = db.get_one(Item, item["id"])
         row.picture = row.preview = dark

@@ -77,15 +77,16 @@ def skeletonize_sample(
     _, chosen, scale_notes = item_scale(files, decoded.scale, settings.scale)
     if settings.contents.needs("networks"):  # no other part has a length
         scale_notes += dpi_notes(offered_scale, chosen)
+    is_photograph = settings.options.has_photographs
     details = ItemDetails(
         name="",
         size=decoded.picture.size,
         scale=chosen.scale,
         structure=structure,
-        is_photograph=source not in ("shape", "skeleton"),
+        is_photograph=is_photograph,
         extras=decoded.extras,
         categories=files.get(CATEGORIES),
-        read_picture=lambda: for_browsers(files["picture"])[0],
+        read_picture=lambda: for_browsers(files["picture"], is_mask=not is_photograph)[0],
     )
     notes = decoded.notes + scale_notes + import_notes(decoded.targets, structure)
     item = build_item(details, targets, settings.contents)

@@ -4,8 +4,8 @@ import numpy as np
 
 from midrib.choices import ModelName
 from midrib.formats.files.file_listing import FileEntry
-from midrib.formats.importing.stack_reading import read_photograph
 from midrib.formats.importing.pixels.masks import read_shape
+from midrib.formats.importing.stack_reading import read_photograph
 from midrib.formats.stored.model_card import MODELS
 from midrib.skeleton.arrays import Bytes, Mask
 from midrib.skeleton.shapes.cleaning import clean_shape

@@ -43,7 +43,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
     ):
         mapping = RevisionMapping.between(storage, old, revision_or_targets)
     extras = store_extras(storage, dataset, before, decoded)
-    picture, _ = for_browsers(uploaded)
+    picture, _ = for_browsers(uploaded, is_mask=not dataset.shows_photographs)
     picture_digest = storage.put(picture)
     preview = (
         storage.put(encode_preview(open_picture(picture))) if dataset.shows_photographs else None
@@ -53,7 +53,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         item = lifecycle.lock_item(db, item_id)
         if _inputs(item) != _inputs(before):
             return  # whatever changed the item has added another job
-        item.picture, item.preview = picture_digest, preview
+        item.set_pictures(picture_digest, preview)
         item.width, item.height = decoded.picture.size
         set_extras(item, extras)
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)

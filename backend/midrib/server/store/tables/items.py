@@ -169,6 +169,7 @@ class Item(BaseTable):
 
     # The axis job sets these.
     picture: Mapped[str | None]  # the digest of a form of it that browsers show
+    earlier_picture: Mapped[str | None]  # from before it was stretched; a snapshot may name it
     preview: Mapped[str | None]  # the digest of a small JPEG, for a photograph
     width: Mapped[int] = mapped_column(default=0)
     height: Mapped[int] = mapped_column(default=0)
@@ -219,6 +220,11 @@ class Item(BaseTable):
     @property
     def shown_picture(self) -> str:
         return self.picture or self.files["picture"]
+
+    def set_pictures(self, picture: str, preview: str | None) -> None:
+        if picture != self.picture:
+            self.earlier_picture = self.earlier_picture or self.picture
+        self.picture, self.preview = picture, preview
 
     @property
     def has_preview(self) -> bool:

@@ -8,7 +8,10 @@ import type { Help, TaskKindDefinition } from "../taskKind";
 const VIEW_GESTURES: Help["gestures"] = [
   ["Scroll or pinch", "Zooms in or out."],
   ["Drag with the right button or two fingers", "Moves the picture."],
-  ["Choose the half-dark circle above a photograph", "Opens its contrast and channels. They change only what you see."],
+  [
+    "Choose the half-dark circle above a photograph",
+    "Opens its contrast and channels. They change only what you see.",
+  ],
 ];
 
 interface Props {
