@@ -46,6 +46,7 @@ from midrib.formats.importing.samples import (
     mask_role,
     tracing_role,
 )
+from midrib.formats.importing.tracings.napari import is_napari_shapes
 from midrib.formats.importing.tracings.rsml import picture_named_in
 from midrib.formats.stored.extras import (
     CATEGORIES,
@@ -56,6 +57,7 @@ from midrib.formats.stored.extras import (
     read_extras,
 )
 from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
+from midrib.formats.stored.polylines import POLYLINES, merge_polylines
 
 
 def _is_mat(path: str) -> bool:
@@ -84,11 +86,10 @@ def find_samples(
     legends = Legends(pool if has_masks else FilePool([]), report)
     split_lists = take_split_lists(pool, report)
     for file in [] if options.pictures else pool.remaining((".csv", ".tsv", ".xlsx", ".xls")):
-        report.refuse(
-            pool.take(file).path,
-            "An import reads no tables. If it holds labels or splits, apply it to the items "
-            "afterwards, with “From a CSV” above the gallery.",
-        )
+        try:
+            _check_table(file, options)
+        except InputError as error:
+            report.refuse(pool.take(file).path, error)
     selection = match_patterns(pool, options, report) if options.pictures else None
     pool = FilePool(selection.entries) if selection else pool
     for file in pool.remaining(".json"):
@@ -98,7 +99,7 @@ def find_samples(
         samples += [] if selection else voc_samples(pool, legends, report)
         for file in pool.remaining(".xml"):
             with report.refuse_on_error(pool.take(file).path):
-                samples += cvat_samples(file, pool, report)
+                samples += cvat_samples(file, pool, options, report)
         samples += yolo_samples(pool, report)
     else:
         for file in pool.remaining(TRACING_EXTENSIONS):
@@ -122,6 +123,18 @@ def patterns_of(sample: Sample) -> tuple[str, str]:
     return patterns_for(sample.path, sample.annotation, name)
 
 
+def _check_table(file: FileEntry, options: ImportOptions) -> None:
+    if not (is_tracing(file.path) and is_napari_shapes(file.read())):
+        raise InputError(
+            "An import reads no tables. If it holds labels or splits, apply it to the items "
+            "afterwards, with “From a CSV” above the gallery."
+        )
+    if not options.reads_lines:
+        raise InputError(
+            "It holds napari's shapes, whose lines need a dataset of networks or trees."
+        )
+
+
 def _from_json(
     file: FileEntry, pool: FilePool, options: ImportOptions, report: ImportReport
 ) -> Iterator[Sample]:
@@ -131,7 +144,7 @@ def _from_json(
     if options.source != "image_and_shape":
         raise _wrong_source_error()
     if is_labelme(document):
-        yield labelme_sample(file, document, pool, report)
+        yield labelme_sample(file, document, pool, options, report)
     else:
         yield from coco_samples(file, document, pool, options, report)
 
@@ -337,6 +350,7 @@ def _load_all(samples: list[Sample]) -> SampleFiles:
         extras.ignored += [each for each in given.ignored if each not in extras.ignored]
     categories = [each for files in loaded for each in read_categories(files.get(CATEGORIES))]
     files = loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
+    files |= merge_polylines([each[POLYLINES] for each in loaded if POLYLINES in each])
     return files | extra_files(extras, encode_categories(categories) if categories else None)
 
 

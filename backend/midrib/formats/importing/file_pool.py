@@ -17,12 +17,12 @@ from midrib.formats.importing.paths.path_words import (
     split_ending,
     split_in,
 )
-from midrib.formats.importing.samples import TRACING_FORMATS
+from midrib.formats.importing.samples import TRACING_ROLES
 
 _PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 _PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
 _ARRAYS = (".mat", ".npy", ".npz")
-TRACING_EXTENSIONS = tuple(f".{extension}" for extension in TRACING_FORMATS)
+TRACING_EXTENSIONS = tuple(f".{extension}" for extension in TRACING_ROLES)
 
 
 def is_picture(path: str) -> bool:

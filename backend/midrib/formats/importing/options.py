@@ -59,6 +59,11 @@ class ImportOptions:
         return self.source in ("image", "image_and_shape", "object")
 
     @property
+    def reads_lines(self) -> bool:
+        """A drawn line is a strand, and holds no shape."""
+        return self.structure != "shape"
+
+    @property
     def has_pairs(self) -> bool:
         return self.source in ("image_and_shape", "skeleton")
 

@@ -15,17 +15,19 @@ from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
 from midrib.formats.stored.extras import CATEGORIES, EXTRAS, CocoIds, Extras
 from midrib.formats.stored.outlines import Outline, Outlines, read_outlines
+from midrib.formats.stored.polylines import POLYLINES
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
 # The files that one item is made from, by role. There is always a `picture`. With it come
 # `outlines`; or a `skeleton`; or `mask`, `mask 2` and so on, perhaps with VOC's `classes`; or
-# tracings as `rsml`, `rsml 2`, `swc` and so on. A legend is `class_names`, `labelmap` or `csv`.
-# Outlines may have `extras` and `categories`.
+# tracings as `rsml`, `rsml 2`, `swc`, `napari` and so on, perhaps with a `placement`.
+# A legend is `class_names`, `labelmap` or `csv`.
+# Outlines may have `extras`, `categories` and `polylines`.
 SampleFiles = dict[str, bytes]
 OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 
-TRACING_FORMATS = ("rsml", "swc", "eswc")
+TRACING_ROLES = {"rsml": "rsml", "swc": "swc", "eswc": "swc", "csv": "napari"}  # by extension
 MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
 
 _MAX_NAMED = 5
@@ -154,18 +156,14 @@ def mask_labels_in(files: SampleFiles) -> dict[int, str]:
 
 
 def tracing_role(path: str, position: int) -> str:
-    extension = path.rpartition(".")[2].casefold()
-    return f"{extension} {position + 1}" if position else extension
+    role = TRACING_ROLES[path.rpartition(".")[2].casefold()]
+    return f"{role} {position + 1}" if position else role
 
 
 def tracing_roles(files: SampleFiles) -> list[str]:
     """Return the roles of the tracings, in order."""
-    roles = (role for role in files if role.startswith(TRACING_FORMATS))
+    roles = (role for role in files if role.startswith((*TRACING_ROLES.values(), POLYLINES)))
     return sorted(roles, key=lambda role: int(role.partition(" ")[2] or 1))
-
-
-def is_swc_role(role: str) -> bool:
-    return role.startswith(("swc", "eswc"))
 
 
 def as_list(words: Sequence[object], last: str = "and") -> str:

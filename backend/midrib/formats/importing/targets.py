@@ -150,12 +150,13 @@ def _decode_targets(
             decoded.add_void(read.void)
         return read.found
 
-    if "outlines" in files:
-        return decode_outlines(files["outlines"])
+    outlined = decode_outlines(files["outlines"]) if "outlines" in files else []
     if tracing_roles(files):
         size = annotated_size(files, decoded.picture.size)
         traced, decoded.scale = read_tracings(files, size, decoded.notes)
-        return traced_targets(traced, size, decoded.notes)
+        return outlined + traced_targets(traced, size, decoded.notes)
+    if "outlines" in files:
+        return outlined
     if "skeleton" in files:
         (shape,) = regions(decoded.picture, "shape", replace(rules, masks="binary"))
         (line,) = regions(open_picture(files["skeleton"]), "line", MaskRules())

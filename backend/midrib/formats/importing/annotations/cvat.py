@@ -18,13 +18,16 @@ from midrib.formats.importing.annotations.rasterize_annotations import (
     rasterize_regions,
 )
 from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.path_words import split_in
 from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
+from midrib.formats.stored.polylines import Polyline, polyline_files
 from midrib.limits import check_picture_size
 
 _KIND = "as CVAT's XML"
 _AREAS = ("polygon", "mask", "ellipse")
+_LINE = "polyline"
 
 _Number = Annotated[float, Field(ge=-100_000, le=100_000)]
 _Side = Annotated[int, Field(ge=0, le=100_000)]
@@ -58,12 +61,20 @@ class _CvatShape(BaseModel):
     rotation: _Number = 0
 
 
-def cvat_samples(file: FileEntry, pool: FilePool, report: ImportReport) -> Iterator[Sample]:
+def cvat_samples(
+    file: FileEntry, pool: FilePool, options: ImportOptions, report: ImportReport
+) -> Iterator[Sample]:
     root = parse_xml(file.read())
     if root.tag != "annotations" or root.find("image") is None:
         raise InputError("It is not in the format CVAT for images, the one XML that is read.")
-    if not any(shape.tag in _AREAS for shape in root.iterfind("image/*")):
-        raise InputError("It has no polygon, mask or ellipse. Boxes and lines hold no shape.")
+    kinds = (*_AREAS, _LINE) if options.reads_lines else _AREAS
+    if not any(shape.tag in kinds for shape in root.iterfind("image/*")):
+        raise InputError(
+            "It has no polyline, polygon, mask or ellipse."
+            if options.reads_lines
+            else "It has no polygon, mask or ellipse. Boxes and lines hold no shape, "
+            "but lines can be read into a dataset of networks or trees."
+        )
     for element in root.iterfind("image"):
         with report.refuse_on_error(element.get("name") or file.path):
             image = validated(_CvatImage, element.attrib, _KIND)
@@ -72,12 +83,12 @@ def cvat_samples(file: FileEntry, pool: FilePool, report: ImportReport) -> Itera
                     f"{file.path} lists it, but the upload has no picture of that name."
                 )
             pool.take(picture)
-            for child in (child for child in element if child.tag not in (*_AREAS, "tag")):
+            for child in (child for child in element if child.tag not in (*kinds, "tag")):
                 note = (
                     f"The {child.tag} {child.get('label', '')!r} holds no shape, and is left out."
                 )
                 report.note(picture.path, note)
-            given = [child.attrib | {"kind": child.tag} for child in element if child.tag in _AREAS]
+            given = [child.attrib | {"kind": child.tag} for child in element if child.tag in kinds]
             load = partial(_load, picture, image, given)
             yield Sample(
                 picture,
@@ -104,8 +115,17 @@ def _load(picture: FileEntry, image: _CvatImage, given: list[dict[str, Any]]) ->
             partial(_draw, shape),
         )
         for shape in shapes
+        if shape.kind != _LINE
     ]
-    return {"picture": data} | rasterize_regions(regions, size)
+    lines = [_polyline(shape) for shape in shapes if shape.kind == _LINE]
+    return {"picture": data} | rasterize_regions(regions, size) | polyline_files(lines, size)
+
+
+def _polyline(shape: _CvatShape) -> Polyline:
+    xs, ys = shape.points[::2], shape.points[1::2]
+    if len(xs) != len(ys):
+        raise InputError("The points of one of its polylines are not pairs of numbers.")
+    return Polyline(label=shape.label, points=list(zip(xs, ys, strict=True)))
 
 
 def _draw(shape: _CvatShape, canvas: Image.Image) -> None:

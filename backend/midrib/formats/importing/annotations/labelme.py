@@ -19,15 +19,18 @@ from midrib.formats.importing.annotations.rasterize_annotations import (
     rasterize_regions,
 )
 from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.path_words import role_of
 from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
+from midrib.formats.stored.polylines import Polyline, polyline_files
 
 VOID_LABEL = "__ignore__"
 _ERASERS = (VOID_LABEL, "_background_")
 # Each kind that has an area, and the fewest points that give it one.
 _AREAS = {"polygon": 3, "oriented_rectangle": 3, "rotation": 3, "quadrilateral": 3}
 _AREAS |= {"rectangle": 2, "circle": 2, "mask": 2}
+_LINES = ("line", "linestrip")
 
 _LabelMeCoordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 
@@ -66,7 +69,7 @@ def read_labelme(document: object) -> LabelMe:
 
 
 def labelme_sample(
-    file: FileEntry, document: object, pool: FilePool, report: ImportReport
+    file: FileEntry, document: object, pool: FilePool, options: ImportOptions, report: ImportReport
 ) -> Sample:
     """Takes the picture that the file names, or one with the file's name, or the embedded one."""
     labelme = read_labelme(document)
@@ -74,11 +77,11 @@ def labelme_sample(
     stem = file.path[: -len(".json")]
     pool.take_folders(stem, f"{stem}_json")  # LabelMe's exports beside the file repeat its content.
     for shape in labelme.shapes:
-        if not _has_area(shape):
+        if not (_has_area(shape) or _is_strand(shape, options)):
             report.note(
                 file.path, f"The {shape.kind} {shape.label!r} has no area, and is left out."
             )
-    load = partial(_load, file, picture)
+    load = partial(_load, file, picture, options)
     has_polygons = any(shape.kind == "polygon" for shape in labelme.shapes)
     if picture is None:
         return Sample(file, load, has_polygons=has_polygons)
@@ -110,7 +113,7 @@ def _picture_of(
     return named or same_name
 
 
-def _load(file: FileEntry, picture: FileEntry | None) -> SampleFiles:
+def _load(file: FileEntry, picture: FileEntry | None, options: ImportOptions) -> SampleFiles:
     labelme = read_labelme(parse_json(file.read()))
     data = picture.read() if picture else labelme.picture or b""
     size = (labelme.width, labelme.height) if labelme.width and labelme.height else size_of(data)
@@ -124,7 +127,16 @@ def _load(file: FileEntry, picture: FileEntry | None) -> SampleFiles:
         for shape in labelme.shapes
         if _has_area(shape)
     ]
-    return {"picture": data} | rasterize_regions(regions, size)
+    lines = [
+        Polyline(label=shape.label, points=shape.points)
+        for shape in labelme.shapes
+        if _is_strand(shape, options)
+    ]
+    return {"picture": data} | rasterize_regions(regions, size) | polyline_files(lines, size)
+
+
+def _is_strand(shape: LabelMeShape, options: ImportOptions) -> bool:
+    return options.reads_lines and shape.kind in _LINES and shape.label.casefold() not in _ERASERS
 
 
 def _has_area(shape: LabelMeShape) -> bool:

@@ -16,6 +16,7 @@ from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.samples import RawTarget, SampleFiles, masks_in, tracing_roles
 from midrib.formats.stored.extras import EXTRAS, read_extras
 from midrib.formats.stored.outlines import read_outlines
+from midrib.formats.stored.polylines import POLYLINES, read_polylines
 from midrib.skeleton.arrays import Floats, Mask, Size
 
 ORIENTATION = "orientation"
@@ -48,7 +49,9 @@ def with_orientation(
     if any(orientation_of(picture) != 1 for picture in pictures):
         return files  # it has a tag of its own
     size = None
-    if "outlines" in files:
+    if POLYLINES in files:
+        size = read_polylines(files[POLYLINES]).size
+    elif "outlines" in files:
         targets = read_outlines(files["outlines"]).targets
         if not (outlines := targets or read_extras(files.get(EXTRAS)).ignored):
             return files

@@ -14,11 +14,11 @@ from midrib.formats.importing.annotations.orientation import (
     upright_size,
 )
 from midrib.formats.importing.pixels.calibration import calibration_in
-from midrib.formats.importing.samples import SampleFiles, is_swc_role, tracing_roles
+from midrib.formats.importing.samples import SampleFiles, tracing_roles
 from midrib.formats.importing.tracings.swc import SwcFile, read_swc
-from midrib.formats.importing.tracings.tracing import is_on_picture
 from midrib.formats.stored.placement import PLACEMENT, Placement, read_placement
 from midrib.skeleton.arrays import Floats, Size
+from midrib.skeleton.traced.drawing import is_inside
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
 _FITS = 0.9  # the share of its points that a plausible reading has on the picture
@@ -34,7 +34,7 @@ def with_placement(
     that a person has `given`.
     """
     files, sizes = {role: data for role, data in files.items() if role != PLACEMENT}, {}
-    for role in filter(is_swc_role, tracing_roles(files)):
+    for role in (role for role in tracing_roles(files) if role.startswith("swc")):
         swc = read_swc(files[role], [])
         if swc.header.scale or swc.header.unit == "px" or unit == "px" or not swc.lines:
             continue
@@ -62,15 +62,12 @@ def swc_in_pixels(graph: TracedGraph, swc: SwcFile, role: str, files: SampleFile
     if scale:
         points, radii = graph.points / _sides(scale), graph.radii / scale.pixel_size
         return replace(graph, points=points, radii=radii)
-    return graph if swc.header.is_midribs else with_slices_apart(graph, files)
+    depth = 1 if swc.header.is_midribs else slice_distance(files)
+    return replace(graph, points=graph.points * (1, 1, depth))
 
 
-def with_slices_apart(graph: TracedGraph, files: SampleFiles) -> TracedGraph:
-    """Where x and y count pixels, z counts slices. The stack may say how far apart those are."""
-    return replace(graph, points=graph.points * (1, 1, _slice_distance(files)))
-
-
-def _slice_distance(files: SampleFiles) -> float:
+def slice_distance(files: SampleFiles) -> float:
+    """Where x and y count pixels, z counts slices. Returns their distance in pixel widths."""
     calibration = calibration_in(files)
     if calibration and calibration.z_spacing:
         return calibration.z_spacing / calibration.pixel_size
@@ -96,7 +93,7 @@ def _in_unit(scale: Scale, unit: str, files: SampleFiles) -> Scale | None:
 
 def _is_in_micrometres(swc: SwcFile, scale: Scale, files: SampleFiles, notes: list[str]) -> bool:
     size = annotated_size(files, upright_size(files["picture"]))
-    as_pixels = swc.points * (1, 1, _slice_distance(files))
+    as_pixels = swc.points * (1, 1, slice_distance(files))
     as_micrometres = swc.points / _sides(scale)
     differences = as_pixels - as_micrometres
     if max(np.abs(differences[:, :2]).max(), np.ptp(differences[:, 2])) < 0.5:
@@ -120,6 +117,6 @@ def _is_in_micrometres(swc: SwcFile, scale: Scale, files: SampleFiles, notes: li
 
 def _plausibility(points: Floats, size: Size) -> int:
     """Returns 2 if the reading fits the picture, 1 if it is only possible, and 0 if it is not."""
-    share = is_on_picture(points, size).mean()
+    share = is_inside(points[:, :2], size).mean()
     is_in_corner = (points[:, :2] / size).max() < _CORNER
     return 0 if share < 0.5 else 1 if share < _FITS or is_in_corner else 2

@@ -11,7 +11,7 @@ from midrib.skeleton.arrays import Floats, Ints
 SAME_PLACE = 0.02  # pixels; files round their points to two decimals
 
 _PIECE = 2  # pixels; links are searched in pieces no longer than this
-_CANDIDATES = 16
+_CANDIDATES = 48  # enough to see past the short links of a freehand line's own end
 
 
 def positions_along(points: Floats) -> Floats:

@@ -4,22 +4,27 @@ import numpy as np
 
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
-from midrib.formats.importing.samples import SampleFiles, is_swc_role, tracing_roles
-from midrib.formats.importing.tracings.placement import swc_in_pixels
+from midrib.formats.importing.annotations.orientation import has_aspect_of
+from midrib.formats.importing.samples import SampleFiles, tracing_roles
+from midrib.formats.importing.tracings.napari import read_napari
+from midrib.formats.importing.tracings.placement import slice_distance, swc_in_pixels
+from midrib.formats.importing.tracings.polyline_graph import LabelledLine, polyline_graph
 from midrib.formats.importing.tracings.rsml import read_rsml
 from midrib.formats.importing.tracings.swc import read_swc
 from midrib.formats.importing.tracings.swc_graph import swc_graph
-from midrib.formats.importing.tracings.tracing import TracedTarget, Tracing, is_on_picture
+from midrib.formats.importing.tracings.tracing import TracedTarget, Tracing
 from midrib.formats.stored.placement import PLACEMENT
+from midrib.formats.stored.polylines import POLYLINES, read_polylines
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Floats, Size
+from midrib.skeleton.traced.drawing import is_inside
 
 
 def read_tracings(files: SampleFiles, size: Size, notes: list[str]) -> Tracing:
     """`size` is the picture's, as its annotator saw it. Each target has at least one point."""
     targets, scales = list[TracedTarget](), list[Scale]()
     for role in tracing_roles(files):
-        tracing = _read(role, files, notes)
+        tracing = _read(role, files, size, notes)
         if traced := [target for target in tracing.targets if len(target.graph.points)]:
             points = np.concatenate([target.graph.points[:, :2] for target in traced])
             _check_fit(points, size, role, is_placed=bool(tracing.scale) or PLACEMENT in files)
@@ -33,16 +38,40 @@ def read_tracings(files: SampleFiles, size: Size, notes: list[str]) -> Tracing:
     return Tracing(targets, scales[0] if scales else None)
 
 
-def _read(role: str, files: SampleFiles, notes: list[str]) -> Tracing:
-    if not is_swc_role(role):
+def _read(role: str, files: SampleFiles, size: Size, notes: list[str]) -> Tracing:
+    if role == POLYLINES:
+        graph = polyline_graph(_drawn_lines(files[role], size, notes), notes)
+        return Tracing([TracedTarget("", graph)], None)
+    if role.startswith("napari"):
+        step = (1, 1, slice_distance(files))
+        lines = [
+            LabelledLine(label, points * step) for label, points in read_napari(files[role], notes)
+        ]
+        return Tracing([TracedTarget("", polyline_graph(lines, notes))], None)
+    if role.startswith("rsml"):
         return read_rsml(files[role], notes)
     swc = read_swc(files[role], notes)
     graph = swc_in_pixels(swc_graph(swc), swc, role, files)
     return Tracing([TracedTarget("", graph)], swc.header.scale)
 
 
+def _drawn_lines(data: bytes, size: Size, notes: list[str]) -> list[LabelledLine]:
+    stored, lines = read_polylines(data), []
+    if stored.size != size:
+        sizes = "{} x {} to {} x {}".format(*stored.size, *size)
+        if not has_aspect_of(stored.size, size):
+            raise InputError(f"Its lines would have to be stretched from {sizes}, another aspect.")
+        notes.append(f"Its lines are resized from {sizes}.")
+    for line in stored.lines:
+        points = np.reshape(line.points, (-1, 2)) * np.divide(size, stored.size)
+        # These tools let a line reach the far edge of the last pixel.
+        points = np.where(points <= size, np.minimum(points, np.subtract(size, 1)), points)
+        lines.append(LabelledLine(line.label, np.pad(points, ((0, 0), (0, 1)))))
+    return lines
+
+
 def _check_fit(points: Floats, size: Size, role: str, *, is_placed: bool) -> None:
-    if is_on_picture(points, size).mean() >= 0.5:
+    if is_inside(points, size).mean() >= 0.5:
         return
     (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
     raise InputError(
@@ -55,13 +84,13 @@ def _check_fit(points: Floats, size: Size, role: str, *, is_placed: bool) -> Non
 def _likely_cause(points: Floats, size: Size, role: str, is_placed: bool) -> str:
     if (np.rint(points) < 0).any(axis=1).mean() > 0.25:
         return "Its origin is probably not the picture's top left corner, or its y points up."
-    if is_on_picture(points, size[::-1]).all():
+    if is_inside(points, size[::-1]).all():
         return "Its x and y are probably swapped, or the picture was turned after it was traced."
-    if is_swc_role(role) and not is_placed:
+    if role.startswith("swc") and not is_placed:
         return (
             "It is probably in a unit such as micrometres. If so, set the pixel size, or give it "
             "in a first line such as: # pixel_size 0.5 um"
         )
-    if is_swc_role(role):
+    if role.startswith("swc"):
         return "Its pixel size is probably wrong, or that of a larger copy of the picture."
     return "It was probably traced on a larger or uncropped copy, or is not in pixels."

@@ -37,10 +37,10 @@ _RADIUS_SHARES = {"diameter": 0.5, "radius": 1.0}  # by a function's name
 
 
 def read_rsml(data: bytes, notes: list[str]) -> Tracing:
-    document = parse_rsml(data)
+    document = _parse(data)
     targets = [
         TracedTarget(normal_label(plant.get("label", "")), plant_graph(_roots(plant, notes)))
-        for plant in plants_in(document)
+        for plant in _plants(document)
     ]
     try:
         return Tracing(targets, _scale(document))
@@ -50,10 +50,10 @@ def read_rsml(data: bytes, notes: list[str]) -> Tracing:
 
 
 def picture_named_in(data: bytes) -> str:
-    return parse_rsml(data).findtext("metadata/image/name", "").strip()
+    return _parse(data).findtext("metadata/image/name", "").strip()
 
 
-def parse_rsml(data: bytes) -> Element:
+def _parse(data: bytes) -> Element:
     check_tracing(size=len(data), points=data.count(b"<point"))  # before the slow part
     document = parse_xml(data)
     for element in document.iter():  # programs differ in case, as in `point` and `Point`
@@ -65,7 +65,7 @@ def parse_rsml(data: bytes) -> Element:
     return document
 
 
-def plants_in(document: Element) -> list[Element]:
+def _plants(document: Element) -> list[Element]:
     roots = len(document.findall(".//root"))
     check_tracing(strands=roots, points=len(document.findall(".//geometry/*/point")))
     plants = document.findall("scene/plant")
@@ -148,7 +148,7 @@ def _radii(root: Element, vertices: list[Element], along: Floats) -> Radii:
     """Reads radii in pixels, even where a definition names a unit, as SmartRoot's does."""
     for function in root.findall("functions/function") + root.findall("functions[@name]"):
         if share := _RADIUS_SHARES.get(function.get("name", "").strip().lower()):
-            positions, values = sampled(function, along)
+            positions, values = _sampled(function, along)
             break
     else:
         share, positions = 0.5, along
@@ -157,7 +157,7 @@ def _radii(root: Element, vertices: list[Element], along: Floats) -> Radii:
     return Radii(positions[is_stated], share * np.maximum(values[is_stated], 0))
 
 
-def sampled(function: Element, along: Floats) -> tuple[Floats, Floats]:
+def _sampled(function: Element, along: Floats) -> tuple[Floats, Floats]:
     """Returns the rising positions of a function's samples, and their values."""
     samples = function.findall("sample")
     values = np.array([_value(sample, "A diameter") for sample in samples])

@@ -3,11 +3,8 @@
 from math import nan
 from typing import NamedTuple
 
-import numpy as np
-
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
-from midrib.skeleton.arrays import Floats, Mask, Size
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
 _LARGEST = 1e15  # whole numbers are exact up to here, and no sum or square overflows
@@ -49,8 +46,3 @@ def parse_positive(text: str, what: str) -> float:
 
 def is_unit(text: str) -> bool:
     return text.casefold() not in _PIXELS
-
-
-def is_on_picture(points: Floats, size: Size) -> Mask:
-    pixels = np.rint(points[:, :2])
-    return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=1))

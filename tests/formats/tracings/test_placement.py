@@ -1,0 +1,85 @@
+"""The unit of an SWC file that does not state a pixel's size."""
+
+import numpy as np
+import pytest
+import tifffile
+
+from midrib.formats.gt.scale import Scale
+from tests.support.reading import read
+from tests.support.shapes import photograph, saved, written
+from tests.support.tracing_files import lines_of, swc
+
+PHOTO = saved(photograph())  # 80 x 60
+ROWS = [(0, 20, 10, 2, -1), (0, 60, 50, 2, 1)]
+LINE = [(20, 10), (60, 50)]
+HALF = Scale(0.5, "um")
+IN_MICRONS = "# All positions and radii in microns\n"
+
+
+def stack(pixel_size, spacing=1):
+    pixels = np.random.default_rng(0).integers(0, 255, (3, 60, 80), np.uint8)
+    metadata = {"axes": "ZYX", "unit": "um", "spacing": spacing}
+    resolution = (1 / pixel_size, 1 / pixel_size)
+    return written(tifffile.imwrite, pixels, imagej=True, resolution=resolution, metadata=metadata)
+
+
+def imported(text, picture=PHOTO, **options):
+    return read({"a.tif": picture, "a.swc": text.encode()}, **options)
+
+
+def graph_of(result):
+    assert result.refusals == {}
+    return result.targets["a.tif"][0].tracing
+
+
+@pytest.mark.parametrize(
+    "source", [{"scale": HALF}, {"picture": stack(0.5)}], ids=["set", "stated"]
+)
+def test_the_import_asks_if_both_units_fit(source):
+    text = swc(*ROWS, scale=0.5)
+    asked = imported(text, **source)
+    assert "--tracing-unit" in asked.refusals["a.tif"]
+    lines = [lines_of(graph_of(imported(text, **source, **offer))) for offer in asked.offers]
+    assert lines == [[LINE], [[(10, 5), (30, 25)]]]
+
+
+@pytest.mark.parametrize(
+    ("unit", "scale", "said"),
+    [
+        (1, HALF, "in pixels"),
+        (4, Scale(4, "um"), "in micrometres"),
+        (4, Scale(0.004, "mm"), "in micrometres"),
+        (1, Scale(0.05, "mm"), "in pixels"),
+        (0.05, Scale(50, "nm"), "in micrometres"),
+    ],
+)
+def test_the_one_unit_that_fits_is_taken_with_a_note(unit, scale, said):
+    result = imported(swc(*ROWS, scale=unit), scale=scale)
+    assert (lines_of(graph_of(result)), set(graph_of(result).radii.round(6))) == ([LINE], {2})
+    assert said in result.notes[0]
+
+
+@pytest.mark.parametrize("scale", [None, Scale(1, "um"), Scale(3, "cubits")])
+def test_nothing_is_asked_if_there_is_only_one_reading(scale):
+    result = imported(swc(*ROWS), scale=scale)
+    assert (lines_of(graph_of(result)), result.notes) == ([LINE], [])
+
+
+@pytest.mark.parametrize(("header", "options"), [(IN_MICRONS, {}), ("", {"tracing_unit": "um"})])
+def test_micrometres_need_a_pixel_size(header, options):
+    text = header + swc(*ROWS, scale=0.5)
+    assert "size of a pixel is not known" in imported(text, **options).refusals["a.tif"]
+    assert lines_of(graph_of(imported(text, scale=HALF, **options))) == [LINE]
+
+
+def test_a_header_places_a_tracing_before_a_calibration_and_that_before_a_persons_size():
+    text, given = swc(*ROWS, scale=0.5), Scale(0.7, "um")
+    by_header = imported("# pixel_size 0.5 um\n" + text, stack(0.6), scale=given, tracing_unit="px")
+    by_picture = imported(IN_MICRONS + text, stack(0.5), scale=given)
+    assert lines_of(graph_of(by_header)) == lines_of(graph_of(by_picture)) == [LINE]
+
+
+@pytest.mark.parametrize(("unit", "depth"), [("px", 2 * 3 / 0.5), ("um", 2 / 0.5)])
+def test_z_counts_slices_where_x_counts_pixels(unit, depth):
+    text = swc((0, 20, 10, 1, -1), (0, 30, 20, 1, 1, 2))
+    assert graph_of(imported(text, stack(0.5, 3), tracing_unit=unit)).points[1, 2] == depth
