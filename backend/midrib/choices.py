@@ -13,6 +13,7 @@ Workspace = Literal[MadeIn, "choice"]
 Flaw = Literal["hole", "speck"]
 FixTool = Literal["knife", "bridge", "fill", "drop"]
 Source = Literal["shape", "image", "image_and_shape", "object", "skeleton"]
+PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
 MaskMode = Literal["auto", "binary", "labels"]
 MaskOrientation = Literal["auto", "upright", "stored"]
 TracingUnit = Literal["auto", "px", "um"]

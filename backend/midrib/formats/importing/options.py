@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from midrib.choices import (
+    PHOTOGRAPHS,
     Foreground,
     LabelOrigin,
     MaskMode,
@@ -56,7 +57,7 @@ class ImportOptions:
 
     @property
     def has_photographs(self) -> bool:
-        return self.source in ("image", "image_and_shape", "object")
+        return self.source in PHOTOGRAPHS
 
     @property
     def reads_lines(self) -> bool:

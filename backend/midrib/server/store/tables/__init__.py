@@ -4,6 +4,7 @@ Where an attribute has a plainer name than its column, `mapped_column` is given 
 Backups, personal data and the parameters of Core statements use the column's name.
 """
 
+from midrib.choices import PHOTOGRAPHS
 from midrib.server.store.tables.accounts import FailedAttempt, Token, User
 from midrib.server.store.tables.curation import (
     Curation,
@@ -14,7 +15,6 @@ from midrib.server.store.tables.curation import (
     ReportState,
 )
 from midrib.server.store.tables.datasets import (
-    PHOTOGRAPHS,
     CounterChange,
     Dataset,
     EarlyOutcome,

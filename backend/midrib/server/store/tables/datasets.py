@@ -6,10 +6,17 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure, Workspace
+from midrib.choices import (
+    PHOTOGRAPHS,
+    Foreground,
+    Holes,
+    Integration,
+    MaskMode,
+    Source,
+    Structure,
+    Workspace,
+)
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
-
-PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
 
 
 class Dataset(BaseTable):
