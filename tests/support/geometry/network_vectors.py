@@ -21,7 +21,7 @@ from midrib.skeleton.network.tree_faults import tree_faults
 from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.shapes.outline import trace_outline
 from midrib.skeleton.target_axis import prepare_target
-from tests.support.geometry.networks import crossed, lattice, merging, plant
+from tests.support.geometry.networks import crossed, ladder, lattice, merging, plant
 from tests.support.shapes import blobs
 
 PATH = Path(__file__).parents[3] / "frontend/src/editor/network/model/vectors.json"
@@ -100,6 +100,7 @@ if __name__ == "__main__":
     shapes = {
         "plant": (plant(), "tree"),
         "merging": (merging(), "tree"),
+        "ladder": (ladder(), "tree"),
         "lattice": (lattice(), "network"),
         "crossed": (clean_shape(crossed(25), "fill").shape, "network"),
         "tangle": (blobs(1, 44, smoothness=1.2, share=0.6), "tree"),

@@ -26,6 +26,13 @@ def plant():
     return main | strokes(*laterals, size=SIZE, width=5)
 
 
+def ladder():
+    """A main root with six pairs of laterals, of which each pair crosses once."""
+    size, tops = (560, 200), range(40, 520, 84)
+    laterals = [(30, y + down, 170, y + 56 - down) for y in tops for down in (0, 56)]
+    return strokes((30, 8, 30, 550), size=size, width=9) | strokes(*laterals, size=size, width=5)
+
+
 def merging():
     """One lateral of a main root joins the other at (130, 80), and ends at (200, 90)."""
     laterals = (30, 60, 310, 100), (30, 140, 130, 80), (130, 80, 200, 90)

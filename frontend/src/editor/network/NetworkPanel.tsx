@@ -7,15 +7,18 @@ import { ExpandButton, type Expansion } from "../pruning/panels/MeasuresPanel";
 import { LABEL_COLOURS } from "../shared/canvas/palette";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { LABEL_COMMANDS, NETWORK_COMMANDS, type NetworkControls } from "./commands";
+import type { Network } from "./model/network";
 
 export function NetworkPanel(expansion: Expansion) {
   const { editor } = useControls<NetworkControls>();
   const { setup, target, doubtProgress } = editor;
   const strand = target.isStale ? undefined : editor.pointedStrands.at(-1);
   const size = strand && target.network.sizeOf(strand);
-  const loops = useLastKnown(
-    !editor.isTree ? 0 : target.isStale ? undefined : target.network.loops.closing.length,
-  );
+  const count = (of: (network: Network) => number) =>
+    !editor.isTree ? 0 : target.isStale ? undefined : of(target.network);
+  const loops = useLastKnown(count((network) => network.loops.closing.length));
+  const loose = useLastKnown(count((network) => network.looseParts.length));
+  const order = strand && (target.network.isLoose(strand) ? "Loose" : strand.order);
   return (
     <section className="panel network" aria-label="Measures">
       <div className="row">
@@ -29,9 +32,9 @@ export function NetworkPanel(expansion: Expansion) {
             <dd>{size && !Number.isNaN(size.width) ? formatLength(size.width, setup) : "–"}</dd>
           </div>
           {editor.isTree ? (
-            <div title="A finished tree has no loops. Those that are left are shown in orange.">
-              <dt>Loops left</dt>
-              <dd data-warning={loops > 0}>{formatCount(loops)}</dd>
+            <div title="0 for a strand from the root. Any other has 1 more than its parent, which is lit in blue.">
+              <dt>Order</dt>
+              <dd>{order ?? "–"}</dd>
             </div>
           ) : (
             <div>
@@ -42,18 +45,41 @@ export function NetworkPanel(expansion: Expansion) {
         </dl>
         <ExpandButton {...expansion} />
       </div>
+      {editor.isTree && (
+        <div className="row faults">
+          <dl className="measures">
+            <div title="A finished tree has no loops. Those that are left are shown in orange.">
+              <dt>Loops left</dt>
+              <dd data-warning={loops > 0}>{formatCount(loops)}</dd>
+            </div>
+            <div title="A loose part leads to no root. Those that are left are shown in pink.">
+              <dt>Loose parts</dt>
+              <dd data-warning={loose > 0}>{formatCount(loose)}</dd>
+            </div>
+          </dl>
+          <CommandButton
+            of={NETWORK_COMMANDS.nextFault}
+            className="button small"
+            disabled={!loops && !loose}
+          >
+            Show
+          </CommandButton>
+        </div>
+      )}
       <div className="network-actions">
         <CommandButton
           of={NETWORK_COMMANDS.nextDoubt}
           icon={ScanSearch}
-          disabled={!doubtProgress.count && !loops}
+          disabled={!doubtProgress.count && !loops && !loose}
         >
-          {doubtProgress.done < doubtProgress.count || !loops
+          {doubtProgress.done < doubtProgress.count || !(loops || loose)
             ? `Next doubt · ${doubtProgress.done}/${doubtProgress.count}`
-            : "Next loop"}
+            : loops
+              ? "Next loop"
+              : "Next loose part"}
         </CommandButton>
         <CommandButton
-          of={NETWORK_COMMANDS.toggleCrossing}
+          of={NETWORK_COMMANDS.oneStrand}
           icon={Link2}
           disabled={editor.selection.length !== 2}
         >

@@ -20,17 +20,29 @@ type Handler = Command<NetworkControls>["run"];
 const CLOSE_UP_RADII = 14; // shown to each side of a doubtful node
 const CLOSE_UP_PIXELS = 30;
 
-function goToDoubt(direction: -1 | 1): Handler {
+/** Shows the node that `step` chooses from close up, with the tool that changes it. */
+function goTo(step: (editor: NetworkEditor) => number | undefined): Handler {
   return ({ editor, viewport, chooseTool }) => {
-    const node = editor.stepDoubt(direction);
+    const node = step(editor);
     if (node === undefined) return;
-    const { axis } = editor.target.geometry;
-    chooseTool(node < axis.tipCount ? "root" : "crossing");
-    editor.chooseNode(node);
+    const [{ axis }, isForRoot] = [editor.target.geometry, editor.chosen?.isForRoot];
+    chooseTool(isForRoot ? "root" : "crossing");
+    editor.chooseNode(node, isForRoot);
     const [{ segment }] = axis.incident[node];
     const radius = axis.radius(axis.stored.offsets[segment] + (axis.steps(segment) >> 1));
     viewport.zoomTo(axis.nodes[node], CLOSE_UP_RADII * radius + CLOSE_UP_PIXELS);
   };
+}
+
+function goToCut({ editor, viewport, tool, chooseTool }: NetworkControls): void {
+  if (tool !== "select") chooseTool("select");
+  const node = editor.pointAtNextCut(viewport.visible);
+  if (node !== undefined) viewport.reveal(editor.target.geometry.axis.nodes[node]);
+}
+
+function growOrRestore(c: NetworkControls): void {
+  if (c.editor.pointedCut === undefined) COMMANDS.grow.run(c);
+  else c.editor.restore(c.editor.pointedCut);
 }
 
 /** The arrow keys step only through what is in view, because a network has too many branches. */
@@ -38,7 +50,7 @@ function stepChoice(direction: -1 | 1, extend = false): Handler {
   return orPan((c: NetworkControls) => {
     const visibleBox = c.viewport.visible;
     if (c.tool === "select") c.editor.selectNext(direction, { extend, visibleBox });
-    else c.editor.stepNode(c.tool === "root" ? "tips" : "editableJunctions", direction, visibleBox);
+    else c.editor.stepNode(c.tool === "root", direction, visibleBox);
     reveal(c);
   });
 }
@@ -51,13 +63,26 @@ export const LABEL_COMMANDS = Array.from({ length: 9 }, (_, index) =>
 
 export const NETWORK_GROUPS = {
   "Crossings and roots": {
-    nextDoubt: repeating("Next doubtful place", ["n"], goToDoubt(1)),
-    lastDoubt: repeating("Previous doubtful place", ["b"], goToDoubt(-1)),
+    nextDoubt: repeating(
+      "Next doubtful place",
+      ["n"],
+      goTo((editor) => editor.stepDoubt(1)),
+    ),
+    lastDoubt: repeating(
+      "Previous doubtful place",
+      ["b"],
+      goTo((editor) => editor.stepDoubt(-1)),
+    ),
+    nextFault: repeating(
+      "Next loop or loose part of a tree",
+      ["w"],
+      goTo((editor) => editor.stepFault()),
+    ),
     change: single("Change the chosen junction or root", [" "], (c) => c.editor.changeNode()),
     crossing: single("Mark crossings", ["c"], (c) => c.chooseTool("crossing")),
     root: single("Set a tree's root", ["r"], (c) => c.editor.isTree && c.chooseTool("root")),
-    toggleCrossing: single("Make two selected branches one strand", ["j"], (c) =>
-      c.editor.toggleCrossing(),
+    oneStrand: single("Make two selected branches one strand", ["j"], (c) =>
+      c.editor.joinSelection(),
     ),
   },
   Branches: {
@@ -76,7 +101,8 @@ export const NETWORK_GROUPS = {
     prune: { ...COMMANDS.prune, label: "Prune a branch, or cut it out of its loop" },
     nextTip: COMMANDS.nextTip,
     lastTip: COMMANDS.lastTip,
-    grow: COMMANDS.grow,
+    nextCut: repeating("Preview putting back the next cut branch", ["p"], goToCut),
+    grow: single("Grow or put back the previewed branch", COMMANDS.grow.keys, growOrRestore),
     richer: COMMANDS.richer,
     simpler: COMMANDS.simpler,
   },

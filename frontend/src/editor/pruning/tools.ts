@@ -1,6 +1,6 @@
 /** Each tool turns pointer events into calls on the editor, with no DOM involved. */
 
-import type { NetworkEditor } from "../network/model/networkEditor";
+import { NetworkEditor } from "../network/model/networkEditor";
 import type { PointerInfo, Tool } from "../shared/pointer";
 import { type Box, boxAround, contains, type ShapePoint } from "../shared/points";
 import type { Tips } from "./geometry/axis";
@@ -14,6 +14,11 @@ function pick({ target }: SkeletonEditor, { point, reach }: PointerInfo) {
   return pickAt(target.geometry, target.skeleton, point, reach, target.ghosts);
 }
 
+/** A finger cannot point without touching, so on a network its first tap only measures. */
+function isTapOnNetwork(editor: SkeletonEditor, at: PointerInfo): editor is NetworkEditor {
+  return editor instanceof NetworkEditor && at.adds && !at.isShifted;
+}
+
 const select: Tool<SkeletonEditor> = {
   hover(editor, at) {
     editor.point(pick(editor, at));
@@ -22,11 +27,13 @@ const select: Tool<SkeletonEditor> = {
     const picked = pick(editor, at);
     if (!picked) editor.cancel();
     else if ("tip" in picked) editor.grow(picked.tip);
-    else if ("branch" in picked) editor.select(picked.branch, { toggle: at.adds });
     else if ("cut" in picked) (editor as NetworkEditor).restore(picked.cut);
+    else if ("branch" in picked && isTapOnNetwork(editor, at)) editor.tap(picked.branch);
+    else if ("branch" in picked) editor.select(picked.branch, { toggle: at.adds });
   },
   doubleClick(editor, at) {
-    if (!at.adds && editor.selection.length) editor.prune();
+    if (isTapOnNetwork(editor, at) && editor.tapped) editor.tap(editor.tapped);
+    else if (!at.adds && editor.selection.length) editor.prune();
   },
   drag(editor, start, { point }) {
     const { gesture, target } = editor;
@@ -62,25 +69,29 @@ const box: Tool<SkeletonEditor> = {
   drop: (editor) => editor.endDrag(),
 };
 
-/** A click changes the nearest of the skeleton's `nodes`. */
-function nodeTool(nodes: (skeleton: Skeleton) => Tips): Tool<NetworkEditor> {
-  const nearest = ({ target }: SkeletonEditor, { point, reach }: PointerInfo) =>
-    nearestNode(target.geometry, nodes(target.skeleton), point, 2 * reach);
+/** A click changes the nearest node, of the first of the `kinds` that has one within reach. */
+function nodeTool(isForRoot: boolean, kinds: (skeleton: Skeleton) => Tips[]): Tool<NetworkEditor> {
+  const nearest = ({ target }: SkeletonEditor, { point, reach }: PointerInfo) => {
+    const node = kinds(target.skeleton)
+      .map((nodes) => nearestNode(target.geometry, nodes, point, 2 * reach))
+      .find((each) => each !== undefined);
+    return node === undefined ? undefined : { node, isForRoot };
+  };
   return {
-    hover(editor, at) {
-      const node = nearest(editor, at);
-      editor.point(node === undefined ? undefined : { node });
-    },
+    hover: (editor, at) => editor.point(nearest(editor, at)),
     click(editor, at) {
-      const node = nearest(editor, at);
-      if (node === undefined) editor.cancel();
-      else editor.changeNode(node);
+      const chosen = nearest(editor, at);
+      if (chosen) editor.changeNode(chosen);
+      else editor.cancel();
     },
   };
 }
 
-const crossing = nodeTool(({ editableJunctions }) => editableJunctions);
-const root = nodeTool(({ tips }) => tips);
+const crossing = nodeTool(false, ({ editableJunctions }) => [editableJunctions]);
+const root = nodeTool(true, ({ tips, junctions, markup, nodes }) => [
+  [...tips, ...junctions, ...markup.roots],
+  nodes,
+]);
 
 export const TOOLS: Record<ToolName, Tool<SkeletonEditor>> = {
   select,

@@ -43,6 +43,11 @@ export function keptRoute(
   return route?.shared.every(([segment]) => kept[segment]) ? route : undefined;
 }
 
+/** All of a route's segments, in order. */
+export function segmentsOf({ first, shared, last }: CrossingRoute): number[] {
+  return [first, ...shared, last].map(([segment]) => segment);
+}
+
 function shortestRoute(axis: Axis, [first, last]: SegmentPair): CrossingRoute | undefined {
   const { ends } = axis.stored;
   const cameBy = new Map<number, DirectedSegment>();

@@ -1,9 +1,9 @@
 /** A skeleton as a graph, in which strands that cross do not share a node. */
 
 import type { Axis } from "../../pruning/geometry/axis";
-import { type Markup, pairKey, pairOf, type SegmentPair } from "../../pruning/model/markup";
+import { type Markup, pairKey, type SegmentPair } from "../../pruning/model/markup";
 import { type DirectedSegment, keptRoute } from "./crossingRoutes";
-import { HalfEdge } from "./halfEdges";
+import { HalfEdge, pairOfFirst } from "./halfEdges";
 
 /**
  * One end of an edge, numbered 2 * edge + side. The edges after the axis's segments are copies of
@@ -47,7 +47,7 @@ export class Graph {
 
   /** Whether the markup says that two half-edges which leave a node are one strand. */
   isContinuation(one: HalfEdge, other: HalfEdge): boolean {
-    return this.continuations.has(pairKey(pairOf(one.steps[0][0], other.steps[0][0])));
+    return this.continuations.has(pairKey(pairOfFirst([one, other])));
   }
 
   private separateCrossings(

@@ -4,6 +4,7 @@
  */
 
 import type { Axis } from "../../pruning/geometry/axis";
+import { pairOf, type SegmentPair } from "../../pruning/model/markup";
 import { type DirectedSegment, pointsAlong } from "./crossingRoutes";
 
 const [HEADING_RADII, HEADING_PIXELS, HEADING_JUNCTIONS] = [4, 8, 3];
@@ -136,6 +137,11 @@ export function continuationCost(
     }
   }
   return least;
+}
+
+/** The first segments of two half-edges or arms, as the markup names them. */
+export function pairOfFirst([one, other]: { steps: DirectedSegment[] }[]): SegmentPair {
+  return pairOf(one.steps[0][0], other.steps[0][0]);
 }
 
 export function pairsOf<T>(values: readonly T[]): [T, T][] {

@@ -1,29 +1,49 @@
-/** The readings of a junction. A reading says whether its strands join, cross, touch or end. */
+/** A junction's arms, and the ways in which strands could pass it without joining. */
 
-import { type Axis, sorted, without } from "../../pruning/geometry/axis";
+import { type Axis, sorted } from "../../pruning/geometry/axis";
 import type { Skeleton } from "../../pruning/geometry/skeleton";
-import {
-  type Markup,
-  pairKey,
-  pairOf,
-  type SegmentPair,
-  sortedPairs,
-} from "../../pruning/model/markup";
+import { type Markup, pairOf, type SegmentPair, sortedPairs } from "../../pruning/model/markup";
 import { minBy } from "../../shared/minBy";
 import { type DirectedSegment, pointsAlong, routeOf } from "./crossingRoutes";
-import { continuationCost, type Heading, headingBetween, pairsOf } from "./halfEdges";
+import { continuationCost, type Heading, headingBetween, pairOfFirst, pairsOf } from "./halfEdges";
 
 const MAX_SHARED_RUN_COST = 0.5; // below this cost, two junctions form one crossing
 const SHARED_RUN_RADII = 30;
-const MAX_ARMS = 6;
+export const MAX_ARMS = 6;
+const MAX_CROSSING_ARMS = 8; // more than that is a soma or a seed
 
-export type ReadingName = "joined" | "crossing" | "touching" | "ending" | "together" | "custom";
+const DIRECTIONS = [
+  "top",
+  "upper right",
+  "right",
+  "lower right",
+  "bottom",
+  "lower left",
+  "left",
+  "upper left",
+];
 
-interface Reading {
-  name: ReadingName;
-  crossings: SegmentPair[];
-  cuts: number[];
+const [DOWN, UP] = [
+  ["higher", "lower"],
+  ["lower", "higher"],
+];
+/** For each direction, the places of two arms in clockwise order. */
+const CLOCKWISE = [["left", "right"], DOWN, DOWN, DOWN, ["right", "left"], UP, UP, UP];
+
+/** What a markup says of one junction. */
+export interface Reading extends Pick<Markup, "crossings" | "cuts" | "continuations" | "breaks"> {
+  /** Left out where only the whole network tells what the markup amounts to. */
+  words?: string;
+  /** Whether two strands run on together to one endpoint. */
+  sharesTip?: boolean;
 }
+
+export const JOINED: Reading = {
+  crossings: [],
+  cuts: [],
+  continuations: [],
+  breaks: [],
+};
 
 /** An arm runs from a junction to the next junction, or to an endpoint. */
 interface Arm {
@@ -37,49 +57,83 @@ interface Arm {
 }
 
 export interface Junction {
-  /** The first segment of each arm. */
-  arms: number[];
-  name: ReadingName;
-  /** The markup as it would be with the junction's next reading. */
-  next: Markup;
+  axis: Axis;
+  node: number;
+  /** The arms of the whole place, which in a shallow crossing is more than one node. */
+  arms: Arm[];
+  nodeArms: Arm[];
+  isOnLoop: boolean;
+  /** The readings in which strands cross, only touch, or end on each other. */
+  separations: Reading[];
+  /** The part of a markup that lies here. */
+  readingIn(markup: Markup): Reading;
 }
 
-export function junctionAt({ axis, tips, markup }: Skeleton, node: number): Junction {
+export function junctionAt(skeleton: Skeleton, node: number): Junction {
+  const { axis, tips, markup } = skeleton;
   // The cuts are ignored here, because a cut is one of the readings and must not hide the junction.
-  const kept = axis.keptSegments(tips);
+  const kept = markup.cuts.length ? axis.keptSegments(tips, [], markup.roots) : skeleton.kept;
   const known: Record<number, Arm[]> = {};
   const armsAt = (from: number) => {
     known[from] ??= armsFrom(axis, kept, from);
     return known[from];
   };
-  const { arms, runs } = armsAndSharedRuns(node, armsAt);
+  const [{ arms, runs }, nodeArms] = [armsAndSharedRuns(node, armsAt), armsAt(node)];
   const nodes = new Set([node, ...runs.map((run) => run.end)]);
-  const inner = runs.flatMap((run) => run.steps.map(([segment]) => segment));
-  const isHere = (pair: SegmentPair) =>
-    routeOf(axis, pair)?.nodes.some((routeNode) => nodes.has(routeNode));
-  const now = {
-    crossings: markup.crossings.filter(isHere),
-    cuts: markup.cuts.filter((cut) => inner.includes(cut)),
-  };
+  const inner = runs.flatMap(segmentsOfArm);
+  const isUsable = (segment: number) => skeleton.kept[segment] || inner.includes(segment);
+  const passesHere = (pair: SegmentPair) =>
+    pair.every(isUsable) && routeOf(axis, pair)?.nodes.some((each) => nodes.has(each));
+  // A strand that ends along an end branch leaves a crossing within it, which no other place has.
+  const tails = nodeArms.filter(({ end }) => end < axis.tipCount).map(segmentsOfArm);
+  const isInTail = ([a, b]: SegmentPair) => tails.some((t) => t.includes(a) && t.includes(b));
+  const meetsHere = (pair: SegmentPair) =>
+    pair.every((segment) => isUsable(segment) && axis.stored.ends[segment].includes(node));
   const canCut = runs.length === 1 && inner.every((segment) => axis.fixed[segment]);
-  const readings: Reading[] = [
-    { name: "joined", crossings: [], cuts: [] },
+  const touching = { ...JOINED, words: "The strands only touch here", cuts: sorted(inner) };
+  const separations = [
     ...crossingsOf(arms),
-    ...(canCut ? [{ name: "touching" as const, crossings: [], cuts: sorted(inner) }] : []),
-    ...endingsOf(axis, armsAt(node)),
+    ...(canCut ? [touching] : []),
+    ...endingsOf(axis, nodeArms),
   ];
-  const keyOf = (reading: typeof now) => `${reading.crossings.map(pairKey)} ${reading.cuts}`;
-  const at = readings.findIndex((reading) => keyOf(reading) === keyOf(now));
-  const next = readings[(at + 1) % readings.length];
   return {
-    arms: arms.map((arm) => arm.steps[0][0]),
-    name: readings[at]?.name ?? "custom",
-    next: {
-      ...markup,
-      crossings: sortedPairs([...markup.crossings.filter((p) => !isHere(p)), ...next.crossings]),
-      cuts: sorted([...without(markup.cuts, inner), ...next.cuts]),
-    },
+    axis,
+    node,
+    arms,
+    nodeArms,
+    isOnLoop: arms.some(({ steps }) => axis.fixed[steps[0][0]]),
+    // Round a tiny loop, the shortest route between two arms may miss this place.
+    separations: separations.filter(({ crossings }) => crossings.every(passesHere)),
+    readingIn: ({ crossings, cuts, continuations, breaks }) => ({
+      crossings: crossings.filter((pair) => passesHere(pair) || isInTail(pair)),
+      cuts: cuts.filter((cut) => inner.includes(cut)),
+      continuations: continuations.filter(meetsHere),
+      breaks: breaks.filter((each) => each === node),
+    }),
   };
+}
+
+const segmentsOfArm = ({ steps }: Arm) => steps.map(([segment]) => segment);
+
+/**
+ * Names each arm, by its first segment, after the side of the picture that it leaves for. Two arms
+ * that leave for the same side are told apart by their places, and more by numbers.
+ */
+export function directionsOf(arms: Arm[]): Map<number, string> {
+  const count = DIRECTIONS.length;
+  const bearings = arms.map(({ steps, headings: [{ x, y }] }) => {
+    const turn = ((Math.atan2(x, -y) / (2 * Math.PI)) * count + count + 0.5) % count;
+    return { segment: steps[0][0], turn, name: DIRECTIONS[Math.floor(turn)] };
+  });
+  bearings.sort((a, b) => a.turn - b.turn);
+  return new Map(
+    bearings.map((bearing) => {
+      const alike = bearings.filter(({ name }) => name === bearing.name);
+      const [{ segment, name, turn }, at] = [bearing, alike.indexOf(bearing)];
+      const place = alike.length === 2 ? CLOCKWISE[Math.floor(turn)][at] : at + 1;
+      return [segment, alike.length > 1 ? `${name} (${place})` : name];
+    }),
+  );
 }
 
 /**
@@ -100,7 +154,7 @@ function armsAndSharedRuns(
     across(arm).length <= MAX_ARMS &&
     ![node, ...runs.map((run) => run.end)].includes(arm.end);
   const fit = (run: Arm) => Math.min(...pairings(across(run)).map(worstOf));
-  for (;;) {
+  while (arms.length < MAX_ARMS) {
     const near = arms.filter(
       (arm) => isRun(arm) && arm.length <= (arms.length < 4 ? arm.discs + 2 : 2),
     );
@@ -112,9 +166,10 @@ function armsAndSharedRuns(
         fit(arm) < MAX_SHARED_RUN_COST,
     );
     const run = minBy(near, (arm) => arm.length) ?? minBy(far, fit);
-    if (!run) return { arms, runs };
+    if (!run) break;
     [arms, runs] = [across(run), [...runs, run]];
   }
+  return { arms, runs };
 }
 
 const worstOf = (pairs: [Arm, Arm][]) =>
@@ -136,10 +191,15 @@ function pairings(arms: Arm[]): [Arm, Arm][][] {
 }
 
 function crossingsOf(arms: Arm[]): Reading[] {
+  if (arms.length > MAX_CROSSING_ARMS) return [];
+  const directions = directionsOf(arms);
   const best = pairings(arms).sort((a, b) => worstOf(a) - worstOf(b));
-  const all = best.map((pairs) => sortedPairs(pairs.map(firstSegments)));
+  const all = best.map((pairs) => sortedPairs(pairs.map(pairOfFirst)));
   const distinct = [...new Map(all.map((pairs) => [`${pairs}`, pairs])).values()];
-  return distinct.slice(0, 3).map((crossings) => ({ name: "crossing", crossings, cuts: [] }));
+  return distinct.slice(0, 3).map((crossings) => {
+    const runs = crossings.map(([a, b]) => `${directions.get(a)} to ${directions.get(b)}`);
+    return { ...JOINED, words: `The strands cross here: ${runs.join(", and ")}`, crossings };
+  });
 }
 
 /**
@@ -150,23 +210,23 @@ function endingsOf(axis: Axis, arms: Arm[]): Reading[] {
   if (arms.length !== 3) return [];
   const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
   const [first, second] = pairs.sort((a, b) => continuationCost(...a) - continuationCost(...b));
-  const withCrossingToggled = pairs.slice(0, 2).map(firstSegments);
-  const readings = withCrossingToggled.map(
-    (pair): Reading => ({ name: "ending", crossings: [pair], cuts: [] }),
-  );
+  if (!second) return [];
+  const directions = directionsOf(arms);
+  const readings = [first, second].map((pair): Reading => {
+    const ending = arms.find((arm) => !pair.includes(arm)) as Arm;
+    const words = `The strand from the ${directions.get(ending.steps[0][0])} ends here, without joining`;
+    return { ...JOINED, words, crossings: [pairOfFirst(pair)] };
+  });
   const common = first.find((arm) => second.includes(arm));
   if (common && common.end < axis.tipCount) {
     const last = common.steps[common.steps.length - 1][0];
     const joining = arms
       .filter((arm) => arm !== common)
       .map((arm) => pairOf(arm.steps[0][0], last));
-    readings.push({ name: "together", crossings: sortedPairs(joining), cuts: [] });
+    const words = "Two strands run together from here to the same endpoint";
+    readings.push({ ...JOINED, words, crossings: sortedPairs(joining), sharesTip: true });
   }
   return readings;
-}
-
-function firstSegments([a, b]: [Arm, Arm]): SegmentPair {
-  return pairOf(a.steps[0][0], b.steps[0][0]);
 }
 
 function armsFrom(axis: Axis, kept: Uint8Array, start: number): Arm[] {

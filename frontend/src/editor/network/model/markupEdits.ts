@@ -1,9 +1,16 @@
 /** The edits of a network's markup. Each returns new markup and changes nothing. */
 
-import { sorted, without } from "../../pruning/geometry/axis";
+import { type Axis, sorted, without } from "../../pruning/geometry/axis";
 import type { Branch, Skeleton } from "../../pruning/geometry/skeleton";
-import { type Markup, pairKey, pairOf, sortedPairs } from "../../pruning/model/markup";
-import { routeOf } from "./crossingRoutes";
+import type { Obstacle } from "../../pruning/model/edits";
+import {
+  type Markup,
+  pairKey,
+  pairOf,
+  type SegmentPair,
+  sortedPairs,
+} from "../../pruning/model/markup";
+import { type CrossingRoute, keptRoute, routeOf, segmentsOf } from "./crossingRoutes";
 import type { Network } from "./network";
 import type { Strand } from "./strands";
 
@@ -21,9 +28,17 @@ export function withCutRestored(skeleton: Skeleton, markup: Markup, segment: num
   return { ...markup, cuts: without(markup.cuts, cutAround(skeleton, segment)) };
 }
 
-/** Makes `tip` the only root of its tree. */
-export function withRoot(network: Network, markup: Markup, tip: number): Markup {
-  return { ...markup, roots: sorted([...without(markup.roots, network.partAt(tip).nodes), tip]) };
+/** Makes `node` the only root of its tree. Strands that all crossed over it now meet at it. */
+export function withRoot(network: Network, markup: Markup, node: number): Markup {
+  const { axis } = network.skeleton;
+  let rooted = { ...markup, roots: sorted([...markup.roots, node]) };
+  let part = network.withMarkup(rooted).partAt(node);
+  if (!part) {
+    const crossings = markup.crossings.filter((pair) => !routeOf(axis, pair)?.nodes.includes(node));
+    rooted = { ...rooted, crossings };
+    part = network.withMarkup(rooted).partAt(node);
+  }
+  return { ...rooted, roots: sorted([...without(markup.roots, part?.nodes ?? []), node]) };
 }
 
 /** Gives the strands the label, or takes it off if they all have it already. */
@@ -40,22 +55,55 @@ export function withLabelToggled(markup: Markup, strands: Strand[], label: strin
   return { ...markup, labels: Object.fromEntries([...others, [label, labelled]]) };
 }
 
-/** Makes one strand run from one branch to the other, or undoes that. */
-export function withCrossingToggled(
-  { axis }: Skeleton,
+/**
+ * Makes one strand run from one branch to the other, or undoes that. At a fork the strand continues
+ * and keeps its side branches. Elsewhere it crosses what lies between.
+ */
+export function withOneStrand(
+  network: Network,
   markup: Markup,
   both: Branch[],
-): Markup | undefined {
+  strandsCross: boolean,
+): Markup | Obstacle {
+  const { axis, kept } = network.skeleton;
+  const pair = nearestPair(axis, both);
+  const route = pair && keptRoute(axis, kept, pair);
+  if (!pair || !route) return "no-route";
+  const others = markup.crossings.filter((crossing) => pairKey(crossing) !== pairKey(pair));
+  if (others.length < markup.crossings.length) return { ...markup, crossings: others };
+
+  const crossed = { ...markup, crossings: sortedPairs([...others, pair]) };
+  const isFork = network.isTree
+    ? network.withMarkup(crossed).looseParts.length > network.looseParts.length
+    : !route.shared.length && network.graph.outgoing[route.nodes[0]]?.length === 3;
+  if (strandsCross && !isFork) return crossed;
+  const continued = withContinuations(network.skeleton, markup, route);
+  const after = network.withMarkup(continued);
+  return after.strandAt(pair[0]) === after.strandAt(pair[1]) ? continued : "two-children";
+}
+
+/** The segment of each branch that lies nearest to the other branch. */
+function nearestPair(axis: Axis, both: Branch[]): SegmentPair | undefined {
   const middles = both.map(({ segments }) => segments[segments.length >> 1]);
   const route = routeOf(axis, pairOf(middles[0], middles[1]));
   if (!route) return undefined;
-  const halfEdge = [route.first, ...route.shared, route.last].map(([segment]) => segment);
-  const [one, other] = both[0].segments.includes(halfEdge[0]) ? both : both.toReversed();
-  const pair = pairOf(
-    halfEdge.findLast((segment) => one.segments.includes(segment)) as number,
-    halfEdge.find((segment) => other.segments.includes(segment)) as number,
+  const along = segmentsOf(route);
+  const [one, other] = both[0].segments.includes(along[0]) ? both : both.toReversed();
+  return pairOf(
+    along.findLast((segment) => one.segments.includes(segment)) as number,
+    along.find((segment) => other.segments.includes(segment)) as number,
   );
-  const others = markup.crossings.filter((crossing) => pairKey(crossing) !== pairKey(pair));
-  const isNew = others.length === markup.crossings.length;
-  return { ...markup, crossings: isNew ? sortedPairs([...others, pair]) : others };
+}
+
+/** Replaces what the markup says of each fork on the route. */
+function withContinuations({ axis }: Skeleton, markup: Markup, route: CrossingRoute): Markup {
+  const along = segmentsOf(route);
+  const added = route.nodes.map((_, at) => pairOf(along[at], along[at + 1]));
+  const isOnRoute = (pair: SegmentPair) =>
+    route.nodes.some((node) => pair.every((segment) => axis.stored.ends[segment].includes(node)));
+  return {
+    ...markup,
+    continuations: sortedPairs([...markup.continuations.filter((p) => !isOnRoute(p)), ...added]),
+    breaks: without(markup.breaks, route.nodes),
+  };
 }

@@ -1,34 +1,7 @@
 import { describe, expect, test } from "vitest";
-import type { Branch } from "../../pruning/geometry/skeleton";
-import { pickAt } from "../../pruning/model/picking";
-import { minBy } from "../../shared/minBy";
-import { distance, type ShapePoint } from "../../shared/points";
-
-import type { NetworkEditor } from "./networkEditor";
 import type { Strand } from "./strands";
+import { answerOf, branchAt, loopsOf, pick, strandsOf } from "./testing";
 import { editorOf, VECTORS } from "./vectors";
-
-const at = (x: number, y: number) => ({ x, y }) as ShapePoint;
-const pick = ({ target }: NetworkEditor, x: number, y: number) =>
-  pickAt(target.geometry, target.skeleton, at(x, y), 5);
-const branchAt = (editor: NetworkEditor, x: number, y: number) =>
-  (pick(editor, x, y) as { branch: Branch }).branch;
-const answerOf = (editor: NetworkEditor) => editor.answer().targets[0];
-const loopsOf = (editor: NetworkEditor) => editor.target.network.loops.closing.length;
-
-function nodeAt(
-  { target: { skeleton } }: NetworkEditor,
-  kind: "editableJunctions" | "tips",
-  x: number,
-  y: number,
-) {
-  return minBy(skeleton[kind], (node) => distance(skeleton.axis.nodes[node], at(x, y)));
-}
-
-function strandsOf({ target: { network } }: NetworkEditor): Strand[] {
-  const strands = network.graph.branches.map((halfEdge) => network.strandThrough(halfEdge));
-  return [...new Set(strands)];
-}
 
 describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
   test("has the server's strands, parents, loops and loose parts, whatever is marked", () => {
@@ -56,21 +29,25 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
     const editor = editorOf(vector);
     const opened = answerOf(editor);
     for (let turn = 0; turn < 40; turn++) {
-      const { branches, editableJunctions, tips } = editor.target.skeleton;
+      const { branches, editableJunctions, nodes } = editor.target.skeleton;
       const one = <T>(values: readonly T[], salt = 0) => values[(7 * turn + salt) % values.length];
       editor.select(one(branches));
       if (turn % 5 === 0) editor.prune();
-      else if (turn % 5 === 1) editor.changeNode(one(editableJunctions));
-      else if (turn % 5 === 2) editor.changeNode(one(tips));
+      else if (turn % 5 === 1)
+        editor.changeNode({ node: one(editableJunctions), isForRoot: false });
+      else if (turn % 5 === 2) editor.changeNode({ node: one(nodes), isForRoot: true });
       else if (turn % 5 === 3) editor.label(turn % 2);
       else {
         editor.select(one(branches, 1), { toggle: true });
-        editor.toggleCrossing();
+        editor.joinSelection();
       }
       const { cuts = [], crossings = [], roots = [], labels = {}, tips: kept } = answerOf(editor);
       const [{ axis }, labelled] = [editor.target.skeleton, Object.values(labels).flat()];
       expect(axis.hasEnough(kept) && cuts.every((cut) => axis.fixed[cut])).toBe(true);
-      expect(crossings.every(([a, b]) => a < b) && roots.every((r) => kept.includes(r))).toBe(true);
+      expect(
+        crossings.every(([a, b]) => a < b) &&
+          roots.every((r) => r >= axis.tipCount || kept.includes(r)),
+      ).toBe(true);
       expect(new Set(labelled).size).toBe(labelled.length);
     }
     const again = editorOf(vector, JSON.parse(JSON.stringify(editor.draft())));
@@ -113,42 +90,6 @@ test("the last branch of a network stays", () => {
   expect([editor.target.skeleton.branches.length, editor.obstacle]).toEqual([1, "last-branch"]);
 });
 
-test("a shallow crossing goes through its readings from either junction, and comes back", () => {
-  for (const x of [140, 180]) {
-    const editor = editorOf(VECTORS.crossed);
-    const [node, { crossings }] = [nodeAt(editor, "editableJunctions", x, 130), answerOf(editor)];
-    editor.chooseNode(node);
-    const names = [editor.pointedJunction?.name];
-    do {
-      editor.changeNode();
-      names.push(editor.pointedJunction?.name);
-    } while (`${answerOf(editor).crossings}` !== `${crossings}` && names.length < 10);
-    expect([names[0], ...names.slice(-2)]).toEqual(["crossing", "joined", "crossing"]);
-  }
-});
-
-test("a tree's walk goes through its doubts, and then the loops that are left", () => {
-  const { tips } = VECTORS.plant.choices[0];
-  const editor = editorOf(VECTORS.plant, { targets: [{ id: 1, tips }] });
-  expect(VECTORS.plant.doubts.map(() => editor.stepDoubt(1))).toEqual(VECTORS.plant.doubts);
-  const onLoop = editor.target.network.loops.branches.flatMap(({ start, end }) => [start, end]);
-  expect(onLoop).toContain(editor.stepDoubt(1));
-  editor.changeNode(nodeAt(editor, "editableJunctions", 176, 110));
-  expect([editor.pointedJunction?.name, loopsOf(editor)]).toEqual(["crossing", 0]);
-  expect(answerOf(editor).crossings?.length).toBe(2);
-});
-
-test("a tree has one root, which goes with its branch", () => {
-  const editor = editorOf(VECTORS.plant);
-  const root = nodeAt(editor, "tips", 200, 235);
-  editor.changeNode(root);
-  expect(answerOf(editor).roots).toEqual([root]);
-  editor.select(branchAt(editor, 140, 220));
-  expect(editor.pointedStrands[0].order).toBe(0);
-  editor.prune();
-  expect(answerOf(editor).roots).toBeUndefined();
-});
-
 test("a label covers a strand through its crossing, and the same key takes it off", () => {
   const editor = editorOf(VECTORS.plant);
   const label = (index: number) => {
@@ -161,15 +102,4 @@ test("a label covers a strand through its crossing, and the same key takes it of
   expect(answerOf(editor).labels?.artery).not.toContain(across);
   expect(Object.keys(label(1) ?? {})).toEqual(["constructor"]);
   expect(label(1)).toBeUndefined();
-});
-
-test("two selected branches become one strand", () => {
-  const editor = editorOf(VECTORS.lattice);
-  editor.select(branchAt(editor, 40, 60));
-  editor.select(branchAt(editor, 100, 130), { toggle: true });
-  editor.toggleCrossing();
-  const [one, other] = [branchAt(editor, 40, 60), branchAt(editor, 100, 130)];
-  const { network } = editor.target;
-  expect(network.strandAt(one.segments[0])).toBe(network.strandAt(other.segments[0]));
-  expect(loopsOf(editor)).toBe(0);
 });

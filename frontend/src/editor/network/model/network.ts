@@ -1,8 +1,9 @@
 /** A skeleton seen as strands. Strands, loops and sizes are computed when first asked for. */
 
 import type { Link } from "../../pruning/geometry/axis";
-import type { Skeleton } from "../../pruning/geometry/skeleton";
+import { Skeleton } from "../../pruning/geometry/skeleton";
 import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
+import type { Markup } from "../../pruning/model/markup";
 import { pointsAlong } from "./crossingRoutes";
 import { Graph } from "./graph";
 import type { HalfEdge } from "./halfEdges";
@@ -12,6 +13,7 @@ import { looseAmong, type Part, partsOf } from "./looseParts";
 import {
   likeliestRoot,
   networkStrand,
+  partnerOf,
   type ShortestPaths,
   type Strand,
   shortestPathsFrom,
@@ -35,7 +37,7 @@ export class Network {
   constructor(
     private readonly geometry: TargetGeometry,
     readonly skeleton: Skeleton,
-    private readonly isTree: boolean,
+    readonly isTree: boolean,
   ) {
     const { axis, kept, markup } = skeleton;
     this.graph = new Graph(axis, kept, markup);
@@ -48,6 +50,12 @@ export class Network {
         if (!this.uses[segment]++) this.halfEdgeOf[segment] = halfEdge;
       for (const segment of halfEdge.ownSegments) this.halfEdgeOf[segment] = halfEdge;
     }
+  }
+
+  /** The network that the same tips would make with another markup. */
+  withMarkup(markup: Markup): Network {
+    const { axis, tips } = this.skeleton;
+    return new Network(this.geometry, new Skeleton(axis, tips, markup), this.isTree);
   }
 
   get loops(): Loops {
@@ -69,12 +77,35 @@ export class Network {
   }
 
   /** The part that holds an endpoint, a junction, a root or a break of the graph. */
-  partAt(node: number): Part {
+  partAt(node: number): Part | undefined {
     return this.findParts().byNode[node];
   }
 
   isLoose({ halfEdges }: Strand): boolean {
-    return this.looseParts.includes(this.partAt(halfEdges[0].start));
+    return this.looseParts.includes(this.partAt(halfEdges[0].start) as Part);
+  }
+
+  /** The node from which a part grows: the one that was set, or else the likeliest. */
+  rootOf(part: Part): number {
+    return part.root ?? this.shortestPaths.get(part)?.root ?? likeliestRoot(this.graph, part.nodes);
+  }
+
+  isRoot(node: number): boolean {
+    return this.isTree && this.partAt(node)?.root === node;
+  }
+
+  /** The pairs of half-edges that leave a node and are one strand, the one towards the root first. */
+  pairsAt(node: number): [HalfEdge, HalfEdge][] {
+    const arms = this.graph.outgoing[node] ?? [];
+    return arms.flatMap((arm, index): [HalfEdge, HalfEdge][] => {
+      if (!this.isTree) {
+        const partner = partnerOf(this.graph, arm);
+        return partner && arms.indexOf(partner) > index ? [[arm, partner]] : [];
+      }
+      const { halfEdges } = this.strandThrough(arm);
+      const at = halfEdges.indexOf(arm);
+      return at > 0 ? [[halfEdges[at - 1].reverse, arm]] : [];
+    });
   }
 
   parentOf({ fork }: Strand): Strand | undefined {
@@ -138,10 +169,8 @@ export class Network {
   }
 
   private treeOf(halfEdge: HalfEdge): Strand[] {
-    const [{ graph, shortestPaths }, part] = [this, this.partAt(halfEdge.start)];
-    const paths =
-      shortestPaths.get(part) ??
-      shortestPathsFrom(graph, part.root ?? likeliestRoot(graph, part.nodes));
+    const [{ graph, shortestPaths }, part] = [this, this.partAt(halfEdge.start) as Part];
+    const paths = shortestPaths.get(part) ?? shortestPathsFrom(graph, this.rootOf(part));
     shortestPaths.set(part, paths);
     return treeStrands(graph, paths, this.loops.closing.length ? undefined : halfEdge);
   }

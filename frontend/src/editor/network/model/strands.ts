@@ -36,7 +36,8 @@ export function networkStrand(graph: Graph, through: HalfEdge): Strand {
   return { halfEdges: [...behind.reverse(), through, ...ahead] };
 }
 
-function partnerOf(graph: Graph, halfEdge: HalfEdge): HalfEdge | undefined {
+/** The half-edge that leaves the same node, and is one strand of a network with this one. */
+export function partnerOf(graph: Graph, halfEdge: HalfEdge): HalfEdge | undefined {
   const partners = new Map<HalfEdge, HalfEdge>();
   for (const [one, other] of joinedAt(graph, halfEdge.start))
     if (!partners.has(one) && !partners.has(other)) partners.set(one, other).set(other, one);

@@ -1,7 +1,7 @@
 /** The shared test vectors, as editors. `tests/support/geometry/network_vectors.py` makes them. */
 
 import type { PackedAxis, TargetTips } from "../../../api/schema";
-import { SHAPE_SETUP } from "../../pruning/model/setup";
+import { type DatasetSetup, SHAPE_SETUP } from "../../pruning/model/setup";
 import type { SavedAnswer } from "../../shared/editorState";
 import { NetworkEditor } from "./networkEditor";
 import raw from "./vectors.json";
@@ -24,7 +24,7 @@ export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
 export function editorOf(
   { axis, structure, doubts, choices }: Omit<Vector, "sizes" | "facts">,
   saved?: SavedAnswer,
-  aspect = 1,
+  setup?: Partial<DatasetSetup>,
 ): NetworkEditor {
   const [{ tips: suggested, ...markup }] = choices;
   const hints = { markup, doubts, ghosts: [], needs_editor: true };
@@ -32,7 +32,7 @@ export function editorOf(
   return new NetworkEditor([target], saved, {
     ...SHAPE_SETUP,
     structure,
-    aspect,
     labels: ["artery", "constructor"],
+    ...setup,
   });
 }

@@ -13,7 +13,12 @@ import { lineWidth, skeletonLayer } from "./skeletonLayer";
 
 export function layersOf(editor: SkeletonEditor, options: DrawOptions): Layer[] {
   const isBlank = () =>
-    !(editor.preview || editor.hover || editor.gesture || pointedNode(editor) !== undefined);
+    !(
+      editor.preview ||
+      editor.hover ||
+      editor.gesture ||
+      (editor instanceof NetworkEditor && (editor.pointed || editor.tapped))
+    );
   return [
     { inputs: () => [editor.target], draw: (pen) => drawBackdrop(pen, editor, options) },
     skeletonLayer(editor, options),
@@ -101,9 +106,12 @@ function drawInteraction(pen: Pen, editor: SkeletonEditor, { palette }: DrawOpti
 }
 
 const pointedNode = (editor: SkeletonEditor) =>
-  editor instanceof NetworkEditor ? editor.pointedNode : undefined;
+  editor instanceof NetworkEditor ? editor.pointed?.node : undefined;
 
-/** The strand that is pointed at glows. At a junction, each strand there has a colour of its own. */
+/**
+ * The strand that is pointed at glows, and so does its parent. At a junction, each strand there has
+ * a colour of its own.
+ */
 function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: number): void {
   const { geometry } = editor.target;
   const pathOf = ({ halfEdges }: Strand) =>
@@ -111,8 +119,10 @@ function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: n
       geometry,
       halfEdges.flatMap(({ steps }) => steps.map(([s]) => s)),
     );
-  for (const strand of editor.pointedStrands)
-    pen.stroke(pathOf(strand), `${palette.selected}80`, width + 10);
+  const strands = editor.pointedStrands;
+  const parent = strands.length === 1 && editor.target.network.parentOf(strands[0]);
+  if (parent) pen.stroke(pathOf(parent), `${palette.parent}80`, width + 10);
+  for (const strand of strands) pen.stroke(pathOf(strand), `${palette.selected}80`, width + 10);
   editor.strandsAtJunction.forEach((strand, at, { length }) => {
     const path = pathOf(strand);
     // Each strand is thinner than the one before, so that all are visible on a shared run.

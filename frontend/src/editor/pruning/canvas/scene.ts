@@ -1,6 +1,9 @@
 /** A skeleton as it is drawn: a style for each segment, and marks on nodes. */
 
 import { keptRoute } from "../../network/model/crossingRoutes";
+import type { HalfEdge } from "../../network/model/halfEdges";
+import { branchesOf } from "../../network/model/looseParts";
+import type { Network } from "../../network/model/network";
 import { type Box, boxAround, oppositeCorners } from "../../shared/points";
 import type { Skeleton } from "../geometry/skeleton";
 import type { DatasetSetup } from "../model/setup";
@@ -9,14 +12,16 @@ import type { TargetHistory } from "../model/targetHistory";
 /** A label's style is `labelled` plus its index in the dataset's list of labels. */
 export const STYLES = { none: 0, cut: 1, ghost: 2, plain: 3, labelled: 4 };
 export const ON_A_LOOP = 16;
-export const MARKS = { endpoint: 1, junction: 2, crossing: 4, root: 8 };
+export const LOOSE = 32;
+export const FAULTS = ON_A_LOOP | LOOSE;
+export const MARKS = { endpoint: 1, junction: 2, crossing: 4, root: 8, guessedRoot: 16 };
 
 const LONG_RUN = 30; // px
 
 export interface Scene {
   target: TargetHistory;
   skeleton: Skeleton;
-  /** False while a tree's loops are still those of the scene before. */
+  /** False while a tree's loops and loose parts are still those of the scene before. */
   hasCurrentLoops: boolean;
   styles: Uint8Array;
   marks: Uint8Array;
@@ -53,7 +58,7 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
     for (const node of nodes) marks[node] |= as;
   };
   mark(tips, MARKS.endpoint);
-  mark(junctions, MARKS.junction);
+  mark([...junctions, ...markup.breaks], MARKS.junction);
   const hasCurrentLoops = setup.structure !== "tree" || !target.isStale;
   const scene = { target, skeleton: target.skeleton, hasCurrentLoops, styles, marks };
   for (const segment of target.ghosts.flatMap((ghost) => ghost.segments))
@@ -66,12 +71,11 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
   }
   if (!hasCurrentLoops) {
     earlier?.styles.forEach((style, segment) => {
-      if (kept[segment]) styles[segment] |= style & ON_A_LOOP;
+      if (kept[segment]) styles[segment] |= style & FAULTS;
     });
+    mark(markup.roots, MARKS.root);
   } else if (setup.structure === "tree") {
-    for (const { steps } of target.network.loops.branches) {
-      for (const [segment] of steps) styles[segment] |= ON_A_LOOP;
-    }
+    markTree(target.network, scene);
   }
   // A crossing gets one ring. If its strands share a long run, each end of the run gets one.
   for (const { nodes, shared } of markup.crossings.flatMap(
@@ -81,6 +85,20 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
     const ends = length > LONG_RUN ? [nodes[0], nodes[nodes.length - 1]] : [Math.min(...nodes)];
     mark(ends, MARKS.crossing);
   }
-  mark(markup.roots, MARKS.root);
   return scene;
+}
+
+function markTree(network: Network, { styles, marks }: Scene): void {
+  const { graph } = network;
+  const flag = (branches: HalfEdge[], fault: number) => {
+    for (const { steps } of branches) for (const [segment] of steps) styles[segment] |= fault;
+  };
+  flag(network.loops.branches, ON_A_LOOP);
+  const loose = new Set(network.looseParts);
+  for (const part of network.parts) {
+    if (loose.has(part)) flag(branchesOf(graph, part), LOOSE);
+    else
+      marks[graph.axisNodeOf(network.rootOf(part))] |=
+        part.root === undefined ? MARKS.guessedRoot : MARKS.root;
+  }
 }

@@ -1,7 +1,7 @@
 /** The layer that draws the skeleton. After an edit, it redraws only the part that has changed. */
 
 import type { DrawOptions } from "../../shared/canvas/appearance";
-import { BRANCH_COLOURS, LABEL_COLOURS } from "../../shared/canvas/palette";
+import { BRANCH_COLOURS, LABEL_COLOURS, ON_PICTURE } from "../../shared/canvas/palette";
 import { indicesWhere, type Pen } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import type { Viewport } from "../../shared/canvas/viewport";
@@ -9,7 +9,16 @@ import type { ShapePoint } from "../../shared/points";
 import { flagIn, type Objection } from "../model/objection";
 import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
-import { differenceOf, MARKS, ON_A_LOOP, type Scene, STYLES, sceneOf } from "./scene";
+import {
+  differenceOf,
+  FAULTS,
+  LOOSE,
+  MARKS,
+  ON_A_LOOP,
+  type Scene,
+  STYLES,
+  sceneOf,
+} from "./scene";
 
 type Inputs = [Scene, number, Objection | undefined];
 
@@ -77,20 +86,21 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
       width + 2,
     );
   }
-  if ([...used].some((style) => style & ON_A_LOOP)) {
-    pen.stroke(
-      lines((style) => style & ON_A_LOOP),
-      palette.loop,
-      width + 5,
-    );
+  const isOnPicture = options.view !== "shape";
+  for (const [fault, colour] of [
+    [ON_A_LOOP, palette.loop],
+    [LOOSE, palette.loose],
+  ] as const) {
+    if (![...used].some((style) => style & fault)) continue;
+    const faulty = lines((style) => style & fault);
+    if (isOnPicture) pen.stroke(faulty, ON_PICTURE.dark, width + 7);
+    pen.stroke(faulty, colour, width + 5);
   }
-  if (used.has(STYLES.cut))
-    pen.stroke(
-      lines((style) => style === STYLES.cut),
-      palette.removed,
-      1.5,
-      [3, 4],
-    );
+  if (used.has(STYLES.cut)) {
+    const cuts = lines((style) => style === STYLES.cut);
+    if (isOnPicture) pen.stroke(cuts, ON_PICTURE.dark, 4);
+    pen.stroke(cuts, isOnPicture ? ON_PICTURE.light : palette.removed, 1.5, [3, 4]);
+  }
   if (options.branchColours) {
     BRANCH_COLOURS.forEach((colour, turn) => {
       const branches = skeleton.branches.filter((_, i) => i % BRANCH_COLOURS.length === turn);
@@ -100,9 +110,9 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
   } else {
     [options.colour, ...LABEL_COLOURS].forEach((colour, at) => {
       const wanted = STYLES.plain + at;
-      if (!used.has(wanted) && !used.has(wanted | ON_A_LOOP)) return;
+      if (![...used].some((style) => (style & ~FAULTS) === wanted)) return;
       pen.stroke(
-        lines((style) => (style & ~ON_A_LOOP) === wanted),
+        lines((style) => (style & ~FAULTS) === wanted),
         colour,
         width,
       );
@@ -131,6 +141,12 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
     dots((flags) => flags & MARKS.root, width + 4.5),
     palette.ink,
     palette.halo,
+    2,
+  );
+  rings(
+    dots((flags) => flags & MARKS.guessedRoot, width + 4.5),
+    palette.halo,
+    palette.ink,
     2,
   );
   const place = flagIn(target.objection)?.point;

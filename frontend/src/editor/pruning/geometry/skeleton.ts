@@ -51,13 +51,19 @@ export class Skeleton {
     return this.trace().branchOf;
   }
 
-  /** The junctions, including those that are no longer junctions because of a cut. */
+  /** All the nodes that it passes. */
+  get nodes(): number[] {
+    return [...this.degrees.keys()].filter((node) => this.degrees[node] > 0);
+  }
+
+  /** The junctions, including those that a cut has undone, and the breaks. */
   get editableJunctions(): number[] {
     const { axis, kept, markup } = this;
     const linksAt = (node: number) =>
       axis.incident[node].filter(({ segment: s }) => kept[s] || axis.fixed[s]);
     const undone = markup.cuts.flatMap((cut) => axis.stored.ends[cut]);
-    return [...new Set([...this.junctions, ...undone.filter((node) => linksAt(node).length > 2)])];
+    const former = undone.filter((node) => linksAt(node).length > 2);
+    return [...new Set([...this.junctions, ...former, ...markup.breaks])];
   }
 
   private trace(): NonNullable<Skeleton["traced"]> {
@@ -65,6 +71,8 @@ export class Skeleton {
     const { axis, kept, degrees } = this;
     const [branches, branchOf] = [[] as Branch[], new Array<Branch | undefined>(axis.segmentCount)];
     const isNew = ({ segment }: Link) => kept[segment] && !branchOf[segment];
+    const stops = new Set([...this.markup.roots, ...this.markup.breaks]);
+    const isPassed = (node: number) => degrees[node] === 2 && !stops.has(node);
     function follow(start: number, first: Link): Branch {
       const branch: Branch = { segments: [], ends: [start, start], length: 0 };
       for (let link: Link | undefined = first; link; ) {
@@ -72,14 +80,14 @@ export class Skeleton {
         branch.ends[1] = link.node;
         branch.length += axis.steps(link.segment);
         branchOf[link.segment] = branch;
-        link = degrees[link.node] === 2 ? axis.incident[link.node].find(isNew) : undefined;
+        link = isPassed(link.node) ? axis.incident[link.node].find(isNew) : undefined;
       }
       return branch;
     }
     // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
     for (const rings of [false, true]) {
       for (let node = 0; node < degrees.length; node++) {
-        if (rings !== (degrees[node] === 2)) continue;
+        if (rings !== isPassed(node)) continue;
         for (const link of axis.incident[node]) if (isNew(link)) branches.push(follow(node, link));
       }
     }

@@ -6,7 +6,15 @@ import type { Branch, Skeleton } from "../geometry/skeleton";
 import type { Markup } from "./markup";
 
 export type Obstacle =
-  "loop" | "last-tips" | "too-few-boxed" | "last-branch" | "two-branches" | "no-strand";
+  | "loop"
+  | "last-tips"
+  | "too-few-boxed"
+  | "last-branch"
+  | "two-branches"
+  | "no-strand"
+  | "no-route"
+  | "two-children"
+  | "not-a-tree";
 
 /** Tips to add and remove by hand. `obstacle` says why some or all of it cannot be done. */
 export interface Edit {
@@ -17,24 +25,37 @@ export interface Edit {
   obstacle?: Obstacle;
 }
 
+const LAST_BRANCH: Edit = { add: [], remove: [], obstacle: "last-branch" };
+
 export function tipsAfter(skeleton: Skeleton, edit: Edit): Tips {
   return sorted([...without(skeleton.tips, edit.remove), ...edit.add]);
 }
 
-/** Prunes as many of `branches` as it can, the smallest first. */
-export function pruneEdit(skeleton: Skeleton, branches: readonly Branch[]): Edit {
+/**
+ * Prunes as many of `branches` as it can, the smallest first. A root in what is pruned moves to
+ * where that was attached, so that the rest of its tree keeps its direction.
+ */
+export function pruneEdit(
+  skeleton: Skeleton,
+  branches: readonly Branch[],
+  markup = skeleton.markup,
+): Edit {
   const { axis } = skeleton;
   const sides = branches.flatMap((branch) => sideToRemove(skeleton, branch) ?? []);
   let obstacle: Obstacle | undefined = sides.length < branches.length ? "loop" : undefined;
   const remove = new Set<number>();
+  let { roots } = skeleton.markup;
   for (const side of sides.sort((a, b) => a.length - b.length)) {
     if (axis.hasEnough(without(skeleton.tips, [...remove, ...side.tips]))) {
       for (const tip of side.tips) remove.add(tip);
+      const others = without(roots, side.nodes);
+      if (others.length < roots.length) roots = sorted([...others, side.base]);
     } else {
       obstacle ??= "last-tips";
     }
   }
-  return { add: [], remove: sorted(remove), obstacle };
+  const moved = roots !== skeleton.markup.roots && { markup: { ...markup, roots } };
+  return { add: [], remove: sorted(remove), obstacle, ...moved };
 }
 
 /** In a network, the part of a branch that belongs to a loop is cut, and the rest is pruned. */
@@ -44,9 +65,12 @@ export function cutEdit(skeleton: Skeleton, markup: Markup, branches: readonly B
   const edit = pruneEdit(
     skeleton,
     branches.filter((branch) => !isLooped(branch)),
+    markup,
   );
   const looped = branches.filter(isLooped);
-  if (!looped.length) return edit;
+  const isLeft = (whole: Edit) =>
+    axis.keptSegments(tipsAfter(skeleton, whole), (whole.markup ?? markup).cuts).includes(1);
+  if (!looped.length) return !markup.cuts.length || isLeft(edit) ? edit : LAST_BRANCH;
   const cut = looped.flatMap(({ segments }) => segments.filter((segment) => axis.fixed[segment]));
   const cuts = sorted([...markup.cuts, ...cut]);
   // The tips that hang only from the cut part are removed too. Otherwise another rung would bring
@@ -69,10 +93,9 @@ export function cutEdit(skeleton: Skeleton, markup: Markup, branches: readonly B
   const whole = {
     ...edit,
     remove: sorted([...edit.remove, ...hanging]),
-    markup: { ...markup, cuts },
+    markup: { ...(edit.markup ?? markup), cuts },
   };
-  const isLeft = axis.keptSegments(tipsAfter(skeleton, whole), cuts).includes(1);
-  return isLeft ? whole : { add: [], remove: [], obstacle: "last-branch" };
+  return isLeft(whole) ? whole : LAST_BRANCH;
 }
 
 export function growEdit(tip: number): Edit {
@@ -106,6 +129,9 @@ export function keepBoxedEdit(skeleton: Skeleton, boxes: readonly Box[]): Edit {
 interface Side {
   /** All its tips, kept or not, so that no other rung can bring the branch back. */
   tips: number[];
+  nodes: number[];
+  /** The node that it hangs from, which is not among its nodes. */
+  base: number;
   length: number;
   hasLoop: boolean;
 }
@@ -128,11 +154,12 @@ function sideToRemove(skeleton: Skeleton, branch: Branch): Side | undefined {
 
 /** All of the axis that is reached from `node` by way of `segment`. */
 function explore({ axis, kept }: Skeleton, node: number, segment: number): Side {
-  const side: Side = { tips: [], length: 0, hasLoop: false };
+  const side: Side = { tips: [], nodes: [], base: node, length: 0, hasLoop: false };
   const links = axis.incident[node].filter((link) => link.segment === segment);
   for (const link of links) {
     if (axis.fixed[link.segment]) return { ...side, hasLoop: true };
     if (kept[link.segment]) side.length += axis.steps(link.segment);
+    side.nodes.push(link.node);
     if (isTip(axis, link.node)) side.tips.push(link.node);
     for (const next of axis.incident[link.node])
       if (next.segment !== link.segment) links.push(next);

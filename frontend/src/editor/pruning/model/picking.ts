@@ -19,7 +19,13 @@ import type { Branch, Skeleton } from "../geometry/skeleton";
 import type { TargetGeometry } from "../geometry/targetGeometry";
 import type { Ghost } from "./ghosts";
 
-export type Pick = { branch: Branch } | { tip: number } | { cut: number } | { node: number };
+/** A node, either as a junction to read or as a place for a tree's root. */
+export interface ChosenNode {
+  node: number;
+  isForRoot: boolean;
+}
+
+export type Pick = { branch: Branch } | { tip: number } | { cut: number } | ChosenNode;
 
 // One junction can be several nodes a pixel or two apart. The branches between them cannot be
 // clicked.

@@ -259,14 +259,6 @@ export class SkeletonEditor extends TaskTargets {
     if (this.target.canRedo) this.change(() => this.target.redo());
   }
 
-  protected nodeAfter(
-    nodes: Tips,
-    node: number | undefined,
-    direction: -1 | 1,
-  ): number | undefined {
-    return nextInCycle(nodes, this.target.geometry.bearing, node, direction);
-  }
-
   private pointAtNext(
     tips: Tips,
     direction: -1 | 1,
@@ -335,7 +327,8 @@ export class SkeletonEditor extends TaskTargets {
         : this.target.isLarge
           ? UNMEASURED
           : this.target.measure(tips);
-      const kept = geometry.axis.keptSegments(tips, (edit.markup ?? state.markup).cuts);
+      const { cuts, roots } = edit.markup ?? state.markup;
+      const kept = geometry.axis.keptSegments(tips, cuts, roots);
       this.preview = { edit, tips, changes, error, kept };
     } else {
       this.preview = undefined;

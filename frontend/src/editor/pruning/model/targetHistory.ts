@@ -55,7 +55,7 @@ export class TargetHistory {
   confirmedIn?: MadeIn;
   private visits: Visit[];
   private position: number;
-  /** A history names only the cuts and crossings that differ from these. */
+  /** A history names most sets of ids only where they differ from these. */
   private readonly suggestedMarkup: Markup;
   private readonly stepRecords = new WeakMap<State, StepOutput>();
   private cachedNetwork?: Network;
@@ -132,12 +132,12 @@ export class TargetHistory {
   }
 
   get network(): Network {
-    this.cachedNetwork ??= new Network(
-      this.geometry,
-      this.skeleton,
-      this.setup.structure === "tree",
-    );
+    this.cachedNetwork ??= this.networkOf(this.skeleton);
     return this.cachedNetwork;
+  }
+
+  networkOf(skeleton: Skeleton): Network {
+    return new Network(this.geometry, skeleton, this.setup.structure === "tree");
   }
 
   /**

@@ -12,7 +12,8 @@ export function PruningActions(props: { kind: TaskKindDefinition; task: TaskView
   const { targets, unseenTarget, selection, boxes, preview } = editor;
   // A second press of "Next target" must not submit a target that has only just appeared.
   useInputGuard(targets.length > 1 ? `${unseenTarget}` : undefined);
-  const cutsLoop = selection.length > 0 && preview?.edit.markup;
+  const cuts = preview?.edit.markup?.cuts ?? [];
+  const cutsLoop = selection.length > 0 && cuts.length > editor.target.state.markup.cuts.length;
   return (
     <TaskActions {...props} submitLabel={unseenTarget === undefined ? undefined : "Next target"}>
       <CommandButton

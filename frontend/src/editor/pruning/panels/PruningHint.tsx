@@ -8,8 +8,7 @@ import { formatMeasure, plural } from "../../../ui/format";
 import { IS_TOUCH } from "../../../ui/input/touch";
 import { FIX_COMMANDS } from "../../fixing/commands";
 import { isFixTool } from "../../fixing/tools";
-import { NETWORK_COMMANDS } from "../../network/commands";
-import type { ReadingName } from "../../network/model/junctions";
+import { networkHint } from "../../network/hints";
 import { NetworkEditor } from "../../network/model/networkEditor";
 import { lostWarning } from "../../shared/answerWords";
 import type { Work } from "../../shared/flow/work";
@@ -21,23 +20,12 @@ import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import type { ToolName } from "../tools";
 
-const OBSTACLES: Record<Obstacle, string> = {
+const OBSTACLES: Partial<Record<Obstacle, string>> = {
   loop: "This branch is part of a loop round a hole, so it cannot be pruned. Is the hole a mistake?",
   "last-tips":
     "Each separate part of a shape must keep at least two endpoints. Is this part a mistake?",
   "too-few-boxed": "Put a box round at least two endpoints to keep.",
   "last-branch": "This is the network's last branch, so it cannot be removed.",
-  "two-branches": "First select the two branches that continue each other.",
-  "no-strand": "First point at a strand, or select one of its branches.",
-};
-
-const READINGS: Record<ReadingName, string> = {
-  joined: "The strands join here",
-  crossing: "The strands cross here",
-  touching: "The strands only touch here",
-  ending: "One strand ends here, without joining",
-  together: "Two strands run together from here to the same endpoint",
-  custom: "Some strands pass each other here without joining",
 };
 
 const MENDED =
@@ -56,25 +44,24 @@ const INSTRUCTIONS: Record<ToolName, string> = {
   box: IS_TOUCH
     ? "Tap each endpoint to keep, or drag a box round it. Tap a box to take it away."
     : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
-  crossing: `${IS_TOUCH ? "Tap" : "Click"} a junction to say whether its strands join, cross or end.`,
-  root: `${IS_TOUCH ? "Tap" : "Click"} the endpoint that a tree grows from.`,
+  crossing: `${IS_TOUCH ? "Tap" : "Click"} a junction to say whether its strands join, cross or end, and which continues.`,
+  root: `${IS_TOUCH ? "Tap" : "Click"} the endpoint or junction that a tree grows from.`,
   move: IS_TOUCH ? "Drag to move the picture." : "Drag to move the picture, or use the arrow keys.",
 };
 
 const NETWORK_INSTRUCTION = IS_TOUCH
-  ? "Tap a branch to measure, label or prune it. Tap a dashed branch to put it back."
+  ? "Tap a branch to measure or label it, and again to select it. Tap a dashed branch to put it back."
   : "Point at a branch to measure its strand, or click it and choose Prune. Click a dashed branch to put it back.";
 
 export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Work }) {
   const { editor, tool, fixer } = useControls<PruneControls>();
   const { preview } = editor;
-  const isPending = preview && editor.obstacle !== "two-branches";
-  const obstacle = isPending
+  const obstacle = preview
     ? preview.changes
       ? undefined
       : preview.edit.obstacle
     : editor.obstacle;
-  const node = editor instanceof NetworkEditor ? describeNode(editor) : undefined;
+  const network = editor instanceof NetworkEditor ? networkHint(editor) : undefined;
   // Only a mend, or another person's fix, leaves a draft that nobody has saved.
   const isMended = work.status === "draft" && work.task.saved !== null && work.task.version === 0;
   const instruction =
@@ -85,23 +72,24 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
   const isFlaggable = isShapeWrong && !fixer.isOffered && canFlag(kind, work.task);
   const lost = work.lost && lostWarning(work.lost);
   const reviewed =
-    work.task.is_reviewed && !preview?.changes && !node ? REVIEW_STILL_DECIDES : undefined;
+    work.task.is_reviewed && !preview?.changes && !network ? REVIEW_STILL_DECIDES : undefined;
   const warning = editor.isWarned
     ? STILL_MARKED
     : ((obstacle && OBSTACLES[obstacle]) ?? lost ?? reviewed);
+  const isWarning = Boolean(warning || network?.isWarning);
   return (
-    <div className="hint" role="status" data-warning={Boolean(warning)}>
+    <div className="hint" role="status" data-warning={isWarning} data-needed={Boolean(network)}>
       <span>
         {warning ??
-          node?.text ??
+          network?.text ??
           describePreview(editor) ??
           describeTarget(editor.target) ??
           (isMended ? MENDED : kind.words.statuses[work.status].hint) ??
           instruction}
       </span>
-      {node?.action && !editor.hover && (
-        <CommandButton of={NETWORK_COMMANDS.change} className="button small">
-          {node.action}
+      {network?.action && (
+        <CommandButton of={network.action.command} className="button small">
+          {network.action.label}
         </CommandButton>
       )}
       {isShapeWrong && fixer.isOffered && (
@@ -122,15 +110,6 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
   );
 }
 
-function describeNode(editor: NetworkEditor): { text: string; action?: string } | undefined {
-  const { pointedNode, pointedJunction } = editor;
-  if (pointedJunction) return { text: `${READINGS[pointedJunction.name]}.`, action: "Change" };
-  if (pointedNode === undefined) return undefined;
-  return editor.target.skeleton.markup.roots.includes(pointedNode)
-    ? { text: "This is the root. If the tree grows from another endpoint, choose that one." }
-    : { text: "This endpoint is not the root.", action: "Make it the root" };
-}
-
 /** Says why the target on screen would get no skeleton from this person. */
 function describeTarget({ objection, abstains }: TargetHistory): string | undefined {
   if (abstains) return "This target has all the votes that it needs. You can leave it as it is.";
@@ -145,7 +124,8 @@ function describeTarget({ objection, abstains }: TargetHistory): string | undefi
 function describePreview({ preview, target }: SkeletonEditor): string | undefined {
   if (!preview?.changes) return undefined;
   const cuts = preview.edit.markup?.cuts;
-  if (cuts && preview.tips.length === target.skeleton.tips.length) {
+  const changesCuts = cuts && cuts.length !== target.state.markup.cuts.length;
+  if (changesCuts && preview.tips.length === target.skeleton.tips.length) {
     const isCutting = cuts.length > target.state.markup.cuts.length;
     return isCutting ? "Cuts this branch out of its loop" : "Puts this branch back";
   }

@@ -24,7 +24,7 @@ export function pathsByWeight(
   skeletons: Choice[],
   weights = skeletons.map(() => 1),
 ): string[] {
-  const kept = skeletons.map(({ tips, cuts }) => axis.keptSegments(tips, cuts));
+  const kept = skeletons.map(({ tips, cuts, roots }) => axis.keptSegments(tips, cuts, roots));
   const paths: string[] = Array(weights.reduce((a, b) => a + b, 1)).fill("");
   lines.forEach(({ corners }, segment) => {
     const weight = kept.reduce((sum, flags, index) => sum + flags[segment] * weights[index], 0);

@@ -30,7 +30,16 @@ export const LABEL_COLOURS = [
 /** The colours of the strands that meet at one junction. */
 export const STRAND_COLOURS = ["#56b4e9", "#e6b800", "#9a6fdf", "#a6611a"];
 
-const SHARED = { selected: "#ffd60a", uncovered: "#e0559f", loop: "#e69f00" };
+const SHARED = {
+  selected: "#ffd60a",
+  uncovered: "#e0559f",
+  loop: "#e69f00",
+  loose: "#ff5fd2",
+  parent: "#56b4e9",
+};
+
+/** A line on a photograph is light on dark, because any one colour is lost on some picture. */
+export const ON_PICTURE = { light: "#ffffff", dark: "#000000" };
 
 export const PALETTES = {
   light: {
