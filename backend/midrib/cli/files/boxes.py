@@ -136,4 +136,5 @@ def _choose_boxed_tips(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Ch
         )
     offered = set(rich.tips)
     tips = tree.top_up(wanted, filter(offered.__contains__, autoske_ladder(axis).pool))
-    return axis, rich._replace(tips=tips, roots=tuple(root for root in rich.roots if root in tips))
+    roots = tuple(root for root in rich.roots if root in tips or root >= axis.tip_count)
+    return axis, rich._replace(tips=tips, roots=roots)
