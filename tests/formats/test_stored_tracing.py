@@ -54,7 +54,9 @@ def test_a_graph_whose_tracing_cannot_be_is_refused_with_its_cause(change, messa
 def test_the_sizes_that_the_editor_is_held_to_are_those_of_the_export():
     vector = json.loads(traced_vector.PATH.read_text())
     axis = from_stored(read_axis(json.dumps(vector["axis"]).encode()))
-    assert traced_vector.sizes_of(axis, Choice.read(vector["choices"][0])) == vector["sizes"]
+    choice = Choice.read(vector["choices"][0])
+    assert traced_vector.sizes_of(axis, choice) == vector["sizes"]
+    assert traced_vector.measures_of(axis, choice) == pytest.approx(vector["measures"])
 
 
 def test_two_ends_in_one_pixel_are_both_in_a_mat_file():

@@ -11,6 +11,7 @@ import numpy as np
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import to_stored
 from midrib.skeleton.network.measure_network import measure_network
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.shapes.outline import trace_outline
 from tests.support.geometry.tracings import neuron, prepared
 
@@ -28,6 +29,12 @@ def sizes_of(axis, choice):
     return sorted(sizes)
 
 
+def measures_of(axis, choice):
+    """What the editor shows in a dataset of shapes."""
+    skeleton = Skeleton(axis, choice.tips)
+    return {"error": skeleton.reconstruction_error, "simplicity": skeleton.simplicity}
+
+
 if __name__ == "__main__":
     framed, ladders, (axis, choice, doubts) = prepared(neuron())
     vector = {
@@ -36,5 +43,6 @@ if __name__ == "__main__":
         "doubts": doubts,
         "choices": [choice.fields],
         "sizes": sizes_of(axis, choice),
+        "measures": measures_of(axis, choice),
     }
     PATH.write_text(json.dumps(vector, separators=(",", ":")) + "\n")

@@ -19,3 +19,9 @@ test("a tracing has the export's sizes, with z and with no width where it states
 test("an untouched tracing keeps its markup, with labels that the dataset does not list", () => {
   expect(editorOf(NEURON).answer().targets[0]).toMatchObject(NEURON.choices[0]);
 });
+
+test("lines that cross have the server's error and simplicity", () => {
+  const { error, simplicity } = editorOf(NEURON).target.geometry.measure(NEURON.choices[0].tips);
+  expect(error).toBeCloseTo(raw.measures.error, 9);
+  expect(simplicity).toBeCloseTo(raw.measures.simplicity, 9);
+});

@@ -1,6 +1,7 @@
 /**
  * The axis as a graph of pixels. Only those near a node can be thinned away or touch another
  * segment, so the long middle of a segment is one weighted edge, broken at its deepest pixel.
+ * The segments of a tracing may touch anywhere, so each of their pixels is a vertex.
  */
 
 import type { StoredAxis } from "../../../api/schema";
@@ -26,7 +27,8 @@ export interface PixelGraph {
   vertexAt(x: number, y: number): number | undefined;
 }
 
-export function pixelGraph({ x, y, depths, offsets, ends, width }: StoredAxis): PixelGraph {
+export function pixelGraph(stored: StoredAxis): PixelGraph {
+  const { x, y, depths, offsets, ends, width, tracing } = stored;
   const place = (column: number, row: number) => (row + 1) * (width + 2) + column + 1;
   const placeOf = (point: number) => place(x[point], y[point]);
   const isDeeper = (a: number, b: number) => (depths[a] - depths[b] || placeOf(b) - placeOf(a)) > 0;
@@ -35,7 +37,7 @@ export function pixelGraph({ x, y, depths, offsets, ends, width }: StoredAxis): 
     const points = [];
     let deepest: number | undefined;
     for (let point = first; point <= last; point++) {
-      if (Math.min(point - first, last - point) < NEAR_A_NODE) points.push(point);
+      if (tracing || Math.min(point - first, last - point) < NEAR_A_NODE) points.push(point);
       else if (deepest === undefined || isDeeper(point, deepest)) deepest = point;
     }
     return deepest === undefined ? points : points.toSpliced(NEAR_A_NODE, 0, deepest);
