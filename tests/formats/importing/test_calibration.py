@@ -16,7 +16,7 @@ from midrib.formats.importing.pixels.calibration import calibration_in
 from tests.support.calibrated import BAR, imagej, ome, tiff
 from tests.support.shapes import photograph, png, saved
 
-PHOTO = np.asarray(photograph((160, 80)))
+PHOTO = np.asarray(photograph(BAR.shape))
 STACK = np.random.default_rng(0).integers(0, 900, (5, 80, 160), np.uint16)
 PAIRS = {"source": "image_and_shape"}
 
@@ -136,8 +136,8 @@ def test_images_of_one_size_with_different_scales_get_none():
 
 def test_a_masks_scale_is_resized_with_it():
     half = BAR[::2, ::2]
-    for size in ((160, 80), (161, 81)):  # the second has no exact half
-        files = {"a.png": saved(photograph(size)), "a_mask.tif": imagej(half, size[0] / 80)}
+    for size in ((80, 160), (81, 161)):  # the second has no exact half
+        files = {"a.png": saved(photograph(size)), "a_mask.tif": imagej(half, size[1] / 80)}
         assert stated(files, **PAIRS)[0] == "1 um mask"
 
 
@@ -152,7 +152,7 @@ def test_a_turn_swaps_the_sides_of_a_pixel():
     turned = imagej(BAR, 1, 2, extratags=[(ExifTags.Base.Orientation, "H", 1, 6)])
     assert stated({"a.tif": turned})[0] == "2 x 1 um picture"
     (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
-    photo = saved(photograph((160, 80)), "JPEG", exif=exif)
+    photo = saved(photograph(BAR.shape), "JPEG", exif=exif)
     for mask, scale in ((BAR, "2 x 1 um mask"), (BAR.T, "1 x 2 um mask")):
         assert stated({"a.jpg": photo, "a_mask.tif": imagej(mask, 1, 2)}, **PAIRS)[0] == scale
 
@@ -172,5 +172,5 @@ def test_a_dpi_is_offered_and_used_only_on_request(format):
 def test_a_cameras_dpi_is_not_offered():
     exif = Image.Exif()
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLength] = 35
-    photo = saved(photograph((160, 80)), "JPEG", exif=exif, dpi=(300, 300))
+    photo = saved(photograph(BAR.shape), "JPEG", exif=exif, dpi=(300, 300))
     assert load({"a.jpg": photo}, source="image")[0][0].offered_scale is None

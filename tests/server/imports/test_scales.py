@@ -22,7 +22,7 @@ IN_MM = {"pixel_size": 2, "unit": "mm"}
 RSML = b"""<rsml><metadata><unit>cm</unit><resolution>100</resolution></metadata><scene><plant>
 <root><geometry><polyline><point x="20" y="30"/><point x="140" y="30"/></polyline></geometry>
 </root></plant></scene></rsml>"""
-TRACED = {"a.png": saved(photograph((160, 80))), "a.rsml": RSML}
+TRACED = {"a.png": saved(photograph(BAR.shape)), "a.rsml": RSML}
 
 
 def scale_of(manager, index=0):
@@ -69,7 +69,8 @@ def test_each_size_takes_over_when_the_one_before_it_is_cleared(admin):
     assert (first_branch(manager), scale_of(manager)[2]) == (about(240, 18, "mm"), "dataset")
     manager.ok("PATCH", "~", {"pixel_height": 1})
     assert first_branch(manager) == about(240, 9, "mm")
-    assert manager.ok("PATCH", "~", {"pixel_size": None})["pixel_height"] is None
+    manager.ok("PATCH", "~", {"pixel_size": None})
+    assert manager.ok("GET", "~")["pixel_height"] is None
     assert (first_branch(manager), scale_of(manager)[2]) == (about(60, 9, "um"), "file")
     in_editor = manager.ok("GET", f"/tasks/{task['id']}")
     assert (in_editor["pixel_size"], in_editor["aspect"], in_editor["unit"]) == (0.5, 2, "um")
@@ -141,7 +142,7 @@ def test_an_upgrade_reads_stored_tiffs_and_keeps_a_size_that_a_person_typed(admi
 def test_an_upgrade_tells_a_files_size_from_a_persons(admin, site, kind, size, source):
     files = TRACED
     if kind == "gt_folder":
-        files = zipped(admin.with_dataset({"a.png": png(BAR)}, pixel_size=0.01, unit="cm"))
+        files = zipped(admin.with_dataset({"a.png": png(BAR)}, **NETWORK, pixel_size=0.01, unit="cm"))
     manager = admin.with_dataset(files, **NETWORK, **IN_MM, source="image_and_shape")
     as_an_earlier_version_stored_them(site, pixel_size=size, unit="cm")
     upgrade(site)
