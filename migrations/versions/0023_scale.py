@@ -4,18 +4,15 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 from alembic import op
-from sqlalchemy.dialects.postgresql import JSONB
 
 revision = "0023"
 down_revision = "0022"
-
-_JSON = sa.JSON(none_as_null=True).with_variant(JSONB(none_as_null=True), "postgresql")
 
 
 def upgrade() -> None:
     for table in ("datasets", "items"):
         op.add_column(table, sa.Column("pixel_height", sa.Double))
-    op.add_column("items", sa.Column("stated_scale", _JSON))
+    op.add_column("items", sa.Column("stated_scale", sa.JSON(none_as_null=True)))
     # Only the stored files can tell an item's scale, and a worker reads those.
     db, now = op.get_bind(), datetime.now(UTC)
     jobs = sa.Table("jobs", sa.MetaData(), autoload_with=db)
