@@ -56,6 +56,7 @@ def test_the_sizes_that_the_editor_is_held_to_are_those_of_the_export():
     axis = from_stored(read_axis(json.dumps(vector["axis"]).encode()))
     choice = Choice.read(vector["choices"][0])
     assert traced_vector.sizes_of(axis, choice) == vector["sizes"]
+    assert traced_vector.sizes_of(axis, choice, 2) == vector["sizes_in_tall_pixels"]
     assert traced_vector.measures_of(axis, choice) == pytest.approx(vector["measures"])
 
 

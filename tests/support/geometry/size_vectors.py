@@ -1,4 +1,4 @@
-"""Winding strokes with their sizes, which the editor must work out the same for any pixel.
+"""Winding and straight strokes with their sizes, which the editor must work out the same for any pixel.
 
 Run this module to write them anew.
 """
@@ -6,7 +6,7 @@ Run this module to write them anew.
 import json
 from pathlib import Path
 
-from benchmarks.networks import stroke, waves
+from benchmarks.networks import lines, stroke, waves
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import to_stored
 from midrib.skeleton.network.measure_network import measure_network
@@ -17,8 +17,11 @@ PATH = Path(__file__).parents[3] / "frontend/src/editor/network/model/sizeVector
 
 
 def size_vectors():
-    for kind, width, index, points in (("zigzags", 3, 9, 9), ("sine waves", 5, 14, 600)):
-        shape = stroke(list(waves(kind, width))[index][:points], width)
+    for shape in (
+        stroke(list(waves("zigzags", 3))[9][:9], 3),
+        stroke(list(waves("sine waves", 5))[14][:600], 5),
+        stroke(list(lines())[8] / 3 + 10, 4),
+    ):
         framed, ladders, (axis, choice, _) = prepare_target(shape, "network")
         sizes = []
         for aspect in (1, 2, 0.4):

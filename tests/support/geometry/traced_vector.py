@@ -18,9 +18,9 @@ from tests.support.geometry.tracings import neuron, prepared
 PATH = Path(__file__).parents[3] / "frontend/src/editor/network/model/tracedVector.json"
 
 
-def sizes_of(axis, choice):
+def sizes_of(axis, choice, aspect=1):
     """The length and mean width of each strand, from its rows in the table of branches."""
-    network, sizes = measure_network(axis, np.zeros((1, 1), bool), choice, "tree"), []
+    network, sizes = measure_network(axis, np.zeros((1, 1), bool), choice, "tree", aspect), []
     for strand in range(len(network.strands)):
         rows = [(b.length, b.mean_width) for b in network.branches if b.strand == strand]
         lengths, widths = np.transpose(rows)
@@ -43,6 +43,7 @@ if __name__ == "__main__":
         "doubts": doubts,
         "choices": [choice.fields],
         "sizes": sizes_of(axis, choice),
+        "sizes_in_tall_pixels": sizes_of(axis, choice, 2),
         "measures": measures_of(axis, choice),
     }
     PATH.write_text(json.dumps(vector, separators=(",", ":")) + "\n")

@@ -23,7 +23,7 @@ export function lengthAndWidth(
   geometry: TargetGeometry,
   points: number[],
   unclear: boolean[],
-  aspect = 1,
+  aspect: number,
 ): Size {
   const { axis } = geometry;
   const [radii, last] = [points.map((point) => axis.radius(point)), points.length - 1];

@@ -38,6 +38,8 @@ export class Network {
     private readonly geometry: TargetGeometry,
     readonly skeleton: Skeleton,
     readonly isTree: boolean,
+    /** A pixel's height over its width. Sizes are in pixel widths. */
+    private readonly aspect: number,
   ) {
     const { axis, kept, markup } = skeleton;
     this.graph = new Graph(axis, kept, markup);
@@ -55,7 +57,7 @@ export class Network {
   /** The network that the same tips would make with another markup. */
   withMarkup(markup: Markup): Network {
     const { axis, tips } = this.skeleton;
-    return new Network(this.geometry, new Skeleton(axis, tips, markup), this.isTree);
+    return new Network(this.geometry, new Skeleton(axis, tips, markup), this.isTree, this.aspect);
   }
 
   get loops(): Loops {
@@ -141,7 +143,7 @@ export class Network {
   private measure(halfEdges: HalfEdge[]): Size {
     const { axis, kept } = this.skeleton;
     const steps = halfEdges.flatMap((halfEdge) => halfEdge.steps);
-    if (axis.stored.tracing) return tracedSize(axis.stored.tracing, steps);
+    if (axis.stored.tracing) return tracedSize(axis.stored.tracing, steps, this.aspect);
     // The shape is still wider where a branch was pruned or cut, unless that was a mere bump.
     const widensShape = ({ segment }: Link) => {
       const { offsets } = axis.stored;
@@ -156,7 +158,7 @@ export class Network {
       for (let step = axis.steps(segment); step > 0; step--) unclear.push(this.uses[segment] > 1);
       unclear[unclear.length - 1] ||= isJunction(axis.stored.ends[segment][1 - side]);
     }
-    return lengthAndWidth(this.geometry, pointsAlong(axis, steps), unclear);
+    return lengthAndWidth(this.geometry, pointsAlong(axis, steps), unclear, this.aspect);
   }
 
   private findParts(): NonNullable<Network["cachedParts"]> {

@@ -5,15 +5,18 @@ import { editorOf, type VECTORS } from "./vectors";
 /** `tests/support/geometry/traced_vector.py` makes it. */
 const NEURON = raw as unknown as (typeof VECTORS)["plant"];
 
-test("a tracing has the export's sizes, with z and with no width where it states none", () => {
-  const { network } = editorOf(NEURON).target;
+test.each([
+  [1, raw.sizes],
+  [2, raw.sizes_in_tall_pixels],
+])("at aspect %d a tracing has the export's sizes, with z and missing widths", (aspect, wanted) => {
+  const { network } = editorOf(NEURON, undefined, { aspect }).target;
   const strands = new Set(network.graph.branches.map((each) => network.strandThrough(each)));
   const sizes = [...strands]
     .map((strand) => network.sizeOf(strand))
     .sort((a, b) => a.length - b.length)
     .map(({ length, width }) => [length, width])
     .map((size) => size.map((value) => (Number.isNaN(value) ? null : Number(value.toFixed(3)))));
-  expect(sizes).toEqual(NEURON.sizes);
+  expect(sizes).toEqual(wanted);
 });
 
 test("an untouched tracing keeps its markup, with labels that the dataset does not list", () => {

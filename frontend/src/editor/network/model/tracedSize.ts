@@ -8,7 +8,7 @@ import type { Size } from "./lengthAndWidth";
 export function tracedSize(
   { lines, attachments }: StoredTracing,
   steps: readonly DirectedSegment[],
-  aspect = 1,
+  aspect: number,
 ): Size {
   const isAttachment = new Set(attachments);
   let [length, weighted, weights] = [0, 0, 0];

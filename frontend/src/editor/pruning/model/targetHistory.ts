@@ -137,7 +137,8 @@ export class TargetHistory {
   }
 
   networkOf(skeleton: Skeleton): Network {
-    return new Network(this.geometry, skeleton, this.setup.structure === "tree");
+    const { structure, aspect } = this.setup;
+    return new Network(this.geometry, skeleton, structure === "tree", aspect);
   }
 
   /**
