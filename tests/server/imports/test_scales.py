@@ -142,7 +142,9 @@ def test_an_upgrade_reads_stored_tiffs_and_keeps_a_size_that_a_person_typed(admi
 def test_an_upgrade_tells_a_files_size_from_a_persons(admin, site, kind, size, source):
     files = TRACED
     if kind == "gt_folder":
-        files = zipped(admin.with_dataset({"a.png": png(BAR)}, **NETWORK, pixel_size=0.01, unit="cm"))
+        files = zipped(
+            admin.with_dataset({"a.png": png(BAR)}, **NETWORK, pixel_size=0.01, unit="cm")
+        )
     manager = admin.with_dataset(files, **NETWORK, **IN_MM, source="image_and_shape")
     as_an_earlier_version_stored_them(site, pixel_size=size, unit="cm")
     upgrade(site)
