@@ -65,7 +65,9 @@ def test_nothing_is_asked_if_there_is_only_one_reading(scale):
     assert (lines_of(graph_of(result)), result.notes) == ([LINE], [])
 
 
-@pytest.mark.parametrize(("header", "options"), [(IN_MICRONS, {}), ("", {"tracing_unit": "um"})])
+@pytest.mark.parametrize(
+    ("header", "options"), [(IN_MICRONS, {}), ("# Units: µm\n", {}), ("", {"tracing_unit": "um"})]
+)
 def test_micrometres_need_a_pixel_size(header, options):
     text = header + swc(*ROWS, scale=0.5)
     assert "size of a pixel is not known" in imported(text, **options).refusals["a.tif"]

@@ -160,13 +160,14 @@ def test_naparis_rows_may_be_sorted_and_its_other_shapes_are_noted():
     rows = "1;polygon;0;5;5\n0;path;1;50;20\n\n0;path;0;10;20\n"
     result = imported({"a.csv": f"{HEADER.replace(',', ';')}\n{rows}".encode()})
     assert lines_of(result.targets["a.png"][0].tracing) == [STEM]
-    assert result.notes == ["A polygon is no line, and is left out."]
+    assert result.notes == ["Each polygon is left out, because only lines are read."]
 
 
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
         ("index,axis-0,axis-1\n0,1,2", "not napari's table of shapes"),
+        (f"{HEADER}\n0,paht,0,1,2", "shape-type on line 2"),
         (f"{HEADER}\n0,path,0,1", "axis-1 on line 2"),
         (f"{HEADER}\n0,path,0,1,5,2,5", "Line 2 has more cells"),
         (f"{HEADER}\n0,path,0,1,2\n0,path,0,3,4", "Line 3 repeats vertex 0"),

@@ -35,6 +35,9 @@ def reordered(text, separator=","):
         "\ufeff# A neuron\r\n\r\n" + FORK.replace("\n", " # µm\r\n"),
         ("# checked to 1 µm …\n" + FORK).encode("cp1252"),
         FORK.replace("\n", "\r"),
+        "# padded\0\n" + FORK,
+        "# Pixel size: unknown\n" + FORK,
+        "# OFFSET 20 30 0\n" + swc(*((kind, x - 20, y - 30, *more) for kind, x, y, *more in ROWS)),
         FORK.replace(" ", "\t"),
         FORK.replace(" ", "\t\t"),
         "n,type,x,y,z,radius,parent\n" + FORK.replace(" ", ","),
@@ -67,11 +70,13 @@ def test_radii_may_be_missing(radius, separator):
     [
         ("# pixel_size 0.5 um", Scale(0.5, "um")),
         ("# Pixel size: 0.5µm", Scale(0.5, "um")),
+        ("# Pixel size = 0.5 microns/pixel", Scale(0.5, "um")),
+        ("# Units: um\n# pixel_size 500 nm", Scale(0.5, "um")),
         ("# pixel_size 0.5 0.5 2 um", Scale(0.5, "um")),
         ("# pixel_size 0.5 x 0.5 mm", Scale(0.5, "mm")),
         ("# All positions and radii in microns\n# Voxel separation (x,y,z): 0.5, 0.5, 2.0", None),
         ("# All positions and radii in µm\n# Voxel separation (x,y,z): 0.5, 0.5, 2.0", None),
-        ("# Voxel separation (x,y,z): 5.0E-1,5.0E-1,2.0", None),
+        ("# Voxel separation (x,y,z): 5.0E-1,5.0E-1,0.0", None),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -94,6 +99,18 @@ def test_oblong_pixels_place_x_and_y_each_by_its_own_side(header):
 def test_snt_says_when_its_points_are_pixels():
     (target,), scale = tracing_in("# All positions and radii in pixels\n" + FORK)
     assert (lines_of(target.graph), scale) == (LINES, None)
+
+
+def test_points_that_are_said_to_be_pixels_stay_so_beside_a_pixel_size():
+    header = "# Coordinates are in pixels\n# pixel_size 0.5 0.5 2 um\n"
+    (target,), scale = tracing_in(header + swc((0, 20, 10, 2, -1), (0, 20, 40, 2, 1, 10)))
+    assert (target.graph.points.tolist(), scale) == ([[20, 10, 0], [20, 40, 40]], Scale(0.5, "um"))
+
+
+@pytest.mark.parametrize(("factors", "notes"), [("1.0 1.0 1.0 ", 0), ("1 1 1", 0), ("1 1 1.5", 1)])
+def test_a_scale_of_unknown_meaning_is_noted(factors, notes):
+    (target,), scale = tracing_in(f"# SCALE {factors}\n{FORK}", said := [])
+    assert (lines_of(target.graph), scale, len(said)) == (LINES, None, notes)
 
 
 def test_a_strand_keeps_its_type_at_a_fork_and_else_takes_the_longest_way():
@@ -173,6 +190,13 @@ def test_a_soma_is_the_root_wherever_the_file_starts():
 def test_a_file_with_type_1_throughout_is_not_one_soma():
     graph = graph_in(swc(*((1, *row[1:]) for row in ROWS)))
     assert (lines_of(graph), set(graph.labels), len(graph.somas)) == (LINES, {""}, 0)
+
+
+def test_a_long_thin_line_of_type_1_is_a_strand():
+    graph = graph_in(
+        swc((1, 20, 10, 2, -1), (1, 20, 30, 2, 1), (3, 30, 30, 2, 2), (1, 20, 50, 2, 2))
+    )
+    assert (lines_of(graph), len(graph.somas)) == (LINES, 0)
 
 
 def test_all_trees_of_a_file_are_one_target():

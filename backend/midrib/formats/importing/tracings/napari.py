@@ -17,6 +17,7 @@ from midrib.skeleton.arrays import Floats
 
 _COLUMNS = ("index", "shape-type", "vertex-index", "axis-0", "axis-1")
 _LINES = ("path", "line", "polyline")
+_AREAS = ("polygon", "rectangle", "ellipse")
 _LABEL_COLUMNS = ("label", "class", "name")  # napari writes none, but people add one
 # R and spreadsheets put other marks in place of the hyphen.
 _HEADER = re.compile(rb"vertex.index", re.IGNORECASE)
@@ -36,11 +37,11 @@ def read_napari(data: bytes, notes: list[str]) -> list[LabelledLine]:
     shapes = defaultdict[float, dict[float, list[float]]](dict)
     labels: dict[float, str] = {}
     for line, row in rows:
-        if (kind := row.get("shape-type", "").casefold()) not in _LINES:
-            if not kind:
-                raise InputError(f"Line {line} has no shape-type.")
-            notes.append(f"A {normal_label(kind)[:40]} is no line, and is left out.")
+        if (kind := row.get("shape-type", "").casefold()) in _AREAS:
+            notes.append(f"Each {kind} is left out, because only lines are read.")
             continue
+        if kind not in _LINES:
+            raise InputError(f"The shape-type on line {line} is {kind[:40]!r}, which is unknown.")
         index, vertex, *point = (
             parse_number(row.get(name, ""), f"The {name} on line {line}")
             for name in ("index", "vertex-index", *axes)

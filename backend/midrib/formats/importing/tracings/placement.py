@@ -56,13 +56,14 @@ def with_placement(
 
 
 def swc_in_pixels(graph: TracedGraph, swc: SwcFile, role: str, files: SampleFiles) -> TracedGraph:
-    scale = swc.header.scale
+    header = swc.header
+    scale = None if header.unit == "px" else header.scale
     if stored := read_placement(files.get(PLACEMENT)).pixel_sizes.get(role):
         scale = stored.scale
     if scale:
         points, radii = graph.points / _sides(scale), graph.radii / scale.pixel_size
         return replace(graph, points=points, radii=radii)
-    depth = 1 if swc.header.is_midribs else slice_distance(files)
+    depth = 1 if header.is_midribs else header.slice_distance or slice_distance(files)
     return replace(graph, points=graph.points * (1, 1, depth))
 
 

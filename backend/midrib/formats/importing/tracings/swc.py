@@ -38,8 +38,6 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
     check_tracing(size=len(data))
     if not data:
         raise InputError("The file is empty.")
-    if b"\0" in data:
-        raise InputError("It is not UTF-8 text. Save it as UTF-8.")
     # Only comments have other letters than ASCII's, and they come in any encoding.
     texts = re.split(r"\r\n?|\n", data.decode("utf-8-sig", errors="replace"))
     rows, comments = dict[int, str](), dict[int, str]()
@@ -50,12 +48,14 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
         elif comment:
             comments[line] = comment.lstrip("#")
     check_tracing(points=len(rows))
+    if any("\0" in row for row in rows.values()):
+        raise InputError("It is not UTF-8 text. Save it as UTF-8.")
     header, table = read_header(comments, notes), _table(rows)
     lines = list(table)
     values = np.array(list(table.values())).reshape(-1, len(_COLUMNS))
     indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
     parent_rows = _parent_rows(indices, parents, lines)
-    return SwcFile(header, lines, types, values[:, 2:5], values[:, 5], parent_rows)
+    return SwcFile(header, lines, types, values[:, 2:5] + header.offset, values[:, 5], parent_rows)
 
 
 def _table(rows: dict[int, str]) -> dict[int, list[float]]:
@@ -83,13 +83,11 @@ def _column_order(row: str) -> list[int] | None:
 
 def _fields(row: str, line: int, count: int) -> list[str]:
     """Only one separator counts, so that a decimal comma never passes for two columns."""
-    is_tabbed = row.count("\t") >= count - 1 and " " not in row and row[0] != "\t"
-    # Between two tabs a radius may be missing, unless tabs only line the columns up.
-    tab = ["\t"] if is_tabbed and len(row.split()) == row.strip().count("\t") else []
-    for separator in (";", *tab, None, ","):
+    for separator in (";", "\t", None, ","):
         if len(fields := row.split(separator)) >= count:
             fields = [field.strip(' \t,"') for field in fields]
-            if separator != "\t" or all(fields[:5]):
+            # Two tabs may stand for a missing radius, or only line the columns up.
+            if separator != "\t" or (all(fields[:5]) and fields[6]):
                 return fields
     raise InputError(f"Line {line} lacks some of SWC's columns: {', '.join(_COLUMNS)}.")
 

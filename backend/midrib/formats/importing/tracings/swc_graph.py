@@ -7,10 +7,14 @@ import numpy as np
 from midrib.errors import InputError
 from midrib.formats.importing.tracings.graph_builder import GraphBuilder
 from midrib.formats.importing.tracings.swc import SwcFile
+from midrib.limits import check_tracing
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
 _SOMA = 1
 _FORK, _TIP = 5, 6  # what these types mean in an older convention, which navis follows
+# A soma spans at most this many radii, or this share of its tree. Or else it is a contour, which
+# is at least this many times as long as its span.
+_SOMA_RADII, _SOMA_SHARE, _CONTOUR_SPANS = 8, 0.25, 2
 _LABELS = {
     1: "soma",
     2: "axon",
@@ -34,6 +38,7 @@ class _Trees:
         for row, parent in enumerate(swc.parents):
             if parent >= 0:
                 self.children[parent].append(row)
+        check_tracing(strands=swc.parents.count(-1))
         self.trees = [self._from([row]) for row, parent in enumerate(swc.parents) if parent < 0]
         self._refuse_cycles()
         self.types = self._without_markers()
@@ -97,7 +102,19 @@ class _Trees:
         soma = [top]
         for row in soma:
             soma += [child for child in self.children[row] if self.types[child] == _SOMA]
-        return soma
+        return soma if self._is_cell_body(soma, rows) else []
+
+    def _is_cell_body(self, soma: list[int], tree: list[int]) -> bool:
+        """Some programs use types as colours, so a long, thin line of type 1 stays a strand."""
+        points, parents = self.swc.points, self.swc.parents
+        span, tree_span = (np.ptp(points[rows], axis=0).max() for rows in (soma, tree))
+        length = sum(dist(self.points[row], self.points[parents[row]]) for row in soma[1:])
+        is_chain = len({parents[row] for row in soma}) == len(soma)
+        return bool(
+            span <= _SOMA_RADII * np.nan_to_num(self.swc.radii[soma]).max()
+            or span <= _SOMA_SHARE * tree_span
+            or (is_chain and length >= _CONTOUR_SPANS * span)
+        )
 
     def _turn_towards(self, row: int) -> None:
         """Makes the row its tree's root, by reversing the links between it and the file's root."""

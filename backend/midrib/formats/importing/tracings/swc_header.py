@@ -6,16 +6,23 @@ from math import isclose
 
 from midrib.errors import InputError
 from midrib.formats.files.names import normal_label
-from midrib.formats.gt.length_units import length_unit
+from midrib.formats.gt.length_units import length_unit, micrometres_per
 from midrib.formats.gt.scale import Scale, parse_scale
-from midrib.formats.importing.tracings.tracing import is_unit, parse_positive
+from midrib.formats.importing.tracings.tracing import is_unit, parse_number, parse_positive
 
-_PIXEL_SIZE = re.compile(r"pixel[_ ]size\b[\s:=]*(.*)", re.IGNORECASE)
-_SIZES_AND_UNIT = re.compile(r"(.*?[\d.])\s*([^\W\d_]+)\.?")
+_PIXEL_SIZE = re.compile(r"pixel[_ ]size\b[\s:=]*(.*\d.*)", re.IGNORECASE)
+_SIZES_AND_UNIT = re.compile(r"(.*?[\d.])\s*([^\W\d_]+)(?: ?(?:/|per) ?(?:px|pixel|voxel))?\.?")
+# Janelia's programs store the points relative to this offset.
+_OFFSET = re.compile(r"OFFSET (\S+) (\S+) (\S+)")
+# Programs disagree on what a SCALE means, but nearly all write ones.
+_OTHER_SCALE = re.compile(r"SCALE (?!1(\.0*)?( 1(\.0*)?){2}( |$))\d")
 _TYPE = re.compile(r"type (\d{1,9}) (.+)")
-# SNT, which was called Simple Neurite Tracer, writes these three lines.
+_UNIT = re.compile(
+    r"(?:(?:all )?(?:positions|coordinates)(?: and radii)?(?: are)? in |units? ?[:=] ?)([^\s.,;]+)",
+    re.IGNORECASE,
+)
+# SNT, which was called Simple Neurite Tracer, names its unit so, and writes these two lines.
 _SNT = re.compile(r'Exported from "?(SNT|Simple Neurite Tracer)')
-_SNT_UNIT = re.compile(r"All positions and radii in (\S+)", re.IGNORECASE)
 _SNT_SPACING = re.compile(r"Voxel separation \(x, ?y, ?z\):(.*)", re.IGNORECASE)
 # Midrib's first exports did not name their writer. They begin with the pixel size and this line.
 _FIRST_EXPORTS = "id type x y z radius parent"
@@ -25,7 +32,9 @@ _LONGEST_COMMENT = 400
 @dataclass
 class SwcHeader:
     unit: str | None = None  # of the coordinates; "px" for pixels
-    scale: Scale | None = None  # a pixel's size in that unit
+    scale: Scale | None = None  # a pixel's size: in that unit, unless that is "px"
+    slice_distance: float | None = None  # in pixel widths, where z counts slices
+    offset: tuple[float, ...] = (0, 0, 0)  # to add to each point
     labels: dict[int, str] = field(default_factory=dict)  # by type
     is_by_paths: bool = False  # the row after a point continues its strand
     is_midribs: bool = False  # a repeated point starts a new strand
@@ -44,15 +53,25 @@ def read_header(comments: dict[int, str], notes: list[str]) -> SwcHeader:
         header.is_midribs, header.has_somas, header.labels = True, False, {3: ""}
     header.is_by_paths = header.is_midribs or any(map(_SNT.match, lines))
     for line, text in texts.items():
-        if found := _PIXEL_SIZE.match(text):
-            header.unit, header.scale = _pixel_size(found[1], line)
-            return header
-    if unit := next((found[1] for found in map(_SNT_UNIT.match, lines) if found), None):
+        if found := _OFFSET.fullmatch(text):
+            what = f"The offset on line {line}"
+            header.offset = tuple(parse_number(word, what) for word in found.groups())
+        elif _OTHER_SCALE.match(text):
+            notes.append(f"The SCALE on line {line} of its tracing is not applied.")
+    _read_units(header, texts, notes)
+    return header
+
+
+def _read_units(header: SwcHeader, texts: dict[int, str], notes: list[str]) -> None:
+    if unit := next((found[1] for found in map(_UNIT.match, texts.values()) if found), None):
         header.unit = _symbol(unit) if length_unit(unit) or not is_unit(unit) else None
+    for line, text in texts.items():
+        if found := _PIXEL_SIZE.match(text):
+            _read_pixel_size(header, found[1], line)
+            return
     for line, text in texts.items():
         if (found := _SNT_SPACING.match(text)) and header.unit != "px":
             header.unit, header.scale = _voxel_separation(found[1], unit, line, notes)
-    return header
 
 
 def _cleaned(text: str) -> str:
@@ -71,20 +90,32 @@ def _sizes(text: str, line: int) -> list[float]:
     words = re.split(r"[\sx\xd7;,]+" if "." in text else r",?[\sx\xd7;]+", text.strip(" ,;"))
     if len(words) > 3:
         raise InputError(f"Line {line} has more than three sizes for a pixel.")
-    return [parse_positive(word, f"The pixel size on line {line}") for word in words]
+    what = f"The pixel size on line {line}"
+    # The third is the distance between slices, which may be 0 for a flat picture.
+    return [
+        (parse_positive if at < 2 else parse_number)(word, what) for at, word in enumerate(words)
+    ]
 
 
 def _scale(sizes: list[float], unit: str) -> Scale | None:
-    """The third size is the distance between slices, which a z in the same unit does not need."""
     is_oblong = len(sizes) > 1 and not isclose(sizes[0], sizes[1], rel_tol=1e-6)
     return parse_scale(sizes[0], unit, sizes[1] if is_oblong else None)
 
 
-def _pixel_size(text: str, line: int) -> tuple[str, Scale | None]:
+def _read_pixel_size(header: SwcHeader, text: str, line: int) -> None:
+    """The points are in this line's unit, unless another line has named theirs."""
     if not (found := _SIZES_AND_UNIT.fullmatch(text.rstrip(" ,;"))):
         raise InputError(f"Line {line} needs a size and a unit: # pixel_size 0.05 mm")
-    unit = _symbol(found[2])
-    return unit, _scale(_sizes(found[1], line), unit)
+    sizes, unit = _sizes(found[1], line), _symbol(found[2])
+    if header.unit == "px":
+        header.slice_distance = sizes[2] / sizes[0] if len(sizes) == 3 else None
+    elif (
+        header.unit and (wanted := micrometres_per(header.unit)) and (has := micrometres_per(unit))
+    ):
+        sizes, unit = [size * has / wanted for size in sizes], header.unit
+    else:
+        header.unit = unit
+    header.scale = _scale(sizes, unit)
 
 
 def _voxel_separation(
@@ -94,7 +125,7 @@ def _voxel_separation(
     sizes = _sizes(text, line)
     if unit is None or length_unit(unit):
         return (symbol := _symbol(unit or "um")), _scale(sizes, symbol)
-    if sizes[:2] != [1, 1]:
+    if set(sizes[:2]) != {1}:
         raise InputError(
             f"Its unit is {unit!r}, which is no unit of length. Give a pixel's size in a first "
             f"line such as: # pixel_size {sizes[0]:g} um"
