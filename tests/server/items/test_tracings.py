@@ -96,6 +96,10 @@ def test_labels_that_the_dataset_has_no_room_for_are_kept(admin):
     export = manager.export(include="branches")
     assert_same_strands(strands_in(rows_in(export)), expected)
 
+    # The file's names for its roots do not keep a manager's own labels off the list.
+    manager.ok("PATCH", "~", {"labels": ["diseased"]})
+    assert rows_in(manager.export(include="branches")) == rows_in(export)
+
     copy = admin.with_dataset({"gt.zip": export.fp.getvalue()}, **TRACED | {"source": "skeleton"})
     submit_untouched(copy)
     assert rows_in(copy.export(include="branches")) == rows_in(export)

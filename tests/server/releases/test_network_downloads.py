@@ -103,7 +103,7 @@ def trees(admin):
 def test_a_default_download_imports_as_the_same_trees(admin, trees, source):
     download = trees.release("1")[1] if source == "shape" else trees.export()
     copy = admin.with_dataset({"gt.zip": bytes_of(download)}, **TREES, source=source)
-    assert copy.call("PATCH", "~", {"labels": ["main"]}).status_code == 409
+    copy.ok("PATCH", "~", {"labels": ["main"]})  # Its strands keep the labels that they came with.
     submit_untouched(copy)
     original, again = (each.export(include="branches") for each in (trees, copy))
     assert decided_in(again.read) == decided_in(original.read)

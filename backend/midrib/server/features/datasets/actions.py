@@ -1,5 +1,6 @@
 """Creates, changes, shows and deletes datasets."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import get_args
@@ -89,7 +90,7 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     )
     if used := dropped and dropped.intersection(_labels_in_use(db, dataset.id)):
         raise ConflictError(
-            f"An answer or an imported network has the label {min(used)!r}, so it has to stay."
+            f"Someone has given a strand the label {min(used)!r}, so it has to stay."
         )
     for name, value in changed.items():
         setattr(dataset, name, value)
@@ -113,20 +114,27 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
 
 
 def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
-    answers = select(Submission.answer).join(Task, Task.submission_id == Submission.id)
-    for answer in db.scalars(
-        answers.where(Task.dataset_id == dataset_id), execution_options=_BY_PAGE
-    ):
-        yield from (label for target in answer["targets"] for label in target.get("labels", ()))
-    reviews = select(Review.markups).join(Item).where(Item.dataset_id == dataset_id)
-    for markups in db.scalars(reviews, execution_options=_BY_PAGE):
-        yield from (label for markup in markups or () for label in markup.get("labels", ()))
-    # An imported network opens with the labels that it came with.
-    networks = select(Target.network).join(Item, IS_CURRENT_TARGET)
-    for network in db.scalars(
+    """Yields the labels that people gave. One that an item came with stays on it, listed or not."""
+    imported = defaultdict[int, set[str]](set)
+    networks = select(Item.id, Target.network).join_from(Target, Item, IS_CURRENT_TARGET)
+    for item_id, network in db.execute(
         networks.where(Item.dataset_id == dataset_id), execution_options=_BY_PAGE
     ):
-        yield from network["markup"].get("labels", ()) if network else ()
+        imported[item_id].update(network["markup"].get("labels", ()) if network else ())
+    answers = select(Task.item_id, Submission.answer).join_from(
+        Submission, Task, Task.submission_id == Submission.id
+    )
+    for item_id, answer in db.execute(
+        answers.where(Task.dataset_id == dataset_id), execution_options=_BY_PAGE
+    ):
+        given = {label for target in answer["targets"] for label in target.get("labels", ())}
+        yield from given - imported[item_id]
+    reviews = select(Item.id, Review.markups).join_from(Review, Item)
+    for item_id, markups in db.execute(
+        reviews.where(Item.dataset_id == dataset_id), execution_options=_BY_PAGE
+    ):
+        given = {label for markup in markups or () for label in markup.get("labels", ())}
+        yield from given - imported[item_id]
 
 
 def _check_dependent_settings(dataset: Dataset) -> None:
