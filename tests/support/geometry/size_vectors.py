@@ -1,4 +1,4 @@
-"""Winding and straight strokes with their sizes, which the editor must work out the same for any pixel.
+"""Strokes with their sizes, which the editor must work out the same for any shape of pixel.
 
 Run this module to write them anew.
 """
