@@ -32,5 +32,5 @@ def size_vectors():
 
 
 if __name__ == "__main__":
-    lines = (json.dumps(vector, separators=(",", ":")) for vector in size_vectors())
-    PATH.write_text("[\n" + ",\n".join(lines) + "\n]\n")
+    rows = (json.dumps(vector, separators=(",", ":")) for vector in size_vectors())
+    PATH.write_text("[\n" + ",\n".join(rows) + "\n]\n")
