@@ -14,7 +14,11 @@ Flaw = Literal["hole", "speck"]
 FixTool = Literal["knife", "bridge", "fill", "drop"]
 Source = Literal["shape", "image", "image_and_shape", "object", "skeleton"]
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
-MaskMode = Literal["auto", "binary", "labels"]
+MaskMode = Literal["auto", "binary", "labels", "all"]
+ONE_SHAPE: tuple[MaskMode, ...] = ("binary", "all")  # `all` also keeps what is faint or hidden
+# The version of the rules by which masks are read and cleaned. An item keeps the one that it was
+# imported with, so that its files always give the same shapes.
+READING_VERSION = 2
 MaskOrientation = Literal["auto", "upright", "stored"]
 TracingUnit = Literal["auto", "px", "um"]
 LabelOrigin = Literal["folders", "none"]

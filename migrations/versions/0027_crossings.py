@@ -8,6 +8,10 @@ down_revision = "0026"
 
 
 def upgrade() -> None:
+    for table in ("datasets", "items"):
+        op.add_column(
+            table, sa.Column("strands_cross", sa.Boolean, nullable=False, server_default=sa.true())
+        )
     op.add_column(
-        "datasets", sa.Column("strands_cross", sa.Boolean, nullable=False, server_default=sa.true())
+        "items", sa.Column("reading_version", sa.Integer, nullable=False, server_default="1")
     )

@@ -27,7 +27,19 @@ ForegroundOption = Annotated[
 ]
 MasksOption = Annotated[
     MaskMode | None,
-    typer.Option(case_sensitive=False, help="binary: one shape. labels: a target for each value."),
+    typer.Option(
+        case_sensitive=False,
+        help="binary: one shape. labels: a target for each value. "
+        "all: one shape, with its faint and transparent strokes.",
+    ),
+]
+StrandsCrossOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--crossings/--no-crossings",
+        help="Whether strands can pass over each other. Cracks and cell walls cannot.  "
+        "[default: they can]",
+    ),
 ]
 ValuesOption = Annotated[str, typer.Option(help="A label map's values to keep, such as 2,3.")]
 VariableOption = Annotated[

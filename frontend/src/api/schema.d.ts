@@ -3637,7 +3637,7 @@ export interface components {
              * @default auto
              * @enum {string}
              */
-            masks: "auto" | "binary" | "labels";
+            masks: "auto" | "binary" | "labels" | "all";
             /**
              * Extra Tips
              * @description How many tips the suggestion adds to AutoSke's best rung.
@@ -5000,7 +5000,7 @@ export interface components {
              * Masks
              * @description Null unless it came with a mask.
              */
-            masks: ("auto" | "binary" | "labels") | null;
+            masks: ("auto" | "binary" | "labels" | "all") | null;
             /**
              * Holes
              * @enum {string}
@@ -5441,7 +5441,7 @@ export interface components {
              * @default auto
              * @enum {string}
              */
-            masks?: "auto" | "binary" | "labels";
+            masks?: "auto" | "binary" | "labels" | "all";
             /**
              * Extra Tips
              * @description How many tips the suggestion adds to AutoSke's best rung.
@@ -6020,7 +6020,7 @@ export interface components {
             /** Foreground */
             foreground?: ("auto" | "light" | "dark") | null;
             /** Masks */
-            masks?: ("auto" | "binary" | "labels") | null;
+            masks?: ("auto" | "binary" | "labels" | "all") | null;
         };
         /** Preview */
         Preview: {
@@ -6173,7 +6173,7 @@ export interface components {
              * Masks
              * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
              */
-            masks?: ("auto" | "binary" | "labels") | null;
+            masks?: ("auto" | "binary" | "labels" | "all") | null;
             /**
              * Values
              * @description A label map's values to keep, such as `2,3`.
@@ -6278,7 +6278,7 @@ export interface components {
              * Masks
              * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
              */
-            masks: ("auto" | "binary" | "labels") | null;
+            masks: ("auto" | "binary" | "labels" | "all") | null;
             /**
              * Values
              * @description A label map's values to keep, such as `2,3`.
@@ -10227,7 +10227,7 @@ export interface operations {
                      * Masks
                      * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
                      */
-                    masks?: ("auto" | "binary" | "labels") | null;
+                    masks?: ("auto" | "binary" | "labels" | "all") | null;
                     /**
                      * Values
                      * @description A label map's values to keep, such as `2,3`.
@@ -10379,7 +10379,7 @@ export interface operations {
                      * Masks
                      * @description Whether a mask is one shape or a label map. If null, the dataset's applies.
                      */
-                    masks?: ("auto" | "binary" | "labels") | null;
+                    masks?: ("auto" | "binary" | "labels" | "all") | null;
                     /**
                      * Values
                      * @description A label map's values to keep, such as `2,3`.

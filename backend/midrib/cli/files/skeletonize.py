@@ -26,6 +26,7 @@ def skeletonize(
             help="network: thin strands that may cross. tree: those that also grow from a root.",
         ),
     ] = "shape",
+    strands_cross: import_options.StrandsCrossOption = None,
     pixel_size: Annotated[float | None, typer.Option(help="A pixel's width, in --unit.")] = None,
     unit: Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")] = None,
     pixel_height: import_options.PixelHeightOption = None,
@@ -90,6 +91,8 @@ def skeletonize(
         stop("A standard chooses from AutoSke's ladder, so it takes no other --method.")
     if structure != "shape" and (standard or method != "autoske"):
         stop("A network keeps every twig, so it takes no --method or --standard.")
+    if structure == "shape" and strands_cross is not None:
+        stop("Only strands can cross, so that option needs --structure network or tree.")
     try:
         rule = read_standard(standard.read_bytes()) if standard else None
     except (InputError, OSError) as error:
@@ -119,7 +122,10 @@ def skeletonize(
         )
         contents = FolderContents.parse(include, dilate)
         contents.check_for(structure)
-        settings = SkeletonizeSettings(method, k, holes, options, contents, rule, structure, scale)
+        may_cross = strands_cross is not False
+        settings = SkeletonizeSettings(
+            method, k, holes, options, contents, rule, structure, scale, may_cross
+        )
         written, report = skeletonize_all(path, out, settings, jobs or core_count(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))

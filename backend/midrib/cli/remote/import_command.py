@@ -52,6 +52,7 @@ def import_(
     structure: Annotated[
         Structure | None, typer.Option(help="What a new dataset's targets are.  [default: shape]")
     ] = None,
+    strands_cross: import_options.StrandsCrossOption = None,
     pixel_size: Annotated[
         float | None, typer.Option(help="A pixel's width in a new dataset, in --unit.")
     ] = None,
@@ -110,6 +111,7 @@ def import_(
 
     name = dataset or archive_stem(paths[0].resolve().name)
     settings = _without_empty(source=source, votes_needed=votes_needed, holes=holes)
+    settings |= _without_empty(strands_cross=strands_cross)
     settings |= _without_empty(structure=structure, pixel_size=pixel_size, unit=unit)
     settings |= _without_empty(
         pixel_height=pixel_height, stop_early=stop_early, workspace=workspace

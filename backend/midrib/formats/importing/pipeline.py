@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from midrib.formats.importing.paths.naming import (
     disambiguate_paths,
 )
 from midrib.formats.importing.pixels.calibration import SampleCalibration
-from midrib.formats.importing.pixels.masks import MaskRules
+from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, tracing_roles
 from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.importing.tracings.placement import with_placement
@@ -109,9 +109,7 @@ class ImportPipeline:
             on_progress()
             item = None
             with self.report.refuse_on_error(loaded.path):
-                decoded = read_targets(
-                    loaded.files, self.options.source, MaskRules.of(self.options)
-                )
+                decoded = self._decode(loaded.files)
                 item = DecodedItem(loaded, decoded, self.name_item(loaded, decoded.notes))
             if item:
                 yield item
@@ -160,6 +158,16 @@ class ImportPipeline:
             if isinstance(error, AmbiguityError) and self._is_known(files):
                 return files  # it adds no item, so the answer does not matter
             raise annotation_error("tracing", error) from error
+
+    def _decode(self, files: SampleFiles) -> DecodedSample:
+        rules = MaskRules.of(self.options)
+        try:
+            return read_targets(files, self.options.source, rules)
+        except AmbiguityError:
+            if not self._is_known(files):
+                raise
+            # It adds no item, so a question that the first rules did not ask needs no answer.
+            return read_targets(files, self.options.source, replace(rules, version=1))
 
     def _is_known(self, files: SampleFiles) -> bool:
         return ContentDigests.of(files) in self._contents

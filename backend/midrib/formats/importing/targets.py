@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
-from midrib.choices import Source
+from midrib.choices import ONE_SHAPE, Source
 from midrib.errors import InputError
 from midrib.formats.files.pictures import open_picture
 from midrib.formats.files.rle import Rle
@@ -21,8 +21,9 @@ from midrib.formats.importing.annotations.orientation import (
     turned_upright,
 )
 from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.pixels.mask_values import PictureValues, commonest
-from midrib.formats.importing.pixels.masks import MaskRules, PicturePurpose, Region, regions_in
+from midrib.formats.importing.pixels.masks import PicturePurpose, Region, regions_in
 from midrib.formats.importing.samples import (
     RawTarget,
     SampleFiles,
@@ -105,7 +106,7 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
 
 def count_small_targets(decoded: DecodedSample, options: ImportOptions) -> int:
     """Count the objects of a photograph that are too small to have a skeleton worth a vote."""
-    if options.source != "image_and_shape" or options.masks == "binary":
+    if options.source != "image_and_shape" or options.masks in ONE_SHAPE:
         return 0
     objects = (target.shape for target in decoded.targets if not target.tracing)
     return sum(int(np.count_nonzero(shape)) < SMALL_AREA for shape in objects)

@@ -14,7 +14,7 @@ from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.item_scale import dpi_notes, item_scale
 from midrib.formats.importing.options import ImportOptions
-from midrib.formats.importing.pixels.masks import MaskRules
+from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.samples import SampleFiles
 from midrib.formats.importing.targets import count_small_targets, read_targets
 from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
@@ -37,6 +37,7 @@ class SkeletonizeSettings:
     standard: Standard | None = None
     structure: Structure = "shape"
     scale: Scale | None = None
+    strands_cross: bool = True
 
     def for_manifest(self) -> dict[str, Any]:
         """Return the manifest's `settings`, which leave out the import options that are default."""
@@ -48,7 +49,8 @@ class SkeletonizeSettings:
         settings |= {} if self.structure == "shape" else {"structure": self.structure}
         settings |= self.scale.as_fields() if self.scale else {}
         settings["standard"] = self.standard and self.standard.model_dump()
-        return {key: value for key, value in settings.items() if value}
+        settings = {key: value for key, value in settings.items() if value}
+        return settings if self.strands_cross else settings | {"strands_cross": False}
 
 
 class SkeletonizedSample(NamedTuple):
@@ -104,4 +106,6 @@ def _choose_skeleton(target: TargetShape, settings: SkeletonizeSettings) -> Sugg
         tips = tuple(settings.standard.choose(profile_of(analysis.axis, analysis.autoske)))
     else:
         tips = best_tips(analysis, settings.method, settings.k)
-    return suggest(analysis.axis, shape, tips, settings.structure)
+    return suggest(
+        analysis.axis, shape, tips, settings.structure, strands_cross=settings.strands_cross
+    )

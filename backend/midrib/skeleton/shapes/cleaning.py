@@ -16,6 +16,7 @@ MAX_PINHOLE_PIXELS = (
 _PINHOLE_DEPTH = 1.5  # px; a skeleton through a filled one strays no farther from the mask
 # A deeper hole is noise only if the stroke's radius is this many times its depth.
 _DEPTHS_A_RADIUS = 5
+_STROKE_AREA, _SHORTEST_STROKE = 1.7, 6  # in squares of a piece's width, and in px
 _ROUNDS = 3  # Neighbouring holes hide the stroke's width until some of them are filled.
 
 
@@ -26,8 +27,13 @@ class CleanedShape:
     specks_dropped: int = 0
 
 
-def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> CleanedShape:
-    """Removes what is small relative to the whole object and, with `by_width`, to its strokes."""
+def clean_shape(
+    shape: Mask, holes: Holes, *, by_width: bool = True, keeps_strokes: bool = False
+) -> CleanedShape:
+    """Removes what is small relative to the whole object and, with `by_width`, to its strokes.
+
+    With `keeps_strokes`, a piece that is itself a stroke stays, however thick the others are.
+    """
     if holes == "keep":
         return CleanedShape(shape)
     if holes == "pinholes":
@@ -41,7 +47,9 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> CleanedS
     specks = stats[1:, cv2.CC_STAT_AREA] < small
     if specks.any() and by_width:
         # The mean depth of a stroke is a quarter of its width.
-        specks &= _sizes(stats[1:]) <= 4 * _depths(np.pad(shape, 1))[1:-1, 1:-1][shape].mean()
+        specks &= _sizes(stats[1:]) <= 4 * (depths := depths_of(shape))[shape].mean()
+        if keeps_strokes:
+            specks &= ~_are_strokes(labels[shape], depths[shape], stats)[1:]
     if specks.any():
         if specks.all():
             raise InputError(
@@ -58,6 +66,19 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> CleanedS
             filled = _pinholes(labels, stats, filled)
         shape = filled[labels[1:-1, 1:-1]]
     return CleanedShape(shape, int(filled[2:].sum()), int(specks.sum()))
+
+
+def _are_strokes(labels: Ints, depths: Singles, stats: Ints) -> Mask:
+    """Tells for each piece whether it is about twice as long as it is wide, or more."""
+    radii = np.ones(len(stats), np.float32)
+    np.maximum.at(radii, labels, depths)
+    is_long: Mask = stats[:, cv2.CC_STAT_AREA] >= _STROKE_AREA * (2 * radii - 1) ** 2
+    return is_long & (_sizes(stats) >= _SHORTEST_STROKE)
+
+
+def depths_of(shape: Mask) -> Singles:
+    """Returns each pixel's distance to the background, which surrounds the picture."""
+    return _depths(np.pad(shape, 1))[1:-1, 1:-1]
 
 
 def _background(shape: Mask) -> tuple[Ints, Ints]:

@@ -36,6 +36,7 @@ export const MASKS: Record<NonNullable<ItemView["masks"]>, string> = {
   auto: "Work it out from each file",
   binary: "One shape",
   labels: "A target for each value",
+  all: "One shape, with its faint and transparent strokes",
 };
 
 /** The optional parts of a download or a release. */

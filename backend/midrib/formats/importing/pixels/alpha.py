@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from midrib.formats.importing.pixels.mask_values import PictureValues, commonest, packed
+from midrib.formats.importing.pixels.mask_values import PictureValues, commonest, dilated, packed
 from midrib.formats.importing.pixels.rectangles import is_box, rim_of
 from midrib.skeleton.arrays import Mask
 
 _FEW_HIDDEN = 16  # colours; a photograph under its cut-out has more
+_ROUNDING, _LEAST_CONTRAST = 3, 40  # of 255
 
 
 def without_margin(pixels: PictureValues) -> PictureValues:
@@ -59,3 +60,25 @@ def with_alpha_as_value(pixels: PictureValues) -> PictureValues:
     return PictureValues(
         Image.fromarray(np.where(codes == background, 0, 256 + ranks).astype(np.int32))
     )
+
+
+def has_complement_as_alpha(pixels: PictureValues) -> bool:
+    """Tells whether grey and alpha add up to white everywhere, as two probabilities do."""
+    if pixels.colours.ndim == 3:
+        return False
+    total = pixels.colours.astype(np.int16) + np.asarray(pixels.alpha)
+    return bool((np.abs(total - 255) <= _ROUNDING).mean() > 0.99)
+
+
+def hidden_strokes(pixels: PictureValues) -> Mask:
+    """Returns what stands out from a plain colour under the transparency, away from the object."""
+    alpha = np.asarray(pixels.alpha)
+    is_clear = ~dilated(alpha > int(alpha.min()) + _ROUNDING, 1)
+    colours = np.atleast_3d(pixels.colours).astype(np.int16)
+    if is_clear.any():
+        contrast = np.abs(colours - np.median(colours[is_clear], axis=0)).max(axis=2)
+        strokes: Mask = contrast > max(contrast.max() / 2, _LEAST_CONTRAST)
+        is_plain = (contrast[is_clear] < _LEAST_CONTRAST).mean() > 0.7
+        if is_plain and np.count_nonzero(strokes & is_clear) > _FEW_HIDDEN:
+            return strokes
+    return np.zeros_like(is_clear)

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from midrib.choices import ONE_SHAPE
 from midrib.errors import AmbiguityError
 from midrib.formats.files.pictures import encode_mask, open_picture
 from midrib.formats.importing.content_guess import looks_like_photograph
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.channels import channel_offers
+from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.pixels.mask_values import border_of
-from midrib.formats.importing.pixels.masks import MaskRules, regions_in
+from midrib.formats.importing.pixels.masks import regions_in
 from midrib.formats.importing.pixels.pages import Page
 from midrib.formats.importing.pixels.stacks import Stack
 from midrib.formats.importing.samples import as_list
@@ -60,7 +62,7 @@ def class_masks(
         notes.append("Its channels are classes. --channel keeps one class.")
     if options.values and kept and not as_one:
         return [pages[index]() for index in kept]
-    if as_one or not kept or (options.masks == "binary" and len(kept) > 1):
+    if as_one or not kept or (options.masks in ONE_SHAPE and len(kept) > 1):
         union = np.zeros((height, width), np.bool_)
         for index in kept:
             union |= areas[index]

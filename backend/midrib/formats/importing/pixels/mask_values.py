@@ -20,6 +20,7 @@ CLASS_NUMBER_LIMIT = 64  # Values below this are too dark to see, so they must b
 _VOIDS, VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
 _SMALLEST_AREA = 8  # pixels; the noise of a JPEG has few patches as large
 _EDGE_REACH = 3
+_SHADE = 40  # of 255; how far from black or white a paint program's fill may be
 _SAME_COLOUR = 40  # of 255
 _MAX_COLOURS = 24
 _PREVIEW_SIDE = 160  # pixels a side
@@ -160,6 +161,22 @@ def is_label_map(pixels: PictureValues) -> bool:
     return solid >= 3 and 2 * solid > len(counts)
 
 
+def has_only_shades(pixels: PictureValues, *, is_mask: bool) -> bool:
+    """Recognises black and white with patches of nearly either, unlike a label map."""
+    tones = pixels.colours
+    if tones.ndim == 3 or tones.dtype != np.uint8 or pixels.is_lossy:
+        return False
+    counts = np.bincount(tones.ravel(), minlength=256)
+    dark, light = counts[:_SHADE], counts[-_SHADE:]
+    patches = dark.sum() - dark.max()
+    if counts[_SHADE:-_SHADE].any() or not dark.any() or 10 * patches >= light.sum():
+        return False
+    # Beside a photograph, its shades of white must be parts of one area.
+    return not is_mask or bool(
+        np.count_nonzero(light) > cv2.connectedComponents((tones > 127).view(np.uint8))[0] - 1
+    )
+
+
 def is_grainy(pixels: PictureValues) -> bool:
     """Recognises a dark photograph: its low values look like class numbers, but form no areas."""
     values = pixels.values
@@ -177,7 +194,7 @@ def is_stepped(pixels: PictureValues) -> bool:
     steps = counts[CLASS_NUMBER_LIMIT:-1][counts[CLASS_NUMBER_LIMIT:-1] > 0]
     if len(steps) < 5 or min(counts[0], counts[-1]) < 10 * steps.mean():
         return False
-    beside_white = shown[_dilated(shown == 255, 1) & (shown < 255)]
+    beside_white = shown[dilated(shown == 255, 1) & (shown < 255)]
     return bool((beside_white == 0).mean() < 0.5)
 
 
@@ -203,12 +220,10 @@ def threshold_halfway(pixels: PictureValues) -> HalfwayThreshold:
     span = np.abs(ends[1] - ends[0]).max()
     # From the nearer end, as a share of the span. An edge's own ends are judged unblurred.
     off = np.minimum(*(_distance(colours, end) for end in ends)) / span
-    near_dark, near_light = (
-        _dilated(_distance(raw, end) < 0.2 * span, _EDGE_REACH) for end in ends
-    )
+    near_dark, near_light = (dilated(_distance(raw, end) < 0.2 * span, _EDGE_REACH) for end in ends)
     is_away = ~(near_dark & near_light)
     smaller = min(np.count_nonzero(light), np.count_nonzero(~light))
-    areas = ~_dilated(off <= 0.2, 1) & is_away
+    areas = ~dilated(off <= 0.2, 1) & is_away
     loses_areas = np.count_nonzero(areas) > max(0.05 * smaller, _SMALLEST_AREA)
     return HalfwayThreshold(
         light,
@@ -250,10 +265,10 @@ def quantize_flat_colours(pixels: PictureValues, level_share: float = 0.5) -> Pi
     left, least = is_level.copy(), np.full(is_level.shape, np.inf, np.float32)
     flat, error = np.zeros(colours.shape, np.uint8), np.zeros(is_level.shape, np.float32)
     for _ in range(_MAX_COLOURS):
-        left &= _dilated(~_dilated(~left, 1), 1)
+        left &= dilated(~dilated(~left, 1), 1)
         if np.count_nonzero(left) < _SMALLEST_AREA:
             # What fits none of the colours must be edges, and not areas of texture.
-            texture = ~_dilated(is_level & (error < _SAME_COLOUR / 4), _EDGE_REACH + 1)
+            texture = ~dilated(is_level & (error < _SAME_COLOUR / 4), _EDGE_REACH + 1)
             is_flat = texture.sum() <= 0.1 * (flat != flat[0, 0]).any(axis=2).sum()
             is_flat &= (error[is_level] > _SAME_COLOUR / 4).mean() < 0.05
             return PictureValues(Image.fromarray(np.squeeze(flat))) if is_flat else None
@@ -265,7 +280,7 @@ def quantize_flat_colours(pixels: PictureValues, level_share: float = 0.5) -> Pi
         left &= ~matching
         # Without this penalty, an edge between two colours would take a third that lies between
         # them.
-        cost = distance + 128 * ~_dilated(matching, _EDGE_REACH + 1)
+        cost = distance + 128 * ~dilated(matching, _EDGE_REACH + 1)
         nearer = cost < least
         least[nearer], error[nearer] = cost[nearer], distance[nearer]
         flat[nearer] = np.where(colour.max() < 8, 0, np.where(colour.min() > 247, 255, colour))
@@ -278,7 +293,7 @@ def _distance(colours: ValueArray, colour: ValueArray) -> ValueArray:
     return distance
 
 
-def _dilated(mask: Mask, reach: int) -> Mask:
+def dilated(mask: Mask, reach: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)) > 0
 
 

@@ -1,24 +1,25 @@
 """Turns a picture's pixels into the regions of its targets, for every source and command."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from midrib.choices import Foreground, MaskMode
+from midrib.choices import ONE_SHAPE, Foreground
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
-from midrib.formats.importing.options import ImportOptions, parse_values
 from midrib.formats.importing.pixels.alpha import hides_areas, with_alpha_as_value, without_margin
+from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.pixels.mask_values import (
     CLASS_NUMBER_LIMIT,
     VOID_COLOUR,
     PictureValues,
     border_of,
     commonest,
+    has_only_shades,
     is_grainy,
     is_label_map,
     is_stepped,
@@ -26,8 +27,10 @@ from midrib.formats.importing.pixels.mask_values import (
     threshold_halfway,
     void_values,
 )
+from midrib.formats.importing.pixels.network_polarity import is_other_tone_the_network
 from midrib.formats.importing.pixels.plain_background import cut_out_shape, drawn_lines
 from midrib.formats.importing.pixels.rectangles import is_box, is_framed, rim_of
+from midrib.formats.importing.pixels.whole_shape import WholeShapeReader, without_complement
 from midrib.formats.importing.samples import as_list
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
@@ -36,24 +39,7 @@ from midrib.skeleton.arrays import Mask
 PicturePurpose = Literal["shape", "mask", "cut-out", "line"]
 
 _BLACK, _WHITE = 0, 0xFFFFFF
-_SHADE = 40  # of 255; how far from black or white a paint program's fill may be
-
-
-@dataclass(frozen=True)
-class MaskRules:
-    foreground: Foreground = "auto"
-    masks: MaskMode = "auto"
-    values: Sequence[int] = ()
-    # `masks` is only a default, so a picture that looks like a photograph is refused.
-    is_masks_implied: bool = False
-    min_area: int = 0  # a smaller target is ignored
-
-    @classmethod
-    def of(cls, options: ImportOptions) -> "MaskRules":
-        values = parse_values(options.values)
-        return cls(
-            options.foreground, options.masks, values, options.is_masks_implied, options.min_area
-        )
+_DEFAULT_RULES = MaskRules()
 
 
 @dataclass(frozen=True)
@@ -77,7 +63,7 @@ class Regions:
 
 
 def regions_in(
-    picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = MaskRules()
+    picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = _DEFAULT_RULES
 ) -> Regions:
     """Finds the regions. It notes what it ignores, and raises an error if it cannot decide."""
     pixels = PictureValues(picture)
@@ -110,6 +96,12 @@ class _Reader:
             return self._regions_of_given_values()
         if self.purpose == "line":
             return [Region(drawn_lines(pixels, self.notes))]
+        if rules.version > 1 and self.purpose != "cut-out":
+            pixels = self.pixels = without_complement(pixels, is_network=rules.is_network)
+            if (shape := WholeShapeReader(rules, self.notes).read(pixels)) is not None:
+                return [Region(shape)]
+        if rules.masks == "all":
+            rules = self.rules = replace(rules, masks="binary")
         if pixels.opaque is not None:
             return self._from_alpha(pixels.opaque)
         is_plain = rules.foreground == "auto" and pixels.picture.mode not in DEEP_GREY
@@ -117,7 +109,12 @@ class _Reader:
             return [Region(cut_out_shape(pixels))] if is_plain else self._from_two_tones()
         if len(pixels.distinct) <= 2:
             return self._from_two_tones()
-        if rules.masks != "labels" and self._has_only_shades():
+        if rules.masks != "labels" and has_only_shades(pixels, is_mask=self.purpose == "mask"):
+            if is_label_map(pixels):
+                self.notes.append(
+                    "Its tones near black or white are read as those. "
+                    "--masks labels keeps them apart."
+                )
             return self._from_two_tones()
         if not is_label_map(pixels):
             return self._soft_edged()
@@ -149,7 +146,9 @@ class _Reader:
         background too, as sky or road.
         """
         pixels = self.pixels
-        is_of_objects = self.rules.masks != "binary" and commonest(border_of(pixels.values)) == 0
+        is_of_objects = (
+            self.rules.masks not in ONE_SHAPE and commonest(border_of(pixels.values)) == 0
+        )
         if is_of_objects and 0 not in kept and is_label_map(pixels):
             return [value for value in pixels.distinct if value != 0 and value not in kept]
         voids = void_values(pixels, pixels.distinct) if len(pixels.distinct) > 2 else []
@@ -192,26 +191,6 @@ class _Reader:
             return [Region(opaque)]
         return self._regions(kept if 0 in kept else self._without_void(kept, opaque), opaque)
 
-    def _has_only_shades(self) -> bool:
-        """Recognises black and white with patches of nearly either, unlike a label map."""
-        pixels = self.pixels.colours
-        if pixels.ndim == 3 or pixels.dtype != np.uint8 or self.pixels.is_lossy:
-            return False
-        counts = np.bincount(pixels.ravel(), minlength=256)
-        dark, light = counts[:_SHADE], counts[-_SHADE:]
-        patches = dark.sum() - dark.max()
-        if counts[_SHADE:-_SHADE].any() or not dark.any() or 10 * patches >= light.sum():
-            return False
-        if self.purpose == "mask":  # its shades of white must be parts of one area
-            areas = cv2.connectedComponents((pixels > 127).view(np.uint8))[0] - 1
-            if np.count_nonzero(light) <= areas:
-                return False
-        if is_label_map(self.pixels):
-            self.notes.append(
-                "Its tones near black or white are read as those. --masks labels keeps them apart."
-            )
-        return True
-
     def _from_two_tones(self) -> list[Region]:
         pixels, foreground = self.pixels, self.rules.foreground
         distinct = pixels.distinct
@@ -240,7 +219,12 @@ class _Reader:
                     )
                 return self._regions(distinct[1:])
             foreground = "dark" if on_border > 0.5 else "light"
-            if (is_mask and foreground == "dark") or 0.4 < on_border < 0.6:
+            if self.rules.knows_meshes and is_other_tone_the_network(light ^ (on_border > 0.5)):
+                foreground = "light" if foreground == "dark" else "dark"
+                self.notes.append(
+                    f"Its {foreground} mesh is the network. --foreground can say otherwise."
+                )
+            elif (is_mask and foreground == "dark") or 0.4 < on_border < 0.6:
                 self._note_polarity(foreground)
             elif foreground == "dark" and is_framed(~light):
                 self.notes.append("If its white is only a figure's margin, crop that off.")
@@ -382,7 +366,7 @@ class _Reader:
         def where(shape: Mask) -> Mask:
             return shape if within is None else shape & within
 
-        if self.rules.masks == "binary" and len(values) > 1:
+        if self.rules.masks in ONE_SHAPE and len(values) > 1:
             return [Region(where(np.isin(pixels.values, values)))]
         check_target_count(len(values), pixels.values.size)
         return [

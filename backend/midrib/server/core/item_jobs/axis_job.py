@@ -79,4 +79,5 @@ def prepare_item(job: JobRun[Subject]) -> None:
 
 def _inputs(item: Item) -> tuple[object, ...]:
     settings = item.holes, item.foreground, item.masks, item.outlines, item.repairs
-    return item.stage, item.failure, item.revision, item.drawn_revision, item.files, *settings
+    sources = item.drawn_revision, item.files, item.reading_version, item.strands_cross
+    return item.stage, item.failure, item.revision, *sources, *settings

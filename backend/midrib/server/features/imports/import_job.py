@@ -93,8 +93,10 @@ class _Importer:
     def add(self, items: dict[str, Item]) -> None:
         with self._site.write() as db:
             # Two uploads take turns here, so that they cannot both add one name.
-            if lock_dataset(db, self._dataset.id).is_purged:
+            if (dataset := lock_dataset(db, self._dataset.id)).is_purged:
                 raise CancelledError
+            for item in items.values():  # the setting may have changed since the upload began
+                item.strands_cross = dataset.strands_cross
             query = select(Item).filter_by(dataset_id=self._dataset.id)
             keys = [item.name_key for item in items.values()]
             existing = {

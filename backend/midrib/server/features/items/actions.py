@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
+from midrib.choices import READING_VERSION
 from midrib.formats.gt.scale import parse_scale
 from midrib.limits import MAX_REPAIRS
 from midrib.server.core.errors import ConflictError, InvalidError
@@ -111,13 +112,12 @@ def _prepare(
 ) -> None:
     is_listed = Item.id.in_(item_ids)
     if changes := settings.model_dump(exclude_none=True):
-        # An item that was cleaned by area alone goes on that way if anyone has worked on it. Its
-        # earlier shape can then come back, with its votes.
-        if settings.holes:
-            unworked = is_listed & ~exists().where(Task.item_id == Item.id)
-            execute_core(
-                db, update(Item).where(unworked, ~Item.is_reviewed).values(is_cleaned_by_width=True)
-            )
+        # An item that was read or cleaned by earlier rules goes on that way if anyone has worked
+        # on it. Its earlier shape can then come back, with its votes.
+        newest = {"reading_version": READING_VERSION}
+        newest |= {"is_cleaned_by_width": True} if settings.holes else {}
+        unworked = is_listed & ~exists().where(Task.item_id == Item.id) & ~Item.is_reviewed
+        execute_core(db, update(Item).where(unworked).values(newest))
         is_cleaned = is_listed & Item.drawn_revision.is_(None)  # a drawn shape stays as it is
         execute_core(db, update(Item).where(is_cleaned).values(changes))
     outlined = db.scalars(

@@ -3,10 +3,19 @@
 import secrets
 from typing import Any, Final, Literal, NotRequired, TypedDict
 
-from sqlalchemy import BigInteger, ForeignKey, Index, SmallInteger, UniqueConstraint, false, text
+from sqlalchemy import (
+    BigInteger,
+    ForeignKey,
+    Index,
+    SmallInteger,
+    UniqueConstraint,
+    false,
+    text,
+    true,
+)
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Flaw, Foreground, Holes, MaskMode, Split
+from midrib.choices import READING_VERSION, Flaw, Foreground, Holes, MaskMode, Split
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 from midrib.server.store.tables.fixes import FixRepair
 
@@ -140,6 +149,9 @@ class Item(BaseTable):
     kept_values: Mapped[str] = mapped_column(server_default="")  # of a label map; all if empty
     min_area: Mapped[int] = mapped_column(server_default="0")  # smaller objects of it are ignored
     is_cleaned_by_width: Mapped[bool] = mapped_column(default=True, server_default=false())
+    reading_version: Mapped[int] = mapped_column(default=READING_VERSION, server_default="1")
+    # The dataset's setting, as it was when someone first worked on the item.
+    strands_cross: Mapped[bool] = mapped_column(server_default=true())
     # The size that a person set for it, which comes before the dataset's:
     pixel_size: Mapped[float | None]
     pixel_height: Mapped[float | None]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from midrib.choices import Structure
 from midrib.formats.files.pictures import encode_mask, open_picture
 from midrib.formats.importing.options import parse_values
-from midrib.formats.importing.pixels.masks import MaskRules
+from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import PackedAxis
@@ -51,8 +51,14 @@ def read_shape(
 def read_imported(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, DecodedSample]:
     """Reads the picture and the annotation that the item came with."""
     files = {role: storage.read(digest) for role, digest in item.files.items()}
-    values = parse_values(item.kept_values)
-    rules = MaskRules(item.foreground, item.masks, values, min_area=item.min_area)
+    rules = MaskRules(
+        item.foreground,
+        item.masks,
+        parse_values(item.kept_values),
+        min_area=item.min_area,
+        is_network=dataset.structure != "shape",
+        version=item.reading_version,
+    )
     return files["picture"], read_targets(files, dataset.source, rules)
 
 

@@ -1,0 +1,52 @@
+"""Tells a dense mesh from its background, where the picture's border does not."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from midrib.errors import AmbiguityError
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.shapes.cleaning import depths_of
+
+_FEWEST_CELLS = 4
+_CELL_ELONGATION = 2.5  # an area over the square of its greatest width; a disc has 0.8
+_DENSE = 0.2  # of the picture
+
+
+class _Pieces(NamedTuple):
+    areas: np.ndarray
+    radii: np.ndarray  # of the largest disc in each
+
+
+def is_other_tone_the_network(guess: Mask) -> bool:
+    """`guess` is the tone that covers less of the border. In a dense mesh, that is the cells.
+
+    Raises `AmbiguityError` if either tone could be the network.
+    """
+    if cv2.connectedComponents(guess.view(np.uint8), connectivity=4)[0] <= _FEWEST_CELLS:
+        return False
+    cells, walls = _pieces(guess, connectivity=4), _pieces(~guess, connectivity=8)
+    if not len(walls.areas) or 2 * walls.areas.max() < walls.areas.sum():
+        return False
+    is_round = cells.areas < _CELL_ELONGATION * (2 * cells.radii) ** 2
+    are_cells = 2 * cells.areas[is_round].sum() > cells.areas.sum()
+    ratio = walls.radii[walls.areas.argmax()] / np.average(cells.radii, weights=cells.areas)
+    if ratio < (1.5 if are_cells else 0.7):
+        return True
+    is_scattered = 4 * cells.areas.max() < cells.areas.sum()
+    if is_scattered and (guess.mean() > _DENSE or (are_cells and ratio < 6)):
+        raise AmbiguityError(
+            "Either tone could be the network: one forms a mesh, and the other many separate "
+            "pieces. Give --foreground light or --foreground dark.",
+            {"foreground": "light"},
+            {"foreground": "dark"},
+        )
+    return False
+
+
+def _pieces(mask: Mask, connectivity: int) -> _Pieces:
+    count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
+    radii = np.zeros(count, np.float32)
+    np.maximum.at(radii, labels[mask], depths_of(mask)[mask])
+    return _Pieces(np.bincount(labels[mask], minlength=count)[1:], radii[1:])
