@@ -8,10 +8,12 @@ interface Props {
   wide?: boolean;
   /** If true, a click outside the dialog does not close it, so that no typing is lost. */
   holdsWork?: boolean;
+  /** If given, it is called in place of closing, so that the person can be asked first. */
+  onAskToClose?(): void;
   children: ReactNode;
 }
 
-export function Dialog({ title, onClose, wide, holdsWork, children }: Props) {
+export function Dialog({ title, onClose, wide, holdsWork, onAskToClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useEffect(() => {
@@ -26,7 +28,13 @@ export function Dialog({ title, onClose, wide, holdsWork, children }: Props) {
       className={wide ? "wide" : undefined}
       aria-labelledby={heading}
       closedby={onClose ? (holdsWork ? "closerequest" : "any") : "none"}
-      onClose={() => (onClose ? onClose() : dialog.current?.showModal())}
+      onClose={({ target }) => {
+        if (target !== dialog.current) return; // React passes on the event of a dialog within it
+        if (onClose && !onAskToClose) return onClose();
+        // A browser does not let a page refuse a second Escape, so the dialog opens again instead.
+        dialog.current.showModal();
+        onAskToClose?.();
+      }}
     >
       <div className="stack">
         <h2 id={heading} tabIndex={-1}>
@@ -34,7 +42,12 @@ export function Dialog({ title, onClose, wide, holdsWork, children }: Props) {
         </h2>
         {children}
         {onClose && (
-          <button type="button" className="icon-button corner" aria-label="Close" onClick={onClose}>
+          <button
+            type="button"
+            className="icon-button corner"
+            aria-label="Close"
+            onClick={onAskToClose ?? onClose}
+          >
             <X aria-hidden />
           </button>
         )}

@@ -15,6 +15,7 @@ import { useAdjustedPicture } from "../../../editor/shared/contrast/useAdjustedP
 import { ZOOM_STEP } from "../../../editor/shared/controls";
 import { CanvasSurface } from "../../../editor/shared/panels/Canvas";
 import type { ScreenPoint } from "../../../editor/shared/points";
+import { ConfirmDialog } from "../../../ui/dialogs/ConfirmDialog";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Select } from "../../../ui/Form";
 import { plural } from "../../../ui/format";
@@ -40,38 +41,56 @@ interface Props {
 export function MendDialog({ item, startAt, onClose }: Props) {
   // The targets stay as they were when the dialog opened. The server refuses outdated strokes.
   const [targets] = useState(item.targets);
-  const [position, setPosition] = useState(startAt);
+  const [shown, setShown] = useState(() => startEditor(targets, startAt));
+  const { strokes } = useObserved(shown.model);
+  /** What happens once the manager has agreed to lose the strokes. */
+  const [leaving, setLeaving] = useState<{ leave(): void }>();
+  function show(position: number) {
+    const leave = () => setShown(startEditor(targets, position));
+    if (strokes.length) setLeaving({ leave });
+    else leave();
+  }
+  const askToClose = strokes.length ? () => setLeaving({ leave: onClose }) : undefined;
   const names = targets.map(({ label }, at) => [at, `${at + 1}. ${label}`]);
   return (
-    <Dialog title="Mend the shape" onClose={onClose} wide holdsWork>
+    <Dialog title="Mend the shape" onClose={onClose} onAskToClose={askToClose} wide holdsWork>
       {targets.length > 1 && (
         <Select
           label="Target"
           options={Object.fromEntries(names)}
-          defaultValue={startAt}
-          onChange={(event) => setPosition(Number(event.target.value))}
+          value={shown.position}
+          onChange={(event) => show(Number(event.target.value))}
         />
       )}
-      <MendEditor key={position} item={item} target={targets[position]} onDone={onClose} />
+      <MendEditor key={shown.position} item={item} editor={shown} onDone={onClose} />
+      {leaving && (
+        <ConfirmDialog
+          title={`Discard ${plural(strokes.length, "stroke")}?`}
+          action="Discard"
+          cancelLabel="Keep mending"
+          onConfirm={leaving.leave}
+          onClose={() => setLeaving(undefined)}
+        >
+          <p>The shape has not been mended yet.</p>
+        </ConfirmDialog>
+      )}
     </Dialog>
   );
 }
 
-function MendEditor({
-  item,
-  target,
-  onDone,
-}: {
+interface EditorProps {
   item: ItemView;
-  target: TargetView;
+  editor: ReturnType<typeof startEditor>;
   onDone(): void;
-}) {
-  const [{ geometry, viewport, model, skeleton }] = useState(() => startEditor(target));
+}
+
+function MendEditor({ item, editor, onDone }: EditorProps) {
+  const { targetId, geometry, viewport, model, skeleton } = editor;
   const { strokes, erases, radius } = useObserved(model);
   const [isMoving, setIsMoving] = useState(false);
   /** The item's version when the manager last asked for a preview. */
   const [seen, setSeen] = useState<ItemVersion>();
-  const body = () => model.mendingOf(target.id);
+  const body = () => model.mendingOf(targetId);
   const check = useMutation({
     mutationFn: (_: typeof strokes) =>
       bodyOf(api.POST(`${PATH}/outlook`, { ...inItem(item.id), body: body() })),
@@ -216,11 +235,14 @@ function MendEditor({
   );
 }
 
-function startEditor({ axis, decision, opening, opening_markup }: TargetView) {
+function startEditor(targets: TargetView[], position: number) {
+  const { id, axis, decision, opening, opening_markup } = targets[position];
   const geometry = new TargetGeometry(axis);
   const { depths } = geometry.axis.stored;
   const usualRadius = Math.sqrt(Int32Array.from(depths).sort()[depths.length >> 1]);
   return {
+    position,
+    targetId: id,
     geometry,
     viewport: new Viewport({ hasControls: false }),
     model: new MendModel(Math.min(Math.max(Math.round(2 * usualRadius - 1), 2), 16) / 2),
@@ -229,7 +251,7 @@ function startEditor({ axis, decision, opening, opening_markup }: TargetView) {
 }
 
 function MendPreview({ item, changes_shape, votes }: MendOutlook & { item: ItemView }) {
-  if (!changes_shape) return <p className="muted">These strokes change no pixel of the shape.</p>;
+  if (!changes_shape) return <p className="muted">These strokes change nothing.</p>;
   const askedAgain = votes.filter((vote) => !vote.is_carried).map((vote) => vote.username);
   const transferred = votes.length - askedAgain.length;
   const review = item.is_gold ? "Its review and its gold mark" : "Its review";
