@@ -1,6 +1,5 @@
 """Prepares a target for annotation: computes its axis, its ladders and the suggested skeleton."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from midrib.choices import Method, Structure
@@ -10,12 +9,12 @@ from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.medial import FramedShape, frame_shape
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network.suggestion import Suggestion, suggest, suggest_from_tracing
-from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.network.suggestion import Suggestion, suggest
 from midrib.skeleton.pruning.autoske import autoske_ladder
 from midrib.skeleton.pruning.ladder import Ladder
 from midrib.skeleton.pruning.methods import all_ladders
 from midrib.skeleton.pruning.shape_analysis import analyse
+from midrib.skeleton.traced.from_axis import stated_in_tracing
 from midrib.skeleton.traced.traced_graph import TracedGraph
 from midrib.skeleton.traced.traced_suggestion import traced_suggestion
 from midrib.skeleton.voting.axis_mapping import AxisMapping
@@ -28,14 +27,9 @@ class PreparedTarget(NamedTuple):
 
 
 def prepare_target(
-    shape: Mask,
-    structure: Structure,
-    given: Mask | None = None,
-    traced: Sequence[TracedStrand] = (),
-    *,
-    strands_cross: bool = True,
+    shape: Mask, structure: Structure, given: Mask | None = None, *, strands_cross: bool = True
 ) -> PreparedTarget:
-    """`given` is an imported skeleton, and `traced` holds its strands if they are known."""
+    """`given` is an imported skeleton."""
     if given is None:
         analysis = analyse(shape, structure)
         # The other methods choose a body's few limbs, which a network does not have.
@@ -47,14 +41,10 @@ def prepare_target(
         return PreparedTarget(analysis.framed, ladders, suggestion)
     # The other methods also need tips on the boundary, which an imported skeleton may lack.
     axis = axis_of_skeleton(shape, given)
-    if traced:
-        suggestion = suggest_from_tracing(axis, traced, structure)
-    else:
-        suggestion = suggest(
-            axis, shape, tuple(range(axis.tip_count)), structure, strands_cross=strands_cross
-        )
-        # Suggest no cuts, since its author has already made the cuts that they wanted.
-        suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
+    tips = tuple(range(axis.tip_count))
+    suggestion = suggest(axis, shape, tips, structure, strands_cross=strands_cross)
+    # Suggest no cuts, since its author has already made the cuts that they wanted.
+    suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
     return PreparedTarget(frame_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
 
 
@@ -64,6 +54,16 @@ def prepare_traced_target(
     suggestion = traced_suggestion(tracing, shape, structure)
     ladder = autoske_ladder(suggestion.axis)
     return PreparedTarget(frame_shape(shape), {"autoske": ladder}, suggestion)
+
+
+def prepare_relinked_target(
+    shape: Mask, structure: Structure, tracing: TracedGraph, axis: Axis, choice: Choice
+) -> PreparedTarget:
+    """`tracing` was made from a decided network's axis and choice, and has been edited since."""
+    prepared = prepare_traced_target(shape, structure, tracing)
+    fresh, stated = prepared.suggestion, stated_in_tracing(axis.ends, choice)
+    transferred = AxisMapping(axis, fresh.axis).transfer_vote(choice, stated, fresh.choice).choice
+    return prepared._replace(suggestion=fresh._replace(choice=transferred))
 
 
 def prepare_decided_target(

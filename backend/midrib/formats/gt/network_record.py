@@ -68,6 +68,10 @@ class NetworkRecord(BaseModel):
             tuple(sorted(set(self.breaks))),
         )
 
+    @property
+    def ends(self) -> Ints:
+        return np.array([segment.nodes for segment in self.segments], np.int32)
+
     def mask(self, shape: Mask) -> Mask:
         """Draw the whole axis at that shape's size, including what was pruned or cut."""
         mask = np.zeros(shape.shape, np.bool_)
@@ -77,7 +81,7 @@ class NetworkRecord(BaseModel):
 
     def axis(self, depths: Ints) -> Axis:
         """`depths` has the squared radius at each pixel of the picture, and 0 outside the shape."""
-        ends = np.array([segment.nodes for segment in self.segments], np.int32)
+        ends = self.ends
         if self.tracing:
             return axis_of_lines(ends, from_stored_tracing(self.tracing), depths)
         points = self._points()

@@ -14,6 +14,7 @@ from midrib.skeleton.shapes.cleaning import CleanedShape, clean_shape
 from midrib.skeleton.target_axis import (
     PreparedTarget,
     prepare_decided_target,
+    prepare_relinked_target,
     prepare_target,
     prepare_traced_target,
 )
@@ -29,6 +30,7 @@ class TargetShape:
     given_skeleton: Mask | None
     tracing: TracedGraph | None
     # A network from a GT folder. Until a brush changes it, `given_skeleton` is its whole axis.
+    # If it is traced, an edit gives it a `tracing` too.
     network: NetworkRecord | None = None
     is_skeleton_edited: bool = False  # by a mend or a fix
 
@@ -46,6 +48,9 @@ class TargetShape:
     def prepare(self, structure: Structure) -> PreparedTarget:
         """Compute its axis, its ladders and the suggested choice on that axis."""
         shape, skeleton = self.cleaned.shape, self.given_skeleton
+        if self.tracing and self.network:
+            axis, choice = self.network.axis(depths_in(shape)), self.network.choice
+            return prepare_relinked_target(shape, structure, self.tracing, axis, choice)
         if self.tracing:
             return prepare_traced_target(shape, structure, self.tracing)
         if self.network is None or skeleton is None:

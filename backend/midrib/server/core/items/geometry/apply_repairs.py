@@ -10,6 +10,7 @@ import numpy as np
 from midrib.choices import FixTool
 from midrib.errors import InputError
 from midrib.formats.items.target_shape import TargetShape
+from midrib.server.core.items.geometry.relink_targets import NOTHING_TO_RELINK, relinked, tracing_of
 from midrib.server.core.items.mending import FixStroke, Stroke, read_fix_strokes
 from midrib.server.store.tables import Repair
 from midrib.skeleton.arrays import Mask
@@ -53,8 +54,11 @@ def with_repairs(target: TargetShape, source: int, repairs: Sequence[Repair]) ->
 def skeleton_key(target: TargetShape) -> str:
     """Tells apart two targets of one item that have the same shape: see `Target.skeleton_key`."""
     if not target.is_skeleton_edited or target.given_skeleton is None:
-        return ""
-    return hashlib.sha256(np.packbits(target.given_skeleton).tobytes()).hexdigest()[:16]
+        return "traced" if target.tracing else ""
+    digest = hashlib.sha256(np.packbits(target.given_skeleton).tobytes())
+    if tracing := target.tracing:  # strands can be linked in another way on the same pixels
+        digest.update(tracing.points.tobytes() + tracing.links.astype(np.int32).tobytes())
+    return digest.hexdigest()[:16]
 
 
 def is_same_target(one: TargetShape, other: TargetShape) -> bool:
@@ -64,6 +68,8 @@ def is_same_target(one: TargetShape, other: TargetShape) -> bool:
 
 def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape:
     """Paint the strokes on the target's shape, and on any skeleton that was imported with it."""
+    if tracing := tracing_of(target):
+        return relinked(target, tracing, strokes)
     shape, skeleton = target.cleaned.shape, target.given_skeleton
     for stroke in strokes:
         shape = apply_brush(shape, stroke.points, stroke.radius, erases=stroke.erases)
@@ -78,6 +84,10 @@ def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape
 
 def apply_fix_stroke(target: TargetShape, stroke: FixStroke) -> TargetShape:
     """Raises `InputError` if the stroke would change nothing, or leave nothing."""
+    if tracing := tracing_of(target):
+        if (fixed := relinked(target, tracing, [stroke])) is target:
+            raise InputError(NOTHING_TO_RELINK[stroke.tool])
+        return fixed
     before, skeleton = target.cleaned.shape, target.given_skeleton
     shape = _FIX_TOOLS[stroke.tool](before, stroke.points, stroke.radius)
     if skeleton is not None:
