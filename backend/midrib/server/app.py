@@ -19,6 +19,7 @@ from midrib.server.features.privacy import routes as privacy
 from midrib.server.features.qualifying import routes as qualifying
 from midrib.server.features.releases import routes as releases
 from midrib.server.features.releases.results import routes as results
+from midrib.server.features.rereading import routes as rereading
 from midrib.server.features.review import routes as review
 from midrib.server.features.standards import routes as standards
 from midrib.server.features.storage import routes as storage
@@ -57,6 +58,7 @@ _ROUTERS = (
     privacy.router,
     qualifying.router,
     releases.router,
+    rereading.router,
     results.router,
     review.router,
     standards.router,

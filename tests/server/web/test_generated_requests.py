@@ -18,6 +18,7 @@ from midrib.formats.files.rle import Rle
 from midrib.server.core.worker_calls import WorkerReply
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Evaluation
+from tests.support.drawn_items import with_drawn_items
 from tests.support.fixing import KNIFE, fix, with_wrong_shapes
 from tests.support.geometry.networks import as_opened
 from tests.support.invites import invite
@@ -215,6 +216,21 @@ def use_fixes(admin):
         send_all(manager, f"POST /fix-proposals/{proposal['id']}/{answer_to_it}", f"GET {path}")
 
 
+def use_rereading(folder, checker):
+    with with_drawn_items(folder) as managers:
+        manager = managers["tracings"]
+        manager.http.event_hooks["response"].append(checker)
+        item = manager.items()["neuron"]["id"]
+        send_all(
+            manager,
+            "GET ~/rereading",
+            ("POST ~/rereading/preview", {"item_id": item}),
+            "GET ~/rereading/preview",
+            ("POST ~/rereading", {"items": [{"id": item}]}),
+            f"DELETE /items/{item}/rereading",
+        )
+
+
 def use_datasets(manager):
     picture = manager.ok("POST", "~/illustrations", content=png(star()))["path"]
     manager.undo(manager.curate("give", usernames=["voter"]))
@@ -283,7 +299,9 @@ def use_studies(admin):
     )
 
 
-def test_every_route_succeeds_with_the_reply_that_is_described(site, checker, admin, monkeypatch):
+def test_every_route_succeeds_with_the_reply_that_is_described(
+    site, checker, admin, monkeypatch, tmp_path
+):
     with announce_worker(site.database, ["previews", "clicks", "gpu"]):
         use_accounts(admin)
         use_uploads(admin)
@@ -294,6 +312,7 @@ def test_every_route_succeeds_with_the_reply_that_is_described(site, checker, ad
         use_fixes(admin)
         use_releases(site, admin)
         use_studies(admin)
+    use_rereading(tmp_path / "earlier", checker)
     for structure in ("network", "tree"):  # their tasks and items have other schemas
         manager = admin.with_dataset(stars(1), structure=structure, votes_needed=1)
         task = manager.next_task()

@@ -99,13 +99,14 @@ MANAGERS = routes("""
     POST /items/{item_id}/mendings/outlook
     POST /fix-proposals/{proposal_id}/accept|decline
     PUT /items/{item_id}/scale
-    DELETE /items/{item_id}/repairs|flags|decide|held-edit
+    DELETE /items/{item_id}/repairs|flags|decide|held-edit|rereading
     PUT|DELETE /items/{item_id}/gold
     POST|DELETE /releases/{release_id}/tokens
     PUT|DELETE /releases/{release_id}/withdrawal
     GET|POST /releases/{release_id}/baselines
     DELETE /releases/{release_id}
-    GET|POST ~/curations|duplicates|release-outlook
+    GET|POST ~/curations|duplicates|release-outlook|rereading
+    GET|POST ~/rereading/preview
     POST ~/curations/sheet
     POST ~/curations/{curation_id}/undo
     POST ~/members/{member_id}/link

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.errors import BusyError
 from midrib.server.core.fields import Schema
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.tables import Job, Report, ReportState
 
 WHOLE_SITE = 0
@@ -36,13 +36,15 @@ _View = TypeVar("_View", bound=ReportView[Any])
 class ReportKind(Generic[_View]):
     """Making one declares its job, whose handler calls `store_result`."""
 
-    def __init__(self, name: str, view: type[_View], *, handler: str) -> None:
+    def __init__(
+        self, name: str, view: type[_View], *, handler: str, payload: type[Subject] = Subject
+    ) -> None:
         self.name, self.view = name, view
         self.job = JobKind(
-            name, Subject, handler=handler, queue="export", time_limit=LONGEST, on_failure=_fail
+            name, payload, handler=handler, queue="export", time_limit=LONGEST, on_failure=_fail
         )
 
-    def request(self, db: Session, dataset_id: int) -> _View:
+    def request(self, db: Session, dataset_id: int, **details: object) -> _View:
         """Starts a new report. It replaces the earlier one, even if that is still running."""
         earlier = delete(Report).filter_by(kind=self.name, dataset_id=dataset_id)
         self.job.cancel(db, *db.scalars(earlier.returning(Report.id)))
@@ -51,7 +53,7 @@ class ReportKind(Generic[_View]):
             db.flush()
         except IntegrityError as error:
             raise BusyError from error
-        self.job.add(db, subjects([report.id]))
+        self.job.add(db, [self.job.payload(id=report.id, **details)])
         return self.view.model_validate(report)
 
     def latest(self, db: Session, dataset_id: int) -> _View | None:

@@ -1,7 +1,7 @@
 """Finds the nodes and segments of an earlier axis on a traced axis."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,12 +30,13 @@ def match_traced(old: Axis, new: Axis) -> AxisMatch:
     return _match_drawing(old, new)
 
 
-def lie_in_same_place(old: Axis, new: Axis) -> bool:
+def lie_in_same_place(drawn: Sequence[Axis], traced: Sequence[Axis]) -> bool:
     def overlap(points: Ints, others: Ints) -> float:
         return float((KDTree(others).query(points)[0] <= _DRAWING_ERROR).mean())
 
-    inside = new.points[new.depths > 0]
-    return min(overlap(old.points, inside), overlap(inside, old.points)) >= _LEAST_OVERLAP
+    old = np.vstack([axis.points for axis in drawn])
+    new = np.vstack([axis.points[axis.depths > 0] for axis in traced])
+    return min(overlap(old, new), overlap(new, old)) >= _LEAST_OVERLAP
 
 
 def _match_lines(old_ends: Ints, old: TracedLines, new_ends: Ints, new: TracedLines) -> AxisMatch:

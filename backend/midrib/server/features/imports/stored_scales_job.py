@@ -60,7 +60,7 @@ def find_stored_scales(job: JobRun[Subject]) -> None:
 
 
 def _set_stated(item: Item, stated: Calibration) -> None:
-    item.stated_scale, given = stated.model_dump(), given_scale(item)
+    given = given_scale(item)
     # A size that equals a TIFF's was typed by a person, since nothing read it from there.
     if (
         stated.origin in ("tracing", "gt_folder")
@@ -68,6 +68,9 @@ def _set_stated(item: Item, stated: Calibration) -> None:
         and given.agrees_with(stated.scale, 1e-9)
     ):
         item.pixel_size, item.pixel_height, item.unit = None, None, "px"
+    elif item.drawn_revision and any(role.startswith("swc") for role in item.files):
+        return  # it may have been drawn at another size, so it gains the scale when it is reread
+    item.stated_scale = stated.model_dump()
 
 
 def _from_files(storage: Storage, dataset: Dataset, item: Item) -> Calibration | None:

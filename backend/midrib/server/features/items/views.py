@@ -111,6 +111,8 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
         is_decided_early=rests_on_early_decision(inputs),
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
+        is_drawn=item.drawn_revision is not None,
+        is_reread=item.before_rereading is not None,
         pixel_size=item.pixel_size,
         pixel_height=item.pixel_height,
         unit=item.unit,

@@ -9,7 +9,7 @@ from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.items.geometry.apply_repairs import apply_strokes, is_same_target
 from midrib.server.core.items.geometry.build_targets import read_shapes
-from midrib.server.core.items.geometry.mended_votes import map_target
+from midrib.server.core.items.geometry.mended_votes import VoteMapping, map_target
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.mending import MendOutlook, Stroke, VoteOutlook
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_VOTE
@@ -42,7 +42,7 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
 
 
 def vote_outlooks(
-    db: Session, item: Item, position: int, mapping: AxisMapping, suggestion: Choice
+    db: Session, item: Item, position: int, mapping: VoteMapping, suggestion: Choice
 ) -> list[VoteOutlook]:
     """Says for each vote on a target whether it would count on a new axis, with that suggestion."""
     before = suggested_choice(db, targets_of(db, item.id, item.revision)[position], persist=False)

@@ -1,8 +1,9 @@
 """Transfers an item's votes and drafts to its new axes, after a brush has mended its shape."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.axis import read_axis
@@ -17,17 +18,23 @@ from midrib.server.core.items.vote_transfer import (
 )
 from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Target
+from midrib.server.store.tables import PRUNE, Target, Task
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice, choice_in
 from midrib.skeleton.voting.axis_mapping import AxisMapping, TransferredVote
+
+
+class VoteMapping(Protocol):
+    def transfer_vote(
+        self, vote: Choice, old_suggestion: Choice, suggestion: Choice
+    ) -> TransferredVote: ...
 
 
 class RevisionMapping(NamedTuple):
     """How the axes of an item's old revision map to those of its new one."""
 
     old_revision: int
-    axes: list[AxisMapping | None]  # one for each target, or None if that has not changed
+    axes: Sequence[VoteMapping | None]  # one for each target, or None if that has not changed
 
     @classmethod
     def between(cls, storage: Storage, old: Sequence[Target], new: Sequence[Target]) -> Self:
@@ -44,7 +51,7 @@ class RevisionMapping(NamedTuple):
 
 
 def map_target(
-    axes: AxisMapping, fields: Mapping[str, Any], old_suggestion: Choice, suggestion: Choice
+    axes: VoteMapping, fields: Mapping[str, Any], old_suggestion: Choice, suggestion: Choice
 ) -> TransferredVote:
     """One target of an answer on its changed axis. Only a skeleton can stay a vote."""
     if is_vote(fields) and (choice := choice_in(fields)):
@@ -53,10 +60,19 @@ def map_target(
 
 
 def transfer_mended_votes(db: Session, item_id: int, mapping: RevisionMapping) -> None:
-    """A person is asked again for a target on which their vote is lost. A draft stays a draft."""
+    """A person is asked again for a target on which their vote is lost. A draft stays a draft.
+
+    Whoever has a task on the new revision already keeps that.
+    """
     item = lifecycle.lock_item(db, item_id)
     old, new = (targets_of(db, item_id, number) for number in (mapping.old_revision, item.revision))
-    if not (rows := transferable_answers(db, item_id, [mapping.old_revision])):
+    served = set(
+        db.scalars(
+            select(Task.user_id).filter_by(item_id=item_id, revision=item.revision, kind=PRUNE)
+        )
+    )
+    rows = transferable_answers(db, item_id, [mapping.old_revision])
+    if not (rows := [(task, vote) for task, vote in rows if task.user_id not in served]):
         return
     old_suggestions, new_suggestions = (
         [suggested_choice(db, target, persist=True) for target in targets] for targets in (old, new)
