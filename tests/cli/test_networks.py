@@ -64,7 +64,8 @@ def test_a_tree_opens_in_outside_readers_with_the_same_lengths(skeletonized):
     lengths = [
         np.linalg.norm(np.diff(section.points, axis=0), axis=1).sum() for section in sections
     ]
-    assert (len(lengths), sum(lengths)) == (len(rows), pytest.approx(length_of(rows), rel=0.01))
+    assert len(lengths) == len(rows)
+    assert sum(lengths) / 1000 == pytest.approx(length_of(rows), rel=0.005)
 
     rsml = ElementTree.parse(out / "rsml/a.rsml")
     assert [len(main.findall("root")) for main in rsml.iterfind("scene/plant/root")] == [3]
@@ -77,8 +78,10 @@ def test_a_tree_opens_in_outside_readers_with_the_same_lengths(skeletonized):
     assert settings.items() >= {"structure": "tree", "pixel_size": 0.5, "unit": "mm"}.items()
 
 
-@pytest.mark.parametrize("kind", ["swc", "rsml"])
-def test_an_exported_tree_comes_back_as_a_tracing(skeletonized, midrib, tmp_path, kind):
+@pytest.mark.parametrize(("kind", "unit", "per_mm"), [("swc", "um", 1000), ("rsml", "mm", 1)])
+def test_an_exported_tree_comes_back_as_a_tracing(
+    skeletonized, midrib, tmp_path, kind, unit, per_mm
+):
     out = skeletonized(plant(), "--structure", "tree", *IN_MM, "--include", ALL)
     (given := tmp_path / "given").mkdir()
     (given / "a.jpg").write_bytes(saved(photograph(plant().shape), "JPEG"))
@@ -87,14 +90,15 @@ def test_an_exported_tree_comes_back_as_a_tracing(skeletonized, midrib, tmp_path
     assert midrib("skeletonize", given, "--out", tmp_path / "back", *options).exit_code == 0
     before, after = rows_of(out), rows_of(tmp_path / "back")
     assert len(after) == len(before)
-    assert length_of(after) == pytest.approx(length_of(before), rel=0.02)
-    assert {row["unit"] for row in after} == {"mm"}
+    assert length_of(after) / per_mm == pytest.approx(length_of(before), rel=0.005)
+    assert {row["unit"] for row in after} == {unit}
 
 
 @pytest.mark.parametrize("shape", [lattice(), blobs(3, smoothness=0.8)], ids=["loop", "specks"])
 def test_loops_and_loose_parts_still_give_a_file_of_trees(skeletonized, shape):
     out = skeletonized(shape, "--structure", "tree", "--include", ALL)
-    assert morphio.Morphology(out / "swc/a.swc").root_sections
+    paths = list(out.glob("swc_trees/a.*.swc")) or [out / "swc/a.swc"]
+    assert sum(len(morphio.Morphology(path).root_sections) for path in paths)
     graph = networkx.read_graphml(out / "graphml/a.graphml")
     assert graph.number_of_edges() == len(rows_of(out))
 

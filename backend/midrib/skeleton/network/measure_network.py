@@ -139,8 +139,8 @@ class _NetworkMeasurer:
         }
         self._points_at.append({self._junction(node): at for node, at in passed.items()} | passed)
         fork = None if parent is None else self._fork(parent, start)
-        labels = np.array([self._labels.get(segment, "") for segment, _ in steps], object)
-        of_links = labels.repeat(np.diff(course.starts))[skipped:].tolist()
+        labels = np.array([row.label for row in rows], object)
+        of_links = labels.repeat(np.diff(bounds))[skipped:].tolist()
         self.result.strands.append(
             MeasuredStrand(
                 course.points[skipped:, :2],
@@ -154,6 +154,7 @@ class _NetworkMeasurer:
                 root=self._root(start) if order == 0 else None,
                 is_traced=bool(self._lines),
                 is_attached=skipped > 0 or (fork or 0) < 0,
+                is_after_gap=np.append(False, course.is_attachment[skipped:]),
             )
         )
 

@@ -6,7 +6,7 @@ A width or radius that a tracing does not state is NaN.
 
 from typing import NamedTuple
 
-from midrib.skeleton.arrays import Floats
+from midrib.skeleton.arrays import Floats, Mask
 
 
 class MeasuredNode(NamedTuple):
@@ -47,12 +47,14 @@ class MeasuredStrand(NamedTuple):
     order: int | None
     label: str  # the one that covers the most length
     z: Floats  # for each point
-    labels: tuple[str, ...]  # for each point, of the link that leads to it; the first, from it
+    labels: tuple[str, ...]  # for each point, of the branch that leads to it; the first, from it
     fork: int | None  # the index of the point of its parent at which it starts
     root: int | None  # the root that it leaves, if its order is 0
     is_traced: bool  # its points are a file's own, and not a smoothed run of pixels
     # Its first point is not its fork or root, but is tied to it by a link that has no length.
     is_attached: bool
+    # For each point: such a link leads to it within the strand, as after a change of root.
+    is_after_gap: Mask
 
 
 class MeasuredNetwork(NamedTuple):

@@ -35,7 +35,9 @@ PARTS: dict[Part | Literal["dilated"], ExportPart] = {
     "branches": ExportPart(folder_writer=f"{_HERE}.branches:BranchTable", needs=("networks",)),
     "graphml": ExportPart(f"{_HERE}.graphml:write_graphml", needs=("networks",)),
     "svg": ExportPart(f"{_HERE}.svg:write_svg", needs=("networks",)),
-    "swc": ExportPart(f"{_HERE}.swc:write_swc", needs=("networks", "trees")),
+    "swc": ExportPart(
+        f"{_HERE}.swc:write_swc", needs=("networks", "trees"), other_folders=("swc_trees",)
+    ),
     "rsml": ExportPart(f"{_HERE}.rsml:write_rsml", needs=("networks", "trees")),
     "image": ExportPart(f"{_HERE}.pictures:write_image", needs=("picture",)),
     "lists": ExportPart(
