@@ -75,6 +75,8 @@ def test_a_tree_is_checked_by_keyboard_alone(open_editor):
     expect(editor.figure("Loops left")).to_have_text("1")
     editor.press("0", "r", "ArrowRight", " ")
     expect(editor.hint).to_contain_text("This is the root")
+    editor.press("Enter")
+    expect(editor.hint).to_contain_text("it has 1 loop.")
     editor.submit()
     (answer,) = editor.submitted()["targets"]
     assert "crossings" not in answer
@@ -90,6 +92,9 @@ def test_a_tree_is_edited_by_touch(open_editor):
     editor.button("Mark crossings").tap()
     editor.tap((176, 110))
     assert editor.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    editor.button("Submit").tap()
+    expect(editor.hint).to_contain_text("not a tree yet")
+    editor.page.wait_for_timeout(600)  # or the two taps would be one double tap
     editor.button("Submit").tap()
     (answer,), axis = editor.submitted()["targets"], axis_of(editor.target)
     assert answer["roots"] == [tip_at(axis, 60, 248)]
@@ -153,7 +158,11 @@ def test_real_networks_go_through_three_voters_to_millimetres(
         for done in range(5):
             expect(page.locator(".count")).to_have_text(re.compile(f"^{done} done"), timeout=30_000)
             page.wait_for_selector(".canvas")
-            EditorPage(page, None).press("ArrowRight", "1", *further, "Enter")
+            editor = EditorPage(page, None)
+            editor.press("ArrowRight", "1", *further)
+            editor.next_frame()
+            is_warned = structure == "tree" and editor.button("Show").is_enabled()
+            editor.press(*["Enter"] * (1 + is_warned))
         expect(page.locator(".canvas")).to_have_count(0)
         page.wait_for_function("() => document.body.innerText.includes('Saved')")
         page.close()
