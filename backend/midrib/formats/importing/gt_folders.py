@@ -58,7 +58,7 @@ def import_notes(targets: Sequence[RawTarget], structure: Structure) -> list[str
     notes = []
     if structure == "shape" and tracings:
         notes.append(
-            "Its tracing's roots, strands and labels are left out: "
+            "Only a drawing of its tracing is exported. Its roots, labels and sizes are left out: "
             "they need the structure network or tree."
         )
     elif structure == "shape" and choices:
@@ -66,7 +66,7 @@ def import_notes(targets: Sequence[RawTarget], structure: Structure) -> list[str
             "Its cuts, crossings, roots and strand labels are left out: "
             "they need the structure network or tree."
         )
-    elif structure == "network" and any(choice.roots for choice in choices):
+    elif structure == "network" and any(len(each.roots) for each in (*choices, *tracings)):
         notes.append("Its roots are left out: they need the structure tree.")
     return notes
 

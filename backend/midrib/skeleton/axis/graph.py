@@ -55,8 +55,8 @@ class Axis:
 
 
 def node_points(ends: Ints, offsets: Ints) -> Ints:
-    """Returns a point at each node. It is a segment's last point, if any segment ends there."""
+    """Returns a point at each node. It is of a segment that ends there, or else of the first."""
     index = np.empty(ends.max() + 1, np.int32)
-    index[ends[:, 0]] = offsets[:-1]
+    index[ends[::-1, 0]] = offsets[-2::-1]
     index[ends[:, 1]] = offsets[1:] - 1
     return index

@@ -26,14 +26,14 @@ class LinePixels(NamedTuple):
     offsets: Ints
 
 
-def line_pixels(lines: TracedLines) -> LinePixels:
+def line_pixels(lines: TracedLines, unstated_radius: float = DEFAULT_WIDTH / 2) -> LinePixels:
     corners = np.rint(lines.points[:, :2]).clip(-_FAR, _FAR)
     steps = np.abs(np.diff(corners, axis=0)).max(axis=1, initial=0)
     steps[lines.offsets[1:-1] - 1] = 1  # from one segment's last pixel to the next one's first
     places = np.append(0, steps.cumsum())
     check_tracing(length=places[-1])
     each = np.arange(places[-1] + 1)
-    radii = np.nan_to_num(lines.radii, nan=DEFAULT_WIDTH / 2).clip(0)
+    radii = np.nan_to_num(lines.radii, nan=unstated_radius).clip(0)
     x, y, radii = (np.interp(each, places, values) for values in (*corners.T, radii))
     offsets = np.append(places[lines.offsets[:-1]], len(each)).astype(np.int32)
     return LinePixels(np.rint(np.column_stack([x, y])).astype(np.int64), radii, offsets)
@@ -79,6 +79,16 @@ def line_discs(ends: Ints, lines: TracedLines) -> tuple[_Pixels, Floats]:
     at_nodes = np.column_stack([offsets[:-1], offsets[1:] - 1])
     radii[at_nodes] = np.fmax(radii[at_nodes], soma_radii[ends])
     return pixels, radii
+
+
+def stated_radii(lines: TracedLines, is_kept: Mask, size: Size) -> Floats:
+    """Draws the largest radius that the file states at each pixel of the kept segments, or 0."""
+    pixels, radii, offsets = line_pixels(lines, unstated_radius=np.nan)
+    is_drawn = is_kept.repeat(np.diff(offsets)) & is_inside(pixels, size)
+    x, y = pixels[is_drawn].T
+    drawn = np.zeros(size[::-1])
+    np.fmax.at(drawn, (y, x), radii[is_drawn])
+    return drawn
 
 
 def draw_discs(centres: _Pixels, radii: Floats, size: Size) -> tuple[Mask, Mask]:

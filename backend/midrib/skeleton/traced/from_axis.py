@@ -3,6 +3,7 @@
 import numpy as np
 
 from midrib.skeleton.arrays import Ints
+from midrib.skeleton.axis.graph import node_points
 from midrib.skeleton.axis.traced_lines import TracedLines
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.traced.traced_graph import TracedGraph
@@ -17,7 +18,7 @@ def tracing_of_lines(ends: Ints, lines: TracedLines, choice: Choice) -> TracedGr
     numbers[firsts], numbers[lasts] = ends.T
     points, radii = np.empty((numbers.max() + 1, 3)), np.empty(numbers.max() + 1)
     points[numbers], radii[numbers] = lines.points, lines.radii
-    radii[ends[:, 1]] = lines.radii[lasts]  # a node's radius is that of the strand that arrives
+    radii[: ends.max() + 1] = lines.radii[node_points(ends, lines.offsets)]
     radii[list(lines.somas)] = list(lines.somas.values())
 
     starts = np.delete(np.arange(len(numbers)), lasts)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from midrib.skeleton.arrays import Floats, Ints, Mask
-from midrib.skeleton.traced.traced_graph import TracedGraph
+from midrib.skeleton.traced.traced_graph import TracedGraph, is_start_borrowed
 
 
 class Place(NamedTuple):
@@ -105,11 +105,8 @@ def with_links_replaced(
     on_link, shares = places[:, 0].astype(np.intp), places[:, 1]
     first, last = tracing.links[on_link].T
 
-    # Where a strand starts on its parent or on a soma, the radius there is not its own.
-    arriving = np.full(len(tracing.points), -1)
-    arriving[tracing.links[:, 1]] = tracing.strands
-    is_borrowed = (arriving[first] >= 0) & (arriving[first] != tracing.strands[on_link])
-    starts = np.where(is_borrowed | np.isin(first, tracing.somas), last, first)
+    is_borrowed = is_start_borrowed(tracing, tracing.links[on_link], tracing.strands[on_link])
+    starts = np.where(is_borrowed, last, first)
     radii = tracing.radii[starts] + shares * (tracing.radii[last] - tracing.radii[starts])
     ways = tracing.points[last] - tracing.points[first]
 

@@ -8,7 +8,7 @@ from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats, Ints, Mask
 from midrib.skeleton.axis.traced_lines import TracedLines
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.traced.traced_graph import TracedGraph
+from midrib.skeleton.traced.traced_graph import TracedGraph, is_start_borrowed
 
 _DECIMALS = 4  # of a pixel. Rounding here gives a stored axis and a fresh one the same lengths.
 
@@ -34,12 +34,9 @@ def segments_of(tracing: TracedGraph) -> TracedSegments:
     nodes = _node_numbers(tracing.points, np.unique(end_points), degrees == 1)
     ends = nodes[end_points]
 
-    # A strand's first point may be its parent's or a soma's, and then the radius there is theirs.
-    is_borrowed = np.zeros(len(degrees), np.bool_)
-    is_borrowed[links[:, 1]] = True
     is_soma = np.isin(np.arange(len(degrees)), tracing.somas)
     radii = np.where(is_soma, np.nan, tracing.radii).round(_DECIMALS)[links]
-    takes_next = is_soma[links[:, 0]] | (is_borrowed[links[:, 0]] & ~follows)
+    takes_next = is_soma[links[:, 0]] | (is_start_borrowed(tracing, links, strands) & ~follows)
     radii[takes_next, 0] = radii[takes_next, 1]
 
     points = np.insert(links[:, 1], firsts, end_points[:, 0])

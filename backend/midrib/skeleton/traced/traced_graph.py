@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from midrib.skeleton.arrays import Floats, Ints, Mask
 
 
@@ -22,3 +24,14 @@ class TracedGraph:
     # Points:
     roots: Ints  # at most one in each part; a file of loose polylines states none
     somas: Ints  # their radius is a cell body's, and not that of the strands that leave them
+
+
+def is_start_borrowed(tracing: TracedGraph, links: Ints, strands: Ints) -> Mask:
+    """Tells for each link whether the radius at its first point is not its own strand's.
+
+    A point's radius is that of a soma, of the strand that arrives, or else of the first to leave.
+    """
+    owners = np.zeros(len(tracing.points), np.int32)
+    owners[tracing.links[::-1, 0]] = tracing.strands[::-1]
+    owners[tracing.links[:, 1]] = tracing.strands
+    return np.asarray((owners[links[:, 0]] != strands) | np.isin(links[:, 0], tracing.somas))

@@ -14,7 +14,11 @@ from midrib.formats.files.pictures import (
 )
 from midrib.formats.files.thumbnails import draw_thumbnail
 from midrib.formats.gt.folder import DILATED, IMAGE_JPEG, IMAGE_PNG, SKELETON, THUMBNAIL
+from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.parts.interface import PartInput
+from midrib.skeleton.arrays import Floats, Size
+from midrib.skeleton.pruned_skeleton import kept_segments
+from midrib.skeleton.traced.drawing import stated_radii
 
 
 def write_image(item: PartInput) -> dict[str, bytes]:
@@ -41,10 +45,23 @@ def write_boundary(item: PartInput) -> dict[str, bytes]:
 def write_radius(item: PartInput) -> dict[str, bytes]:
     radius_map = np.zeros(item.size[::-1], np.uint16)
     for target in item.targets:
+        traced = _traced_radii(target.network, item.size) if target.network else None
         for points, radii in target.branches:
             x, y = points.T
-            radius_map[y, x] = np.maximum(radius_map[y, x], np.rint(radii))
+            rounded = np.rint(radii if traced is None else traced[y, x])
+            radius_map[y, x] = np.maximum(radius_map[y, x], rounded)
     return {"radius/{}.png": encode_png(Image.fromarray(radius_map))}
+
+
+def _traced_radii(network: NetworkRecord, size: Size) -> Floats | None:
+    """A tracing's shape is only drawn from its lines, so their radii are not measured on it."""
+    if network.tracing is None:
+        return None
+    axis, choice = network.axis(np.broadcast_to(np.int32(0), size[::-1])), network.choice
+    assert axis.lines
+    is_kept = kept_segments(axis, choice.tips, choice.cuts, choice.roots)
+    radii = stated_radii(axis.lines, is_kept, size)
+    return np.where(radii > 0, radii.clip(1), 0)
 
 
 def write_thumbnails(item: PartInput) -> dict[str, bytes]:

@@ -38,7 +38,7 @@ def fixed_target(site: Site, dataset: Dataset, old: Target, shape: TargetShape) 
     if earlier:
         target = copy_target(earlier)
     else:
-        (shape,) = register_strand_labels(site, dataset.id, [shape])
+        (shape,) = register_strand_labels(site, dataset.id, [shape], is_import=False)
         target = make_target(site.storage, dataset.structure, shape)
     target.own_label = old.own_label
     old_axis, axis = (from_stored(read_axis(site.storage.read(t.axis))) for t in (old, target))

@@ -29,7 +29,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         return
     storage = site.storage
     uploaded, decoded, shapes = read_shapes(site, dataset, before)
-    shapes = register_strand_labels(site, dataset.id, shapes)
+    shapes = register_strand_labels(site, dataset.id, shapes, is_import=not before.revision)
     revision_or_targets = earlier.revision_with(shapes) or [
         earlier.copy_for(shape, position) or make_target(storage, dataset.structure, shape)
         for position, shape in enumerate(shapes)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Response
 
-from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis import read_axis
 from midrib.server.core.access.permissions import (
     lock_working_membership,
     managed_dataset,
@@ -51,7 +51,7 @@ def read_question(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Qu
     with caller.reading() as (db, user):
         target = actions.study_target(db, working_membership(db, user, dataset_id), target_id)
         candidates, digest = actions.candidates_of(target), target.axis
-    axis = StoredAxis.model_validate_json(caller.site.storage.read(digest))
+    axis = read_axis(caller.site.storage.read(digest))
     return Question(axis=axis, candidates=candidates)
 
 

@@ -11,12 +11,13 @@ from midrib.server.site import Site
 
 
 def register_strand_labels(
-    site: Site, dataset_id: int, shapes: list[TargetShape]
+    site: Site, dataset_id: int, shapes: list[TargetShape], *, is_import: bool = True
 ) -> list[TargetShape]:
     """Add the new labels. One that differs only in letter case takes the list's spelling.
 
     A tracing may name every strand. Its labels are added while there is room, the commonest first,
-    and the others stay on their strands.
+    and the others stay on their strands. Only an import adds any, so that a label which a manager
+    has taken off the list does not come back with a fix.
     """
     used = Counter(label for shape in shapes for label in _labels_of(shape))
     if not used:
@@ -28,13 +29,14 @@ def register_strand_labels(
         listed = {label.casefold(): label for label in dataset.labels}
         for label in sorted(used, key=lambda label: (-used[label], label)):
             listed.setdefault(label.casefold(), label)
-        if len(listed) > MOST_LABELS and not all(map(_is_traced, shapes)):
+        if is_import and len(listed) > MOST_LABELS and not all(map(_is_traced, shapes)):
             new = ", ".join(map(repr, list(listed.values())[len(dataset.labels) :]))
             raise InputError(
                 f"A dataset has up to {MOST_LABELS} strand labels, so there is no room for {new}. "
                 "Remove unused labels in the dataset's settings, and prepare the item again."
             )
-        dataset.labels = list(listed.values())[:MOST_LABELS]
+        if is_import:
+            dataset.labels = list(listed.values())[:MOST_LABELS]
     return [_with_listed_spelling(shape, listed) for shape in shapes]
 
 
