@@ -78,6 +78,10 @@ export const RANGES = {
     pixel_size: { min: 1e-9, max: 1000000000 },
     pixel_height: { min: 1e-9, max: 1000000000 },
   },
+  ItemToReread: {
+    id: { min: 0, max: 2147483647 },
+    version: { maxLength: 100 },
+  },
   Joining: {
     participant: { maxLength: 120 },
   },
@@ -150,6 +154,9 @@ export const RANGES = {
   },
   NewRepair: {
     target: { min: 0, max: 2147483647 },
+  },
+  NewRereadingPreview: {
+    item_id: { min: 0, max: 2147483647 },
   },
   NewToken: {
     name: { maxLength: 120 },

@@ -2175,6 +2175,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/rereading": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read rereading
+         * @description Counts the items whose tracing an earlier version drew.
+         */
+        get: operations["read_rereading"];
+        put?: never;
+        /**
+         * Reread items
+         * @description Reads drawn items again from their stored tracings. Votes are transferred where possible.
+         */
+        post: operations["reread_items"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/rereading/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read rereading preview
+         * @description Returns the latest preview that any manager of the dataset has asked for.
+         */
+        get: operations["read_rereading_preview"];
+        put?: never;
+        /**
+         * Preview rereading
+         * @description Starts to work out what reading the drawn items again would change. It changes nothing.
+         */
+        post: operations["preview_rereading"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/rereading": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo rereading
+         * @description Returns to the drawn axis, with the repairs, votes, review and gold mark that it had.
+         */
+        delete: operations["undo_rereading"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/releases/{release_id}/evaluations": {
         parameters: {
             query?: never;
@@ -4819,6 +4887,68 @@ export interface components {
              */
             applied: components["schemas"]["AppliedFix"][];
         };
+        /**
+         * ItemRereading
+         * @description What reading one item again would do.
+         */
+        ItemRereading: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Version */
+            version: string;
+            /**
+             * Refusal
+             * @description Why it cannot be read again.
+             */
+            refusal: string | null;
+            /**
+             * Needs Unit
+             * @description Another `tracing_unit` ends the refusal.
+             * @default false
+             */
+            needs_unit: boolean;
+            /**
+             * Is Moved
+             * @description The tracing gets another size or place.
+             * @default false
+             */
+            is_moved: boolean;
+            /**
+             * Votes Kept
+             * @default 0
+             */
+            votes_kept: number;
+            /**
+             * Votes Lost
+             * @description Their voters are asked again for some target.
+             * @default 0
+             */
+            votes_lost: number;
+            /**
+             * Ends Review
+             * @default false
+             */
+            ends_review: boolean;
+            /**
+             * Ends Gold
+             * @default false
+             */
+            ends_gold: boolean;
+            /**
+             * Notes
+             * @description What else changes, such as its scale.
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Sketches
+             * @description Only in the preview of one item.
+             * @default []
+             */
+            sketches: components["schemas"]["Sketch"][];
+        };
         /** ItemScale */
         ItemScale: {
             /**
@@ -4906,6 +5036,16 @@ export interface components {
              */
             sketch_key: string;
         };
+        /** ItemToReread */
+        ItemToReread: {
+            /** Id */
+            id: number;
+            /**
+             * Version
+             * @description If it has changed, the item is left as it is.
+             */
+            version?: string | null;
+        };
         /** ItemView */
         ItemView: {
             /** Id */
@@ -4983,6 +5123,16 @@ export interface components {
             is_outlined_by_model: boolean;
             /** Repair Count */
             repair_count: number;
+            /**
+             * Is Drawn
+             * @description An earlier version drew its axis from its tracing.
+             */
+            is_drawn: boolean;
+            /**
+             * Is Reread
+             * @description Its tracing has been read again, which can be undone.
+             */
+            is_reread: boolean;
             /**
              * Pixel Size
              * @description Null unless a person set one for this item.
@@ -5735,6 +5885,33 @@ export interface components {
                 number,
                 number
             ];
+        };
+        /** NewRereading */
+        NewRereading: {
+            /**
+             * Tracing Unit
+             * @description The unit of each SWC file that states none.
+             * @default auto
+             * @enum {string}
+             */
+            tracing_unit?: "auto" | "px" | "um";
+            /** Items */
+            items: components["schemas"]["ItemToReread"][];
+        };
+        /** NewRereadingPreview */
+        NewRereadingPreview: {
+            /**
+             * Tracing Unit
+             * @description The unit of each SWC file that states none.
+             * @default auto
+             * @enum {string}
+             */
+            tracing_unit?: "auto" | "px" | "um";
+            /**
+             * Item Id
+             * @description If null, the dataset's drawn items.
+             */
+            item_id?: number | null;
         };
         /** NewReview */
         NewReview: {
@@ -6680,6 +6857,69 @@ export interface components {
              * @description From 0 to 1, while it is building.
              */
             progress: number | null;
+        };
+        /** RereadingCount */
+        RereadingCount: {
+            /**
+             * Count
+             * @description The items that will be read. The others have changed.
+             */
+            count: number;
+        };
+        /** RereadingPreview */
+        RereadingPreview: {
+            /**
+             * Tracing Unit
+             * @description The unit of each SWC file that states none.
+             * @default auto
+             * @enum {string}
+             */
+            tracing_unit: "auto" | "px" | "um";
+            /**
+             * Item Id
+             * @description If null, the dataset's drawn items.
+             */
+            item_id: number | null;
+            /**
+             * Items
+             * @description The first 2,000.
+             */
+            items: components["schemas"]["ItemRereading"][];
+        };
+        /** RereadingReport */
+        RereadingReport: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "failed";
+            /** Failure */
+            failure: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Progress
+             * @description From 0 to 1, while it is running.
+             * @default 0
+             */
+            progress: number;
+            result: components["schemas"]["RereadingPreview"] | null;
+        };
+        /** RereadingStatus */
+        RereadingStatus: {
+            /**
+             * Drawn
+             * @description The items whose axis was drawn from their tracing.
+             */
+            drawn: number;
+            /**
+             * Waiting
+             * @description Those of them that are about to be read again.
+             */
+            waiting: number;
         };
         /** ResetLink */
         ResetLink: {
@@ -8311,8 +8551,10 @@ export type InviteView = components['schemas']['InviteView'];
 export type ItemCount = components['schemas']['ItemCount'];
 export type ItemFilter = components['schemas']['ItemFilter'];
 export type ItemFixes = components['schemas']['ItemFixes'];
+export type ItemRereading = components['schemas']['ItemRereading'];
 export type ItemScale = components['schemas']['ItemScale'];
 export type ItemSummary = components['schemas']['ItemSummary'];
+export type ItemToReread = components['schemas']['ItemToReread'];
 export type ItemView = components['schemas']['ItemView'];
 export type Joining = components['schemas']['Joining'];
 export type LabelCount = components['schemas']['LabelCount'];
@@ -8339,6 +8581,8 @@ export type NewPick = components['schemas']['NewPick'];
 export type NewRelease = components['schemas']['NewRelease'];
 export type NewReleaseToken = components['schemas']['NewReleaseToken'];
 export type NewRepair = components['schemas']['NewRepair'];
+export type NewRereading = components['schemas']['NewRereading'];
+export type NewRereadingPreview = components['schemas']['NewRereadingPreview'];
 export type NewReview = components['schemas']['NewReview'];
 export type NewToken = components['schemas']['NewToken'];
 export type Offer = components['schemas']['Offer'];
@@ -8374,6 +8618,10 @@ export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
 export type ReleaseOutlook = components['schemas']['ReleaseOutlook'];
 export type ReleaseView = components['schemas']['ReleaseView'];
+export type RereadingCount = components['schemas']['RereadingCount'];
+export type RereadingPreview = components['schemas']['RereadingPreview'];
+export type RereadingReport = components['schemas']['RereadingReport'];
+export type RereadingStatus = components['schemas']['RereadingStatus'];
 export type ResetLink = components['schemas']['ResetLink'];
 export type Results = components['schemas']['Results'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
@@ -12827,6 +13075,170 @@ export interface operations {
             header?: never;
             path: {
                 release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_rereading: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RereadingStatus"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    reread_items: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRereading"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RereadingCount"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_rereading_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RereadingReport"] | null;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    preview_rereading: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRereadingPreview"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RereadingReport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_rereading: {
+        parameters: {
+            query?: {
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
+            header?: never;
+            path: {
+                item_id: number;
             };
             cookie?: never;
         };

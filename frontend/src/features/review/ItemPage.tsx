@@ -20,6 +20,7 @@ import { targetIn, targetQuery } from "./links";
 import { OutlineAgain } from "./OutlineAgain";
 import { describeWorkAtStake } from "./repairs/repairs";
 import { type ReviewedItem, useItem } from "./requests";
+import { TracingCard } from "./rereading/TracingCard";
 import { TargetsCard } from "./TargetsCard";
 
 export function ItemPage({ id }: { id: number }) {
@@ -75,6 +76,7 @@ function Item({ item }: { item: ReviewedItem }) {
           </FillsWindow>
         )}
       </Loaded>
+      {isManager && <TracingCard item={item} />}
       {isManager && query.data && <TargetsCard item={item} dataset={query.data} />}
       {isManager && <CleaningCard item={item} />}
       {isManager && query.data && <ItemScaleCard item={item} dataset={query.data} />}

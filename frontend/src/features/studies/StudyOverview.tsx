@@ -12,6 +12,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Gallery } from "../gallery/Gallery";
 import { ImportReports, ImportStatus, UnconfirmedUploads } from "../imports/ImportReports";
 import { useMembers } from "../people/requests";
+import { RereadingNotice } from "../review/rereading/RereadingNotice";
 import { moveToGroup, startRound, useStudyReport } from "./requests";
 import { StudyCode } from "./StudyCode";
 import { StudyReportCharts } from "./StudyReportCharts";
@@ -58,6 +59,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
         )}
       </Loaded>
       {dataset.role === "manager" && <UnconfirmedUploads datasetId={dataset.id} />}
+      {dataset.role === "manager" && <RereadingNotice datasetId={dataset.id} />}
       {dataset.role === "manager" && <ImportStatus datasetId={dataset.id} />}
       <Gallery dataset={dataset} />
       {dataset.role === "manager" && <ImportReports datasetId={dataset.id} />}

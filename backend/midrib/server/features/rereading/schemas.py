@@ -15,7 +15,7 @@ class NewRereadingPreview(Schema):
     item_id: Count | None = Field(default=None, description="If null, the dataset's drawn items.")
 
 
-class SeenItem(Schema):
+class ItemToReread(Schema):
     id: Count
     version: str | None = Field(
         default=None, max_length=100, description="If it has changed, the item is left as it is."
@@ -24,7 +24,7 @@ class SeenItem(Schema):
 
 class NewRereading(Schema):
     tracing_unit: TracingUnit = _UNIT
-    items: list[SeenItem] = Field(min_length=1, max_length=MOST_ITEMS)
+    items: list[ItemToReread] = Field(min_length=1, max_length=MOST_ITEMS)
 
 
 class RereadingCount(Schema):

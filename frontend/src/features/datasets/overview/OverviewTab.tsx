@@ -5,6 +5,7 @@ import { scrollToSection } from "../../../ui/input/scrolling";
 import { Gallery } from "../../gallery/Gallery";
 import { EVERYTHING, useGalleryView } from "../../gallery/galleryView";
 import { ImportReports, ImportStatus, UnconfirmedUploads } from "../../imports/ImportReports";
+import { RereadingNotice } from "../../review/rereading/RereadingNotice";
 import { StudyOverview } from "../../studies/StudyOverview";
 import { useDashboard } from "../requests";
 import { Alerts } from "./Alerts";
@@ -71,6 +72,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
       </div>
       {dashboard && <Alerts dataset={dataset} dashboard={dashboard} onShow={show} />}
       {isManager && dataset.progress.outlining > 0 && <ProposalStatus datasetId={dataset.id} />}
+      {isManager && <RereadingNotice datasetId={dataset.id} />}
       {isManager && <ImportStatus datasetId={dataset.id} />}
       <Gallery dataset={dataset} />
       {isManager && <ImportReports datasetId={dataset.id} />}
