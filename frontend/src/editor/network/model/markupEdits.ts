@@ -74,7 +74,7 @@ export function withOneStrand(
 
   const crossed = { ...markup, crossings: sortedPairs([...others, pair]) };
   const isFork = network.isTree
-    ? network.withMarkup(crossed).looseParts.length > network.looseParts.length
+    ? network.withMarkup(crossed).rootlessCount > network.rootlessCount
     : !route.shared.length && network.graph.outgoing[route.nodes[0]]?.length === 3;
   if (strandsCross && !isFork) return crossed;
   const continued = withContinuations(network.skeleton, markup, route);

@@ -81,6 +81,19 @@ test("a branch is cut out of its loop, and a click on it puts it back", () => {
   expect([answerOf(editor).cuts, loopsOf(editor)]).toEqual([undefined, 1]);
 });
 
+test("a draft opens without a label that the dataset has dropped, and undo brings none back", () => {
+  const editor = editorOf(VECTORS.lattice);
+  for (const [index, y] of [60, 200].entries()) {
+    editor.select(branchAt(editor, 160, y));
+    editor.label(index);
+  }
+  const again = editorOf(VECTORS.lattice, editor.draft(), { labels: ["constructor"] });
+  expect(answerOf(again).labels).toEqual({ constructor: answerOf(editor).labels?.constructor });
+  again.undo();
+  expect([answerOf(again).labels, again.target.canUndo]).toEqual([undefined, true]);
+  expect(JSON.stringify(again.draft())).not.toContain("artery");
+});
+
 test("the last branch of a network stays", () => {
   const editor = editorOf(VECTORS.lattice);
   for (let turn = 0; turn < 12; turn++) {

@@ -73,6 +73,11 @@ export class Network {
     return this.isTree ? this.findParts().loose : [];
   }
 
+  /** How many parts have no root that was set: the loose ones, and those whose root is a guess. */
+  get rootlessCount(): number {
+    return this.parts.filter(({ root }) => root === undefined).length;
+  }
+
   /** How many loops and loose parts keep it from being the tree that it should be. */
   get faultCount(): number {
     return this.isTree ? this.loops.closing.length + this.looseParts.length : 0;

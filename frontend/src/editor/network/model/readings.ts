@@ -66,7 +66,8 @@ export class ReadingCycle {
 
   private *distinct(suggested: Reading): Generator<Reading> {
     for (const reading of this.candidates(suggested))
-      if (!this.found.some((other) => this.isSame(other, reading))) yield reading;
+      if (!this.losesRoot(reading) && !this.found.some((other) => this.isSame(other, reading)))
+        yield reading;
   }
 
   /** A reading that leaves a part loose comes last: it is right only where two trees meet. */
@@ -76,8 +77,7 @@ export class ReadingCycle {
     yield JOINED;
     const isTree = setup.structure === "tree";
     const loosens = (reading: Reading) =>
-      isTree &&
-      this.networkWith(reading).looseParts.length > this.networkWith(JOINED).looseParts.length;
+      isTree && this.networkWith(reading).rootlessCount > this.networkWith(JOINED).rootlessCount;
     const last: Reading[] = [];
     for (const reading of junction.separations) {
       if (reading.crossings.length && !setup.strands_cross) continue;
@@ -88,6 +88,17 @@ export class ReadingCycle {
     }
     yield* forksOf(junction, this.networkWith(JOINED));
     for (const reading of last) if (!reading.sharesTip || !loosens(reading)) yield reading;
+  }
+
+  /** Whether every strand would pass over a root, which would then be in no part at all. */
+  private losesRoot(reading: Reading): boolean {
+    const { axis, markup } = this.skeleton;
+    const passed = [
+      ...reading.crossings.flatMap((pair) => routeOf(axis, pair)?.nodes ?? []),
+      ...reading.cuts.flatMap((cut) => axis.stored.ends[cut]),
+    ];
+    const roots = markup.roots.filter((root) => passed.includes(root));
+    return roots.some((root) => !this.networkWith(reading).partAt(root));
   }
 
   /** Two readings are the same if a person would be told the same of them. */

@@ -13,6 +13,7 @@ const junction = (editor: NetworkEditor, x: number, y: number) =>
 const strandAt = (editor: NetworkEditor, x: number, y: number) =>
   editor.target.network.strandAt(branchAt(editor, x, y).segments[0]);
 const looseOf = (editor: NetworkEditor) => editor.target.network.looseParts.length;
+const guessedOf = (editor: NetworkEditor) => editor.target.network.rootlessCount - looseOf(editor);
 const keyOf = ({ target: { skeleton } }: NetworkEditor) =>
   choiceKey({ tips: skeleton.tips, ...skeleton.markup });
 const finger = (x: number, y: number) =>
@@ -48,7 +49,7 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
     }
   });
 
-  test("no sequence of edits and readings hides a part without a parent", () => {
+  test("no sequence of edits and readings hides a part without a parent, or loses a root", () => {
     const editor = editorOf({ ...vector, structure: "tree" });
     let seed = 1;
     const one = <T>(values: readonly T[]) => {
@@ -57,9 +58,10 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
     };
     for (let turn = 0; turn < 60; turn++) {
       const { branches, editableJunctions, nodes, markup } = editor.target.skeleton;
-      const [edit, loose] = [
-        one(["read", "read", "root", "join", "prune", "restore", "undo"]),
+      const [edit, loose, guessed] = [
+        one(["read", "read", "root", "join", "prune", "restore", "ladder", "undo"]),
         looseOf(editor),
+        guessedOf(editor),
       ];
       editor.select(one(branches));
       if (edit === "read" && editableJunctions.length) {
@@ -68,6 +70,7 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
       } else if (edit === "root") editor.changeNode({ node: one(nodes), isForRoot: true });
       else if (edit === "prune") editor.prune();
       else if (edit === "undo") editor.undo();
+      else if (edit === "ladder") editor.stepLadder(one([1, 1, -1]));
       else if (edit === "restore" && markup.cuts.length) editor.restore(one(markup.cuts));
       else if (edit === "join") {
         editor.select(one(branches), { toggle: true });
@@ -77,6 +80,8 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
           expect(looseOf(editor)).toBeLessThanOrEqual(loose);
       }
       expectNothingHidden(editor);
+      // Where the last rooted part is pruned, a loose one takes its place.
+      if (edit !== "undo" && !loose) expect(guessedOf(editor), edit).toBeLessThanOrEqual(guessed);
     }
   });
 });
@@ -174,6 +179,48 @@ test("a root whose branch is pruned moves to the fork, and pruning stops there",
     expect(answerOf(editor).roots).toEqual([fork]);
   }
   expect(strandAt(editor, 60, 180)?.halfEdges[0].start).toBe(fork);
+});
+
+test("the level of detail never takes a root away", () => {
+  const editor = editorOf(VECTORS.plant);
+  const root = nodeAt(editor, "tips", 200, 235);
+  editor.changeNode({ node: root, isForRoot: true });
+  editor.slideTo(editor.target.geometry.axis.stored.ladders.autoske.rungs.length - 1);
+  expect(answerOf(editor)).toMatchObject({ roots: [root], tips: [root] });
+});
+
+test("a root on a loop moves to the junction when its last branch is cut", () => {
+  const editor = editorOf({ ...VECTORS.lattice, structure: "tree" });
+  editor.changeNode({ node: junction(editor, 100, 60), isForRoot: true });
+  for (const [x, y] of [
+    [40, 60],
+    [100, 130],
+    [160, 60],
+  ]) {
+    editor.select(branchAt(editor, x, y));
+    editor.prune();
+  }
+  expect(answerOf(editor).roots?.length).toBe(1);
+  expect(editor.target.network.rootlessCount).toBe(0);
+});
+
+test("two strands from a root do not become one that passes over it", () => {
+  const editor = editorOf(VECTORS.plant);
+  const fork = junction(editor, 60, 200);
+  editor.changeNode({ node: fork, isForRoot: true });
+  editor.select(branchAt(editor, 60, 230));
+  editor.prune();
+  join(editor, [60, 180], [140, 220]);
+  expect([editor.obstacle, editor.target.network.isRoot(fork)]).toEqual(["two-children", true]);
+});
+
+test("no reading lets every strand pass over the root", () => {
+  const editor = editorOf({ ...VECTORS.crossed, structure: "tree" });
+  const root = junction(editor, 140, 130);
+  read(editor, root, "join here");
+  editor.changeNode({ node: root, isForRoot: true });
+  for (const _ of readingsAt(editor, junction(editor, 180, 130)))
+    expect(editor.target.network.isRoot(root)).toBe(true);
 });
 
 test("a loose part is counted, visited and warned of, until it has a root", () => {

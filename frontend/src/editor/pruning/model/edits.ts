@@ -95,7 +95,20 @@ export function cutEdit(skeleton: Skeleton, markup: Markup, branches: readonly B
     remove: sorted([...edit.remove, ...hanging]),
     markup: { ...(edit.markup ?? markup), cuts },
   };
-  return isLeft(whole) ? whole : LAST_BRANCH;
+  return isLeft(whole) ? withRootsMoved(skeleton, whole, looped) : LAST_BRANCH;
+}
+
+/** A root of which the cut branches leave nothing moves to the end of one that is still there. */
+function withRootsMoved(skeleton: Skeleton, edit: Edit & { markup: Markup }, cut: Branch[]): Edit {
+  const { axis } = skeleton;
+  const { cuts, roots } = edit.markup;
+  const kept = axis.keptSegments(tipsAfter(skeleton, edit), cuts, roots);
+  const isLeft = (node: number) => axis.incident[node].some(({ segment }) => kept[segment]);
+  const moved = roots.map((root) => {
+    const ends = cut.filter(({ ends }) => ends.includes(root)).flatMap(({ ends }) => ends);
+    return [root, ...ends].find(isLeft) ?? root;
+  });
+  return { ...edit, markup: { ...edit.markup, roots: sorted(moved) } };
 }
 
 export function growEdit(tip: number): Edit {

@@ -17,7 +17,7 @@ import {
 import { nextInCycle } from "./nextInCycle";
 import { isUnusable, type Objection } from "./objection";
 import { isVisible, type Pick } from "./picking";
-import { type Method, nextRung, withEdit } from "./steps";
+import { atRung, type Method, nextRung, withEdit } from "./steps";
 import { TaskTargets } from "./taskTargets";
 
 /** What the pending edit would do. */
@@ -230,7 +230,8 @@ export class SkeletonEditor extends TaskTargets {
 
   /** Until `endSlide`, further calls replace this step. */
   slideTo(rung: number): void {
-    const [step, amend] = [{ ...this.target.state, rung }, this.sliding];
+    const { skeleton, state } = this.target;
+    const [step, amend] = [atRung(skeleton.axis, state, rung), this.sliding];
     this.change(() => (amend ? this.target.amend(step) : this.target.add(step)));
     this.sliding = true;
   }

@@ -46,11 +46,19 @@ export function isFixedByEdits(axis: Axis, { added, removed }: Step): boolean {
   return added.length + removed.length === axis.tipCount;
 }
 
+/** A root that the rung lacks is added to it, or the tree would grow from another place. */
+export function atRung(axis: Axis, step: Step, rung: number): Step {
+  const roots = step.markup.roots.filter((root) => root < axis.tipCount);
+  const lacking = without(roots, [...rungTips(axis, step.method, rung), ...step.removed]);
+  return { ...step, rung, added: sorted([...step.added, ...lacking]) };
+}
+
 /** The nearest rung, richer (-1) or simpler (1), that gives other `tips` than the step does. */
 export function nextRung(axis: Axis, step: Step, tips: Tips, direction: -1 | 1): Step | undefined {
   const count = axis.stored.ladders[step.method].rungs.length;
   for (let rung = step.rung + direction; rung >= 0 && rung < count; rung += direction) {
-    if (!sameTips(tipsOf(axis, { ...step, rung }), tips)) return { ...step, rung };
+    const next = atRung(axis, step, rung);
+    if (!sameTips(tipsOf(axis, next), tips)) return next;
   }
   return undefined;
 }
