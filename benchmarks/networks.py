@@ -11,6 +11,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
+from benchmarks.support.strand_matching import evenly_spaced, match_strands
 from midrib.choices import Structure
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.automatic import best_tips
@@ -20,9 +21,7 @@ from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.crossings_from_strands import crossings_of
 from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.results import MeasuredNetwork
-from midrib.skeleton.network.strand_matching import evenly_spaced, match_strands
 from midrib.skeleton.network.suggestion import Suggestion, suggest
-from midrib.skeleton.network.traced_strand import TracedStrand
 from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
 
@@ -154,7 +153,7 @@ def count_in(axis: Axis, shape: Mask, choice: Choice, traced: list[Floats]) -> i
 def annotated(axis: Axis, suggestion: Choice, traced: list[Floats]) -> Choice:
     """What someone who knows the tracing would make of the suggestion."""
     router = CrossingRouter(axis)
-    paths = list(filter(None, match_strands(router, [TracedStrand(line, None) for line in traced])))
+    paths = list(filter(None, match_strands(router, traced)))
     used = {segment for path in paths for segment, _ in path}
     tips = {node for segment in used for node in router.ends[segment] if node < axis.tip_count}
     cuts = tuple(segment for segment in suggestion.cuts if segment not in used)

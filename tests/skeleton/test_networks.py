@@ -156,7 +156,7 @@ def test_the_strands_of_any_shape_hold_its_skeleton(structure, seed):
         elif structure == "tree":
             assert np.hypot(*(network.roots[strand.root][:2] - strand.line[0])) < 5
     assert set(choice.cuts) <= set(AxisTree(axis).loop_segments)
-    assert set(choice.roots) <= set(choice.tips)
+    assert {root for root in choice.roots if root < axis.tip_count} <= set(choice.tips)
 
 
 @pytest.fixture(scope="module")

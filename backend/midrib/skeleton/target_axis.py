@@ -43,8 +43,10 @@ def prepare_target(
     axis = axis_of_skeleton(shape, given)
     tips = tuple(range(axis.tip_count))
     suggestion = suggest(axis, shape, tips, structure, strands_cross=strands_cross)
-    # Suggest no cuts, since its author has already made the cuts that they wanted.
-    suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
+    # Its author has already pruned and cut what they wanted. A cut of one step takes no pixel.
+    offsets = suggestion.axis.offsets
+    cuts = tuple(cut for cut in suggestion.choice.cuts if offsets[cut + 1] - offsets[cut] == 2)
+    suggestion = suggestion._replace(choice=suggestion.choice._replace(tips=tips, cuts=cuts))
     return PreparedTarget(frame_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
 
 

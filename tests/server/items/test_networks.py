@@ -4,6 +4,7 @@ import io
 import networkx
 import pytest
 
+from midrib.skeleton.axis.tree import AxisTree
 from tests.support.geometry.networks import as_opened, axis_of, lattice, plant, segment_at, tip_at
 from tests.support.people import Export
 from tests.support.shapes import png
@@ -61,7 +62,7 @@ def test_markup_that_cannot_be_is_refused_with_its_cause(admin):
     task = manager.next_task()
     (target,) = task["targets"]
     axis, tips = axis_of(target), target["suggested"]
-    loop = [segment_at(axis, *at) for at in ((100, 130), (220, 130), (160, 60), (160, 200))]
+    loop = sorted(AxisTree(axis).loop_segments)
     for changes, message in [
         ({"cuts": [segment_at(axis, 40, 60)]}, "on no loop"),
         ({"cuts": loop, "tips": [], "roots": []}, "leave nothing"),

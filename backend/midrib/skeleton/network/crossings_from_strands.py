@@ -1,5 +1,6 @@
 """Derives the crossings that separate strands which overlap on the axis."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -33,6 +34,7 @@ def crossings_of(
         if segments[segment] != index
     }
 
+    uses = Counter(segment for steps in strands for segment, _ in steps)
     pairs = set()
     for index, steps in enumerate(strands):
         named = [
@@ -41,6 +43,8 @@ def crossings_of(
         for before, after in pairwise(sorted({0, *named, len(steps) - 1})):
             (first, side), (last, _) = steps[before], steps[after]
             is_direct = after == before + 1 and nodes[node_after(steps[before])] == index
+            # A dead end that other strands cross would be dropped, unless a crossing names it.
+            is_direct &= after < len(steps) - 1 or uses[last] == 1
             if first != last and (not is_direct or doubled & {(first, 1 - side), steps[after]}):
                 pairs.add((min(first, last), max(first, last)))
     return tuple(sorted(pairs))

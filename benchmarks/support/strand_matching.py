@@ -1,4 +1,4 @@
-"""Matches the strands of an imported tracing to paths on an axis."""
+"""Matches the strands of a tracing to paths on an axis."""
 
 import heapq
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from scipy.spatial import KDTree
 from midrib.skeleton.arrays import Floats
 from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegment
 from midrib.skeleton.network.length_and_width import distances_along
-from midrib.skeleton.network.traced_strand import TracedStrand
 
 _MAX_DEVIATION = 4  # px; how far beyond its radius a segment may lie from a tracing
 _SHORTFALL_COST = 4  # for each pixel between an end of the tracing and that of its path
@@ -22,31 +21,14 @@ def evenly_spaced(line: Floats) -> Floats:
     return np.column_stack([np.interp(index, along, coordinate) for coordinate in line.T])
 
 
-def match_strands(
-    router: CrossingRouter, strands: Sequence[TracedStrand]
-) -> list[list[DirectedSegment]]:
-    """Returns for each strand the path that follows it most closely, or an empty one.
-
-    A child's path starts on its parent's path.
-    """
+def match_strands(router: CrossingRouter, lines: Sequence[Floats]) -> list[list[DirectedSegment]]:
+    """Returns for each line the path that follows it most closely, or an empty one."""
     points = KDTree(router.axis.points)
-    paths: list[list[DirectedSegment]] = []
-    for strand in strands:
-        above = [] if strand.parent is None else paths[strand.parent]
-        starts = {node for segment, _ in above for node in router.ends[segment]}
-        paths.append(_path(router, points, evenly_spaced(strand.points), starts))
-    return paths
+    return [_path(router, points, evenly_spaced(line)) for line in lines]
 
 
-def _path(
-    router: CrossingRouter, points: KDTree, line: Floats, starts: set[int]
-) -> list[DirectedSegment]:
+def _path(router: CrossingRouter, points: KDTree, line: Floats) -> list[DirectedSegment]:
     axis = router.axis
-    if starts:  # a lateral is often traced from a little way off its parent
-        positions = axis.nodes[sorted(starts), :2]
-        line = evenly_spaced(
-            np.vstack([positions[np.hypot(*(positions - line[0]).T).argmin()], line])
-        )
     traced = KDTree(line)
     near = points.query(line, k=min(16, points.n))[1].ravel()
     costs = {}
@@ -59,7 +41,7 @@ def _path(
         return _SHORTFALL_COST * float(np.hypot(*(axis.nodes[node, :2] - end)))
 
     nodes = {node for segment in costs for node in router.ends[segment]}
-    queue = sorted((shortfall(node, line[0]), node, (-1, 0)) for node in nodes & starts or nodes)
+    queue = sorted((shortfall(node, line[0]), node, (-1, 0)) for node in nodes)
     found: dict[int, tuple[float, DirectedSegment]] = {}
     while queue:
         cost, node, step = heapq.heappop(queue)
