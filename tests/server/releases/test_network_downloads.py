@@ -263,7 +263,7 @@ def test_an_old_release_imports_with_its_skeletons_and_scales(upgraded):
             "a": IN_MM,
             "b": {"pixel_size": 20, "unit": "µm"},
         }
-    assert export.read("skeleton/a.png") == old.read("skeleton/a.png")
+    assert (export.mask("skeleton/a.png") == old.mask("skeleton/a.png")).all()
 
     # With `branches.csv` alone, `b` is known only not to have the folder's scale.
     table = upgraded.export(include="branches").read("branches.csv")

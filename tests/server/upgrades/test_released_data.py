@@ -8,8 +8,10 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from midrib.formats.gt.graph import decode_graph
 from midrib.server.features.releases.jobs import BASELINE
 from midrib.server.settings import Settings
 from midrib.server.site import Site
@@ -117,13 +119,23 @@ def test_items_that_were_right_keep_their_decisions_and_gain_none(managers, name
         assert in_shape_of(old, new) == old, item
 
 
+def assert_same_files(export, digests):
+    """A PNG's bytes depend on Pillow's version. Its pixels follow from the item's graph."""
+    assert set(export.namelist()) == {*digests, "manifest.json"}
+    for path, digest in digests.items():
+        if hashlib.sha256(export.read(path)).hexdigest() != digest:
+            part, name = path.removesuffix(".png").split("/", 1)
+            assert part in ("shape", "skeleton"), path
+            targets = decode_graph(export.read(f"graph/{name}.json"))
+            assert (export.mask(path) == np.any([getattr(t, part) for t in targets], axis=0)).all()
+
+
 @pytest.mark.parametrize("name", RIGHT)
-def test_items_that_were_right_export_the_same_bytes(managers, name):
+def test_items_that_were_right_export_the_same_files(managers, name):
     old, export = OLD["datasets"][name]["manifest"], managers[name].export(include="history")
-    files = {path: hashlib.sha256(export.read(path)).hexdigest() for path in export.namelist()}
-    del files["manifest.json"]
-    assert files == old["files"]
-    assert in_shape_of(old, export.json("manifest.json")) == old
+    assert_same_files(export, old["files"])
+    manifest = export.json("manifest.json") | {"files": old["files"]}
+    assert in_shape_of(old, manifest) == old
 
 
 @pytest.mark.parametrize(
@@ -160,7 +172,7 @@ def test_a_repair_that_was_undone_gives_the_old_revision_back(managers):
     before, (left, new) = OLD["before_repair"], read_item(managers, "repair undone")
     assert (left["votes"], before["item"]["votes"], before["item"]["is_reviewed"]) == (0, 2, True)
     assert in_shape_of(before["item"], new) == before["item"]
-    assert managers["repair undone"].export().json("manifest.json")["files"] == before["files"]
+    assert_same_files(managers["repair undone"].export(), before["files"])
 
 
 def test_answers_to_gold_that_was_corrected_are_scored_again(managers):
