@@ -179,6 +179,18 @@ def test_pruning_a_tracing_takes_off_exactly_that_branch():
     assert sum(lengths_of(before)) - sum(lengths_of(after)) == pytest.approx(45)
 
 
+def test_a_strand_that_is_turned_round_takes_no_width_or_chord_from_its_attachment():
+    main = Line([(50, 10), (50, 50), (50, 90)], radius=3, label="main")
+    lateral = Line([(56, 42), (96, 72)], 1, 1, "lateral", is_attached=True)
+    framed, _, (axis, choice, _) = prepared(tracing_of(main, lateral))
+    turned = choice._replace(roots=(tip_at(axis, 96, 72),))
+    rows = measure_network(axis, framed.shape, turned, "tree").branches
+    assert [(b.label, b.length, b.tortuosity, b.mean_width, b.widths.min()) for b in rows] == [
+        ("lateral", 50, 1, 2, 2),
+        *[("main", 40, 1, 6, 6)] * 2,
+    ]
+
+
 def test_a_root_that_the_file_does_not_state_is_a_doubt():
     tracing = tracing_of(Line([(50, 150), (50, 10)]), is_rooted=False)
     axis, choice, doubts = prepared(tracing).suggestion

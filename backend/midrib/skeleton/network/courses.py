@@ -25,6 +25,8 @@ class Course:
     is_clear: Mask  # for each point: its width can be relied on
     is_attachment: Mask  # for each link
     starts: Ints  # the point at which each of the strand's segments starts, then the last point
+    # Of a tracing: the width at both ends of each link. Segments that meet may differ there.
+    link_widths: Floats | None = None
 
 
 def traced_course(lines: TracedLines, steps: list[DirectedSegment]) -> Course:
@@ -33,8 +35,14 @@ def traced_course(lines: TracedLines, steps: list[DirectedSegment]) -> Course:
     points = np.concatenate([runs[0][:1], *(run[1:] for run in runs)])
     starts, radii = np.cumsum([0, *counts], dtype=np.int32), lines.radii[points]
     is_attachment = lines.is_attachment[[segment for segment, _ in steps]]
+    link_starts = np.concatenate([run[:-1] for run in runs])
     return Course(
-        lines.points[points], 2 * radii, ~np.isnan(radii), is_attachment.repeat(counts), starts
+        lines.points[points],
+        2 * radii,
+        ~np.isnan(radii),
+        is_attachment.repeat(counts),
+        starts,
+        link_widths=2 * np.column_stack([lines.radii[link_starts], radii[1:]]),
     )
 
 

@@ -190,14 +190,15 @@ class _NetworkMeasurer:
         span = slice(first, last + 1)
         points, widths, is_clear = course.points[span], course.widths[span], course.is_clear[span]
         moves = np.diff(points, axis=0) * self._stretch
+        moves[is_attachment := course.is_attachment[first:last]] = 0
         chord = float(np.linalg.norm(moves.sum(axis=0)))
-        moves[course.is_attachment[first:last]] = 0
         lengths = np.linalg.norm(moves, axis=1)
-        if self._lines:
+        if course.link_widths is not None:
             # A file's points are not evenly spaced, so each counts by the length beside it.
-            shares = np.append(lengths, 0) + np.append(0, lengths)
-            widths, shares = widths[is_clear], shares[is_clear]
-            mean_width = _weighted_mean(widths, shares)
+            at_ends = course.link_widths[first:last]
+            links, sides = np.nonzero(~np.isnan(at_ends) & ~is_attachment[:, None])
+            widths = at_ends[links, sides]
+            mean_width = _weighted_mean(widths, lengths[links])
         else:
             widths = widths[is_clear] if is_clear.any() else widths
             mean_width = float(widths.mean())

@@ -12,12 +12,11 @@ export function tracedSize(
 ): Size {
   const isAttachment = new Set(attachments);
   let [length, weighted, weights] = [0, 0, 0];
-  let from: StoredTracing["lines"][number][number] | undefined;
   for (const [segment, side] of steps) {
     const [first, ...others] = side ? lines[segment].toReversed() : lines[segment];
-    from ??= first;
+    let from = first;
     for (const to of others) {
-      const link: number = isAttachment.has(segment)
+      const link = isAttachment.has(segment)
         ? 0
         : Math.hypot(to[0] - from[0], (to[1] - from[1]) * aspect, to[2] - from[2]);
       length += link;
