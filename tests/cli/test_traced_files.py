@@ -2,14 +2,14 @@
 
 import csv
 import json
-from collections import Counter
 from math import cos, radians, sin
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.support.shapes import photograph, png, saved
+from tests.support.real_tracings import REAL_TRACINGS, strands_by_order
+from tests.support.shapes import photograph, saved
 from tests.support.tracing_files import root, rsml, swc
 
 PHOTO = saved(photograph((300, 300)))
@@ -36,14 +36,8 @@ def branches(command, write):
     return branches
 
 
-def total(rows, column="length"):
-    return sum(float(row[column]) for row in rows)
-
-
-def orders(rows):
-    """Counts the strands of each order."""
-    counts = Counter({(row["target"], row["strand"]): row["order"] for row in rows}.values())
-    return [counts[str(order)] for order in range(len(counts))]
+def total(rows):
+    return sum(float(row["length"]) for row in rows)
 
 
 def exported_roots():
@@ -95,7 +89,7 @@ def test_a_soma_is_the_one_root_of_its_dendrites(branches, more):
     turns = map(radians, (5, 70, 160, 230, 300))
     dendrites = [(3, 150 + 90 * cos(turn), 150 + 90 * sin(turn), 2, 1) for turn in turns]
     rows = branches(swc((1, 150, 150, 12, -1), *dendrites, *more))
-    assert (orders(rows), len(rows), exported_roots()) == ([5], 5, [[150, 150]])
+    assert (strands_by_order(rows), len(rows), exported_roots()) == ([5], 5, [[150, 150]])
 
 
 def test_daughters_that_leave_together_stay_one_tree(branches):
@@ -106,12 +100,12 @@ def test_daughters_that_leave_together_stay_one_tree(branches):
 
 def test_laterals_that_step_back_are_children(branches):
     laterals = [root([(99, y), (97, y), (103, y), (160, y + 30)]) for y in (50, 100, 150)]
-    assert orders(branches(rsml(root([(99, 20), (99, 240)], *laterals)))) == [1, 3]
+    assert strands_by_order(branches(rsml(root([(99, 20), (99, 240)], *laterals)))) == [1, 3]
 
 
 def test_three_primaries_share_their_seed(branches):
     rows = branches(rsml("".join(root([(150, 30), (x, 250)]) for x in (50, 150, 250))))
-    assert (orders(rows), exported_roots()) == ([3], [[150, 30]])
+    assert (strands_by_order(rows), exported_roots()) == ([3], [[150, 30]])
 
 
 def test_a_primary_that_turns_keeps_its_label_and_its_way(branches):
@@ -135,6 +129,16 @@ def test_drawn_lines_are_joined_and_measured(branches, structure):
     assert {row["label"] for row in rows} == {"crack"}
 
 
+@pytest.mark.parametrize("name", ["trees-1.swc", "trees-1.rsml"])
+def test_an_earlier_releases_export_has_the_branches_that_it_measured(branches, name):
+    rows = branches((Path(__file__).parents[1] / "released/formats" / name).read_bytes())
+    measured = [0.478, 0.770, 0.846, 0.851, 0.900, 0.951, 1.133, 1.306]
+    assert sorted(float(row["length"]) for row in rows) == pytest.approx(measured, abs=0.05)
+    assert total(rows) == pytest.approx(sum(measured), rel=0.02)  # its files left out points
+    assert strands_by_order(rows) == [2, 2, 1]
+    assert {(row["label"], row["unit"]) for row in rows} == {("", "mm")}
+
+
 def test_a_dry_run_asks_for_the_unit_and_takes_it(command, write):
     write({"in/a.png": PHOTO, "in/a.swc": swc(*FORK, scale=0.5).encode()})
     line = f"import in --dry-run --json --source image_and_shape --structure tree {HALF}"
@@ -142,23 +146,9 @@ def test_a_dry_run_asks_for_the_unit_and_takes_it(command, write):
     assert len(json.loads(command(f"{line} --tracing-unit um").stdout)["items"]) == 1
 
 
-@pytest.mark.parametrize(
-    ("name", "size", "strands", "length", "unit"),
-    [
-        ("OP_1-gs.swc", (512, 512), 49, 601.7, "um"),
-        ("TreeV.swc", None, 16, 569.3, "um"),
-        ("2012_11_21_09h00_chl110_1_1.rsml", (3300, 2400), [5, 48], 9555.7, "px"),
-        ("lupin.rsml", (1500, 3300), [1, 60], 175.1 / 2.54, "inch"),
-        ("beetroot_0.rsml", (833, 1269), [1, 1], 984.9, "px"),
-    ],
-)
-def test_real_files_keep_their_strands_and_lengths(
-    branches, real_data, name, size, strands, length, unit
-):
-    path = real_data / "tracings" / name
-    picture = png(np.zeros(size[::-1], bool)) if size else path.with_suffix(".tif").read_bytes()
-    rows = branches(path.read_bytes(), "", Path(name).suffix[1:], picture)
-    assert (orders(rows) if isinstance(strands, list) else sum(orders(rows))) == strands
-    assert (total(rows, "projected_length"), rows[0]["unit"]) == (pytest.approx(length, 1e-3), unit)
-    if name == "TreeV.swc":
-        assert (len(rows), exported_roots()) == (31, [[70, 160]])
+@pytest.mark.parametrize("tracing", REAL_TRACINGS, ids=lambda tracing: tracing.name)
+def test_real_files_keep_their_strands_and_lengths(branches, real_data, tracing):
+    picture, data = tracing.files(real_data).values()
+    tracing.check(branches(data, picture=picture))
+    if tracing.name == "TreeV.swc":
+        assert exported_roots() == [[70, 160]]

@@ -23,6 +23,11 @@ def root(points, *inside, attributes="", kind="polyline", point='<point x="{}" y
     return f"<root {attributes}>{geometry}{''.join(inside)}</root>"
 
 
+def diameters(*values, sample="<sample>{}</sample>", attributes='domain="polyline"'):
+    samples = "".join(sample.format(*np.atleast_1d(value)) for value in values)
+    return f'<functions><function name="diameter" {attributes}>{samples}</function></functions>'
+
+
 def rsml(*plants, metadata=""):
     scene = "".join(f'<plant label="p{n}">{plant}</plant>' for n, plant in enumerate(plants))
     return f'<rsml xmlns:po="urn:po"><metadata>{metadata}</metadata><scene>{scene}</scene></rsml>'

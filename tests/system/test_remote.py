@@ -19,6 +19,7 @@ from midrib.cli.main import app
 from tests.support.people import PASSWORD, Export
 from tests.support.servers import MIDRIB, free_port, serving
 from tests.support.shapes import files_in, photograph, png, saved, star
+from tests.support.tracing_files import swc
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +131,19 @@ def test_import_and_export_by_command(server, remote, command, pairs, tmp_path):
 
 
 @pytest.mark.full
+def test_the_command_and_the_client_give_the_unit_of_a_tracing(remote, command, tmp_path):
+    (folder := tmp_path / "cells").mkdir()
+    (folder / "a.png").write_bytes(saved(photograph()))
+    (folder / "a.swc").write_text(swc((0, 10, 5, 1, -1), (0, 25, 25, 1, 1)))
+    line = "import cells --source image_and_shape --structure tree --pixel-size 0.5 --unit um"
+    assert "--tracing-unit" in command(line).output
+    assert command(f"{line} --tracing-unit um").exit_code == 0
+    settings = {"source": "image_and_shape", "structure": "tree", "pixel_size": 0.5, "unit": "um"}
+    dataset = remote.create_dataset("Traced", **settings)["id"]
+    assert remote.upload(dataset, folder)["imported"] == 0
+    assert remote.upload(dataset, folder, tracing_unit="um")["imported"] == 1
+
+
 def test_the_examples_for_researchers_run_in_order(server, remote, shell, pairs, tmp_path):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     pairs.rename(tmp_path / "horses")

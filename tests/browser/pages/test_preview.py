@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.support.browsing import accessibility_faults, button
 from tests.support.photographs import street
 from tests.support.shapes import photograph, png, saved, star
+from tests.support.tracing_files import swc
 
 
 def test_a_drop_is_previewed_asked_about_and_only_then_imported(visit, server, tmp_path):
@@ -84,3 +85,21 @@ def test_small_objects_are_counted_and_left_out_with_one_click(visit, server):
     button(page, "Import 1 item").click()
     expect(page.get_by_role("region", name="Imports")).to_contain_text("1 new item")
     assert manager.progress()["targets"] == 3
+
+
+def test_the_preview_asks_for_the_unit_of_a_tracing(visit, server, tmp_path):
+    (tmp_path / "a.png").write_bytes(saved(photograph()))
+    (tmp_path / "a.swc").write_text(swc((0, 10, 5, 1, -1), (0, 25, 25, 1, 1)))
+    settings = {"source": "image_and_shape", "structure": "tree", "pixel_size": 0.5, "unit": "um"}
+    manager = server.admin().with_dataset(**settings)
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    button(page, "Add files").click()
+    page.get_by_label("Choose files").set_input_files([tmp_path / "a.png", tmp_path / "a.swc"])
+    refused = page.get_by_role("region", name="1 file refused")
+    expect(refused).to_contain_text("“Unit of SWC tracings: Pixels”")
+    page.get_by_role("button", name="Micrometres").click()
+    expect(page.get_by_role("img", name="a, with its targets")).to_be_visible()
+    button(page, "Import 1 item").click()
+    expect(page.get_by_role("region", name="Imports")).to_contain_text("1 new item")
+    manager.progress()
+    assert manager.item()["targets"][0]["sketch"]["box"][0] > 15  # it starts at x = 20, not 10

@@ -15,6 +15,7 @@ from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pipeline import ImportPipeline
 from tests.support.reading import read
 from tests.support.shapes import drawn, files_in, photograph, png, saved, star, strokes
+from tests.support.tracing_files import diameters, root, rsml
 
 PHOTO = saved(photograph(), "JPEG")  # 80 x 60
 MASK = png(strokes((20, 10, 20, 50), size=(60, 80)))
@@ -26,22 +27,6 @@ FORK = """\
 4 0 20 50 0 2 2
 """
 FORK_POINTS = [[20, 10], [20, 30], [20, 50], [30, 30]]
-
-
-def root(points, *inside, label="", kind="polyline"):
-    line = "".join(f'<point x="{x}" y="{y}" z="7"/>' for x, y in points)
-    geometry = f"<geometry><{kind}>{line}</{kind}></geometry>"
-    return f'<root label="{label}">{geometry}{"".join(inside)}</root>'
-
-
-def diameters(*values, sample="<sample>{}</sample>", attributes='domain="polyline"'):
-    samples = "".join(sample.format(*np.atleast_1d(value)) for value in values)
-    return f'<functions><function name="diameter" {attributes}>{samples}</function></functions>'
-
-
-def rsml(*plants, metadata=""):
-    scene = "".join(f'<plant label="p{n}">{plant}</plant>' for n, plant in enumerate(plants))
-    return f"<rsml><metadata>{metadata}</metadata><scene>{scene}</scene></rsml>"
 
 
 def named(text):
@@ -142,29 +127,9 @@ def line(*points):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("", "empty"),
-        ("Some words", "not SWC"),
-        (FORK + "5 0 1 1 0 1 8", "parent on line 5 is 8"),
-        (FORK + "5 0 1 1 0 1 7\n6 0 1 1 0 1 7\n7 0 1 1 0 1 6", "line 7 is its own ancestor"),
-        (FORK + "2 0 1 1 0 1 1", "Lines 2 and 5 both"),
-        (FORK + "5 0 1 1 1", "Line 5 lacks"),
-        (FORK + "5 0 1,5 1,5 0 1 4", "decimals with a point"),
-        (FORK + "5 0 nan 1 0 1 4", "x on line 5 is 'nan'"),
-        (FORK + "5 0 1 1 0 1 1.5", "not whole"),
         (FORK + "5 0 1 1 0 900 4", "widths are probably in another unit"),
         (FORK + "5 0 1e12 1 0 1 4", "limit of 5,000,000 pixels"),
-        ("# pixel_size 0.5\n" + FORK, "a size and a unit"),
-        ("# pixel_size 0 mm\n" + FORK, "above 0"),
-        ("<rsml>", "not valid XML"),
-        ("<html/>", "not RSML"),
-        (f"<rsml><scene>{root(STEM)}</scene></rsml>", "neither in a plant"),
-        (rsml(root([("", 1)])), "point's x"),
-        (rsml(root(STEM, diameters(1, attributes='domain="time"'))), "domain is 'time'"),
-        (line((200, 100), (900, 500)), "# pixel_size"),
-        ("# pixel_size 0.01 mm\n" + FORK, "pixel size is probably wrong"),
-        (line((0, 0), (-9, 5), (5, -9)), "origin"),
         (line((10, 65), (10, 75)), "swapped"),
-        (rsml(root([(200, 100), (200, 500)])), "x from 200 to 200 and y from 100 to 500. It was"),
     ],
     ids=lambda text: text[-24:],
 )
@@ -173,9 +138,7 @@ def test_a_bad_tracing_is_refused_with_the_cause(text, reason):
 
 
 @pytest.mark.parametrize("text", [FORK, rsml(root(STEM, root(STEM)))], ids=["swc", "rsml"])
-@pytest.mark.parametrize(
-    "limit", ["TRACING_BYTES", "TRACED_POINTS", "TRACED_STRANDS", "TRACED_LENGTH", "TRACED_AREA"]
-)
+@pytest.mark.parametrize("limit", ["TRACED_LENGTH", "TRACED_AREA"])
 def test_a_tracing_past_a_limit_is_refused(monkeypatch, limit, text):
     monkeypatch.setattr(limits, f"MAX_{limit}", 1)
     assert "over the limit" in refusal_of(text)

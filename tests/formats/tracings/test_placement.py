@@ -59,9 +59,19 @@ def test_the_one_unit_that_fits_is_taken_with_a_note(unit, scale, said):
     assert said in result.notes[0]
 
 
-@pytest.mark.parametrize("scale", [None, Scale(1, "um"), Scale(3, "cubits")])
-def test_nothing_is_asked_if_there_is_only_one_reading(scale):
+@pytest.mark.parametrize("scale", [None, Scale(3, "cubits")])
+def test_a_file_whose_unit_cannot_be_known_is_read_in_pixels_with_a_note(scale):
     result = imported(swc(*ROWS), scale=scale)
+    assert lines_of(graph_of(result)) == [LINE]
+    assert "If it is in micrometres" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [("", {"scale": Scale(1, "um")}), ("", {"tracing_unit": "px"}), ("# pixel_size 1 px\n", {})],
+)
+def test_nothing_is_said_if_there_is_only_one_reading(header, options):
+    result = imported(header + swc(*ROWS), **options)
     assert (lines_of(graph_of(result)), result.notes) == ([LINE], [])
 
 

@@ -163,11 +163,19 @@ def test_naparis_rows_may_be_sorted_and_its_other_shapes_are_noted():
     assert result.notes == ["Each polygon is left out, because only lines are read."]
 
 
+def test_naparis_table_may_have_decimal_commas():
+    rows = "0;path;0;10,125;20,5\n0;path;1;50;20"
+    graph = graph_in(f"{HEADER.replace(',', ';')}\n{rows}", "napari")
+    assert graph.points[:, :2].tolist() == [[20.5, 10.125], [20, 50]]
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
         ("index,axis-0,axis-1\n0,1,2", "not napari's table of shapes"),
         (f"{HEADER}\n0,paht,0,1,2", "shape-type on line 2"),
+        (f'{HEADER}\n0,path,0,"1,200",5', "decimals with a point"),
+        (f'{HEADER}\n0,path,0,"1,2",5.5', "decimals with a point"),
         (f"{HEADER}\n0,path,0,1", "axis-1 on line 2"),
         (f"{HEADER}\n0,path,0,1,5,2,5", "Line 2 has more cells"),
         (f"{HEADER}\n0,path,0,1,2\n0,path,0,3,4", "Line 3 repeats vertex 0"),

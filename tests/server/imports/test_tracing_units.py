@@ -25,6 +25,7 @@ def test_the_unit_is_asked_once_and_a_later_pixel_size_moves_nothing(admin):
     assert "--tracing-unit" in manager.upload(FILES)["rejected"][0]["reason"]
     assert manager.upload(FILES, tracing_unit="um")["imported"] == 1
     assert manager.upload(FILES)["unchanged"] == 1
+    assert "stays in the unit" in manager.upload(FILES, tracing_unit="px")["notes"][0]["note"]
 
     manager.ok("PATCH", "~", {"pixel_size": 2, "unit": "um"})
     manager.ok("PATCH", "~", {"holes": "fill"})  # this reads the item's files again

@@ -1,8 +1,14 @@
 """A tracing, from upload to export."""
 
-import numpy as np
+import csv
+import io
 
+import numpy as np
+import pytest
+
+from tests.support.geometry.networks import as_opened
 from tests.support.reading import read
+from tests.support.real_tracings import REAL_TRACINGS
 from tests.support.shapes import photograph, saved
 
 FILES = {
@@ -15,4 +21,16 @@ def test_an_uploaded_tracing_is_the_skeleton_that_is_pruned(admin):
     manager = admin.with_dataset(FILES, source="image_and_shape", votes_needed=1)
     manager.vote(lambda target: [0, 1, 2])
     (given,) = read(FILES).targets["a.jpg"]
-    assert np.array_equal(manager.export().mask("skeleton/a.png"), given.skeleton)
+    differences = manager.export().mask("skeleton/a.png") ^ given.skeleton
+    assert np.argwhere(differences).tolist() == [[30, 20]]  # thinning takes the fork's corner
+
+
+@pytest.mark.parametrize("tracing", REAL_TRACINGS, ids=lambda tracing: tracing.name)
+def test_real_files_keep_their_strands_and_lengths(admin, real_data, tracing):
+    settings = {"source": "image_and_shape", "structure": "tree", "votes_needed": 1}
+    manager = admin.with_dataset(tracing.files(real_data), **settings)
+    task = manager.next_task()
+    assert manager.submit(task, targets=list(map(as_opened, task["targets"]))).status_code == 200
+    manager.progress()
+    table = manager.export(include="branches").text("branches.csv")
+    tracing.check(list(csv.DictReader(io.StringIO(table))))

@@ -26,6 +26,8 @@ def parse_xml(data: bytes) -> ElementTree.Element:
     try:
         return ElementTree.fromstring(data)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
+        if "invalid token" in str(error):  # this is also what the parser calls a wrong encoding
+            decode_text(data)
         raise InputError(f"It is not valid XML: {error}.") from error
 
 

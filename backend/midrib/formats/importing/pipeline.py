@@ -31,12 +31,16 @@ from midrib.formats.importing.pixels.calibration import SampleCalibration
 from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, tracing_roles
 from midrib.formats.importing.targets import DecodedSample, read_targets
-from midrib.formats.importing.tracings.placement import with_placement
+from midrib.formats.importing.tracings.placement import swc_roles, with_placement
 from midrib.formats.importing.unpacking import annotation_error, unpack
 
 _READ_EARLIER = (
     "The dataset has it already, from before stacks, channels and deep pictures were read as they "
     "are now. To read it anew, delete its items and upload it again."
+)
+_KEEPS_UNIT = (
+    "The dataset has it already, and its tracing stays in the unit in which it was first read. To "
+    "change that, delete the item and upload it again."
 )
 
 
@@ -124,6 +128,8 @@ class ImportPipeline:
             loaded.sample, loaded.path, ContentDigests.of(loaded.files), size
         )
         self.report.note(loaded.path, *notes)
+        if not named and self.options.tracing_unit != "auto" and swc_roles(loaded.files):
+            self.report.note(loaded.path, _KEEPS_UNIT)
         if named and (twin := self.namer.twin_in_another_split(named)):
             self.report.note(
                 loaded.path,

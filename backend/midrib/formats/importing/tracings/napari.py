@@ -11,7 +11,7 @@ from midrib.errors import InputError
 from midrib.formats.files.documents import decode_text
 from midrib.formats.files.names import normal_label
 from midrib.formats.importing.tracings.polyline_graph import LabelledLine
-from midrib.formats.importing.tracings.tracing import parse_number
+from midrib.formats.importing.tracings.tracing import has_decimal_commas, parse_number
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats
 
@@ -34,6 +34,7 @@ def read_napari(data: bytes, notes: list[str]) -> list[LabelledLine]:
     names, rows = _table(decode_text(data))
     axes = [name for name in map("axis-{}".format, range(len(names))) if name in names]
     label_column = next((name for name in _LABEL_COLUMNS if name in names), "")
+    mark = "," if has_decimal_commas(row.get(a, "") for _, row in rows for a in axes) else "."
     shapes = defaultdict[float, dict[float, list[float]]](dict)
     labels: dict[float, str] = {}
     for line, row in rows:
@@ -43,7 +44,7 @@ def read_napari(data: bytes, notes: list[str]) -> list[LabelledLine]:
         if kind not in _LINES:
             raise InputError(f"The shape-type on line {line} is {kind[:40]!r}, which is unknown.")
         index, vertex, *point = (
-            parse_number(row.get(name, ""), f"The {name} on line {line}")
+            parse_number(row.get(name, "").replace(mark, "."), f"The {name} on line {line}")
             for name in ("index", "vertex-index", *axes)
         )
         if shapes[index].setdefault(vertex, point) != point:

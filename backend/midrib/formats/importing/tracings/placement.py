@@ -25,6 +25,10 @@ _FITS = 0.9  # the share of its points that a plausible reading has on the pictu
 _CORNER = 0.1  # a reading that stays within this share of the picture's sides is not plausible
 
 
+def swc_roles(files: SampleFiles) -> list[str]:
+    return [role for role in tracing_roles(files) if role.startswith("swc")]
+
+
 def with_placement(
     files: SampleFiles, unit: TracingUnit, given: Scale | None, notes: list[str]
 ) -> SampleFiles:
@@ -34,7 +38,7 @@ def with_placement(
     that a person has `given`.
     """
     files, sizes = {role: data for role, data in files.items() if role != PLACEMENT}, {}
-    for role in (role for role in tracing_roles(files) if role.startswith("swc")):
+    for role in swc_roles(files):
         swc = read_swc(files[role], [])
         if swc.header.scale or swc.header.unit == "px" or unit == "px" or not swc.lines:
             continue
@@ -48,7 +52,13 @@ def with_placement(
                     "Set the pixel size, or add a first line such as: # pixel_size 0.5 um",
                     {"tracing_unit": "px"},
                 )
-        elif not (scale and _is_in_micrometres(swc, scale, files, notes)):
+        elif not scale:
+            notes.append(
+                "Its tracing states no unit, and is read in pixels. If it is in micrometres, set "
+                "the pixel size and give --tracing-unit um."
+            )
+            continue
+        elif not _is_in_micrometres(swc, scale, files, notes):
             continue
         sizes[role] = StatedScale(**scale.as_fields())
     placement = Placement(pixel_sizes=sizes).model_dump_json().encode()

@@ -83,7 +83,8 @@ def _check_fit(points: Floats, size: Size, role: str, *, is_placed: bool) -> Non
 
 def _likely_cause(points: Floats, size: Size, role: str, is_placed: bool) -> str:
     if (np.rint(points) < 0).any(axis=1).mean() > 0.25:
-        return "Its origin is probably not the picture's top left corner, or its y points up."
+        cause = "Its origin is probably not the picture's top left corner, or its y points up."
+        return cause + (" A first line # OFFSET X Y Z moves it." if role.startswith("swc") else "")
     if is_inside(points, size[::-1]).all():
         return "Its x and y are probably swapped, or the picture was turned after it was traced."
     if role.startswith("swc") and not is_placed:

@@ -1,5 +1,7 @@
 """The content of a tracing file, whatever its format."""
 
+import re
+from collections.abc import Iterable
 from math import nan
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from midrib.skeleton.traced.traced_graph import TracedGraph
 _LARGEST = 1e15  # whole numbers are exact up to here, and no sum or square overflows
 _PIXELS = ("", "px", "pixel", "pixels", "voxel", "voxels")
 _MISSING = ("", "-", "na", "n/a", "nan", "none", "null")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
 
 
 class TracedTarget(NamedTuple):
@@ -20,6 +23,12 @@ class TracedTarget(NamedTuple):
 class Tracing(NamedTuple):
     targets: list[TracedTarget]
     scale: Scale | None  # if the file states it
+
+
+def has_decimal_commas(numbers: Iterable[str]) -> bool:
+    """True if none has a point, and one has a comma that cannot be a mark of thousands."""
+    marked = [text for text in numbers if "." in text or "," in text]
+    return not any("." in text for text in marked) and not all(map(_THOUSANDS.fullmatch, marked))
 
 
 def parse_number(text: str, what: str) -> float:
