@@ -4,6 +4,7 @@ import json
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.settings import Settings
@@ -18,6 +19,11 @@ _SITES = Path(__file__).parents[1] / "released/sites"
 
 def recorded(version=22):
     return json.loads((_SITES / f"answers-tracings-{version}.json").read_text())
+
+
+def stored_file(digest, version=22):
+    with ZipFile(_SITES / f"backup-tracings-{version}.zip") as backup:
+        return backup.read(next(name for name in backup.namelist() if name.endswith(digest)))
 
 
 def restore_drawn_items(site, version=22):

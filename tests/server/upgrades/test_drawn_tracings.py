@@ -4,10 +4,12 @@ import csv
 import io
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 
+from midrib.formats.files.pictures import decode_mask
 from tests.support.databases import new_database, postgres_server_url
-from tests.support.drawn_items import item_named, recorded, voters, with_drawn_items
+from tests.support.drawn_items import item_named, recorded, stored_file, voters, with_drawn_items
 from tests.support.fixing import fix
 
 STROKES = [{"radius": 2, "points": [[100, 110], [112, 116]]}]
@@ -42,7 +44,9 @@ def test_they_open_whole_and_no_preparation_changes_them(tmp_path, version, is_p
             assert stored(manager) == before
             assert {name: item["votes"] for name, item in manager.items().items()} == old["votes"]
             export = manager.export(include="branches")
-            assert export.json("manifest.json")["files"].items() >= old["pictures"].items()
+            for path, digest in old["pictures"].items():  # their bytes depend on Pillow's version
+                files = export.read(path), stored_file(digest, version)
+                assert np.array_equal(*map(decode_mask, files)), path
             if name == "tracings":
                 assert strands(export.text("branches.csv")) == strands(old["branches"])
 

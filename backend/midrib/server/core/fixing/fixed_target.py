@@ -1,18 +1,13 @@
 """Computes one target with a fix. This is the slow part, and it holds no lock."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select
-from sqlalchemy.orm import undefer
-
-from midrib.formats.files.pictures import encode_mask
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.server.core.items.geometry.apply_repairs import skeleton_key
 from midrib.server.core.items.geometry.build_targets import make_target
+from midrib.server.core.items.geometry.earlier_targets import earlier_target
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.targets import copy_target
 from midrib.server.site import Site
@@ -30,12 +25,7 @@ class FixedTarget(NamedTuple):
 
 def fixed_target(site: Site, dataset: Dataset, old: Target, shape: TargetShape) -> FixedTarget:
     """A shape that returns gets its stored axis, so that its earlier answers fit it."""
-    digest = hashlib.sha256(encode_mask(shape.cleaned.shape)).hexdigest()
-    with site.read() as db:
-        same = select(Target).filter_by(item_id=old.item_id, shape=digest)
-        same = same.filter_by(skeleton_key=skeleton_key(shape)).options(undefer("*"))
-        earlier = db.scalar(same.order_by(Target.revision.desc()).limit(1))
-    if earlier:
+    if earlier := earlier_target(site, old, shape):
         target = copy_target(earlier)
     else:
         (shape,) = register_strand_labels(site, dataset.id, [shape], is_import=False)

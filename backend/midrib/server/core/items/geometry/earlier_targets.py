@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from sqlalchemy import select
@@ -21,7 +21,6 @@ from midrib.skeleton.arrays import Mask
 class EarlierTargets:
     def __init__(self, site: Site, db: Session, item: Item) -> None:
         self._site = site
-        self._pixels = cache(lambda digest: _hash(decode_mask(site.storage.read(digest))))
         # The current revision comes first, even if it has no target.
         self.revisions = defaultdict[int, list[Target]](list)
         self.revisions.update({item.revision: []} if item.revision else {})
@@ -55,7 +54,29 @@ class EarlierTargets:
         return None
 
     def _has(self, target: Target, wanted: tuple[str, bytes]) -> bool:
-        return target.skeleton_key == wanted[0] and self._pixels(target.shape) == wanted[1]
+        key, pixels = wanted
+        return target.skeleton_key == key and _stored_hash(self._site, target.shape) == pixels
+
+
+def earlier_target(site: Site, old: Target, shape: TargetShape) -> Target | None:
+    """The latest row with this shape and skeleton. The item's other targets are not read."""
+    of_item = select(Target.shape).filter_by(item_id=old.item_id)
+    others = of_item.filter_by(revision=old.revision).where(Target.shape != old.shape)
+    found = of_item.add_columns(Target.id).filter_by(skeleton_key=skeleton_key(shape))
+    with site.read() as db:
+        found = found.where(Target.shape.not_in(others.correlate(None)))
+        rows = db.execute(found.order_by(Target.revision.desc())).all()
+    pixels = _hash(shape.cleaned.shape)
+    if row := next((row for row in rows if _stored_hash(site, row.shape) == pixels), None):
+        with site.read() as db:
+            return db.get_one(Target, row.id, options=[undefer("*")])
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _stored_hash(site: Site, digest: str) -> bytes:
+    """A file's own digest would not do, since its bytes depend on the version of Pillow."""
+    return _hash(decode_mask(site.storage.read(digest)))
 
 
 def _hash(shape: Mask) -> bytes:
