@@ -52,8 +52,10 @@ export function MendDialog({ item, startAt, onClose }: Props) {
   }
   const askToClose = strokes.length ? () => setLeaving({ leave: onClose }) : undefined;
   const names = targets.map(({ label }, at) => [at, `${at + 1}. ${label}`]);
+  // A browser may let one Escape close both dialogs, so this one stays while the question is open.
+  const close = leaving ? undefined : onClose;
   return (
-    <Dialog title="Mend the shape" onClose={onClose} onAskToClose={askToClose} wide holdsWork>
+    <Dialog title="Mend the shape" onClose={close} onAskToClose={askToClose} wide holdsWork>
       {targets.length > 1 && (
         <Select
           label="Target"

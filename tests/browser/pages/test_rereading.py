@@ -1,0 +1,36 @@
+"""A manager reads drawn tracings again from the overview and from an item's page."""
+
+from playwright.sync_api import expect
+
+from tests.support.browsing import accessibility_faults, button
+from tests.support.geometry.tracings import NEURON_SWC
+from tests.support.shapes import photograph, saved
+
+
+def test_the_cost_is_shown_first_and_the_reading_can_be_undone(server, visit, database):
+    picture = saved(photograph().resize((200, 160)), "JPEG")
+    files = {"a.jpg": picture, "a.swc": NEURON_SWC, "b.jpg": picture, "b.swc": NEURON_SWC + b"\n"}
+    manager = server.admin().with_dataset(files, source="image_and_shape", structure="tree")
+    item = manager.item()
+    (target,) = item["targets"]
+    answer = {"id": target["id"], "tips": target["opening"], **target["opening_markup"]}
+    manager.ok("POST", f"/items/{item['id']}/reviews", {"targets": [answer]})
+    # tests/server/upgrades has items that an earlier version really drew.
+    database.execute("UPDATE items SET drawn_revision = 1 WHERE dataset_id = ?", [manager.dataset])
+
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    dialog = page.get_by_role("dialog")
+    button(page, "Read again…").click()
+    expect(dialog).to_contain_text("It would cost 1 review.", timeout=60_000)
+    assert accessibility_faults(page) == []
+    button(page, "Read only the 1 with no cost").click()
+    expect(page.get_by_text("drew the tracing of 1 item")).to_be_visible(timeout=60_000)
+    assert manager.item()["is_drawn"]
+
+    page.goto(f"/items/{item['id']}")
+    button(page, "Read again…").click()
+    expect(dialog.locator("figcaption")).to_have_text(["Now", "Read again"], timeout=60_000)
+    button(page, "Read it again").click()
+    button(page, "Undo reading again").click(timeout=60_000)
+    button(page, "Undo").click()
+    expect(button(page, "Read again…")).to_be_visible(timeout=60_000)
