@@ -66,6 +66,31 @@ def test_a_bright_soma_does_not_hide_faint_dendrites():
     assert np.median(picture[::50]) > 120 > 40 > np.median(picture)
 
 
+@pytest.mark.parametrize(
+    ("place", "value", "least"),
+    [
+        (np.s_[:, 7], 65535, 150),
+        (np.s_[180:190, 20:120], 65535, 150),
+        (np.s_[:, :40], 0, 200),
+        (np.s_[180:195, 20:35], RANDOM.integers(20000, 60000, (15, 15)), 50),
+    ],
+    ids=["stuck column", "scale bar", "padding", "glare"],
+)
+def test_many_extreme_pixels_do_not_flatten_a_picture(place, value, least):
+    values = 3000 + RANDOM.poisson(20, (200, 200)).astype("u2")
+    values[50:55] += 400
+    values[place] = value
+    picture = shown(tiff(values))
+    assert np.median(picture[50:55]) - np.median(picture) > least
+
+
+def test_a_saturated_structure_stands_out_of_its_noise():
+    values = RANDOM.poisson(20, (200, 200)).astype("u2")
+    values[50:55] = 4095
+    picture = shown(tiff(values))
+    assert (picture[50:55].min(), np.percentile(picture, 95) < 40) == (255, True)
+
+
 def test_a_mask_keeps_its_whole_range_and_a_flat_picture_opens():
     labels = np.zeros((200, 200), "u2")
     labels[:50], labels[99, 99] = 300, 600

@@ -126,6 +126,15 @@ def test_three_slices_are_no_colours_and_a_nan_hides_nothing():
     assert values[OUTSIDE][0] < 20 < 200 < values[IN_B][0] < values[IN_A][0]
 
 
+def test_the_last_of_four_slices_is_not_taken_for_alpha():
+    planar = {"photometric": "rgb", "planarconfig": "separate"}  # tifffile's default for four
+    slices = recording(slices=4)[0].max(axis=1)
+    assert bright(stored({"a.tif": tiff(slices, **planar)} | MASK)["picture"]) == [True, True]
+    colours = np.moveaxis(np.asarray(photograph(A.shape).convert("RGBA")), -1, 0)
+    picture = stored({"a.tif": tiff(colours, **planar)} | MASK)["picture"]
+    assert np.array_equal(shown(picture), photograph(A.shape))
+
+
 def test_time_points_are_never_projected():
     values = recording(times=2)[::-1]
     files = {"a.tif": arranged(values, "TZYX", imagej=True)}

@@ -12,6 +12,11 @@ _SMALLEST_PATCH = 12  # pixels; a smaller patch is a cluster of hot or dead pixe
 # How far a level may move out to a small patch, in spans between the two percentiles. Noise may
 # become almost black, but anything else has to stay clear beside a bright soma or a glint.
 _REACH_IN_NOISE, _REACH = 7.0, 0.5
+# Pixels of one value that lie this many spans from all the others are no part of the recording.
+_APART = 2
+_PADDING = 0.05  # so large a share of such dark pixels is no structure
+# The brightest per cent of a picture may take this many spans of whatever shows below it.
+_GLARE, _REACH_OF_GLARE = 1, 3
 
 
 class Levels(NamedTuple):
@@ -25,12 +30,19 @@ def levels_of(values: NDArray[Any]) -> Levels:
     rows = values[:: max(values.size // _SAMPLES, 1)].astype(np.float64)
     if not (finite := np.isfinite(rows)).any():
         return Levels(0, 1)
-    low, high = map(float, np.percentile(rows[finite], (_CLIPPED, 100 - _CLIPPED)))
-    is_noise = _is_noise(np.clip(np.where(finite, rows, np.median(rows[finite])), low, high))
+    recorded = _without_plateaus(rows[finite])
+    shares = _CLIPPED, 50, 100 - _GLARE, 100 - _CLIPPED
+    low, middle, below_glare, high = map(float, np.percentile(recorded, shares))
+    rows = np.where((rows >= recorded.min()) & (rows <= recorded.max()), rows, middle)
+    is_noise = _is_noise(rows.clip(low, high))
+    limit = below_glare + _REACH_OF_GLARE * (below_glare - low)
+    if low < limit < high and not _is_noise(rows.clip(low, below_glare)):
+        return Levels(low, limit)
     # A structure that covers less than the clipped share lies wholly beyond a percentile.
     darkest, brightest = _patch_level(values, values < low), _patch_level(values, values > high)
     reach = (high - low) * (_REACH_IN_NOISE if is_noise else _REACH) or np.inf
-    black = low if darkest is None else max(darkest, low - reach)
+    is_padded = np.mean(values < low) > _PADDING
+    black = low if darkest is None or is_padded else max(darkest, low - reach)
     white = high if brightest is None else min(brightest, high + reach)
     if black == white:
         return full_range(values)
@@ -52,6 +64,17 @@ def stretch(values: NDArray[Any], levels: Levels | None = None) -> NDArray[np.ui
         shares = (values[top : top + step].astype(np.float64) - black) / (white - black or 1)
         shown[top : top + step] = np.rint(255 * np.nan_to_num(shares).clip(0, 1))
     return shown
+
+
+def _without_plateaus(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Leaves out a stuck column, a burnt-in scale bar or the padding of a stitched picture."""
+    least, most = values.min(), values.max()
+    if 2 * len(between := values[(values > least) & (values < most)]) < len(values):
+        return values
+    low, high = np.percentile(between, (_CLIPPED, 100 - _CLIPPED))
+    reach = _APART * (high - low) or np.inf
+    kept: NDArray[np.float64] = values[(values >= low - reach) & (values <= high + reach)]
+    return kept
 
 
 def _is_noise(rows: NDArray[np.float64]) -> bool:

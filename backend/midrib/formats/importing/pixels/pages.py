@@ -117,7 +117,9 @@ def _tiff_pages(data: bytes) -> list[Page]:
         array = _decode(first)
         if first.axes == "SYX":  # which is how tifffile saves any stack of three or four
             is_colour = first.photometric == tifffile.PHOTOMETRIC.RGB and not _are_masks(array)
-            array = np.moveaxis(array, 0, -1) if is_colour else array
+            if not is_colour or (len(array) == 4 and not _is_alpha(array[3])):
+                return _pages_in(array)
+            array = np.moveaxis(array, 0, -1)
         is_plain = array.ndim == 3 and first.photometric == tifffile.PHOTOMETRIC.RGB
         if not (is_plain and first.index == 0 and _is_bright_photograph(array)):
             return _pages_in(array)
@@ -132,6 +134,11 @@ def _tiff_pages(data: bytes) -> list[Page]:
 def _values(page: tifffile.TiffPage) -> NDArray[Any]:
     array = _decode(page)
     return np.moveaxis(array, 0, -1) if page.axes == "SYX" else array
+
+
+def _is_alpha(plane: NDArray[Any]) -> bool:
+    """What an alpha channel shows is mostly opaque. A slice of a stack has all kinds of values."""
+    return bool(2 * np.count_nonzero(plane == plane.max()) > np.count_nonzero(plane) > 0)
 
 
 def _is_bright_photograph(colours: NDArray[Any]) -> bool:
