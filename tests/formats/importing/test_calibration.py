@@ -67,6 +67,12 @@ def test_units_are_known_in_their_usual_spellings():
         (imagej(BAR, 0.5, 250, metadata={"yunit": "nm"}), "0.5 x 0.25 um"),
         (described(b"unit=micron", resolution=((3333333, 10**6),) * 2), "0.3 um"),
         (described(rb"unit=\u00B5m"), "0.25 um"),
+        (described(rb"unit=\\u00B5m"), "0.25 um"),
+        (described(b"unit=nm"), "0.25 nm"),
+        (described(b"unit=cm", resolutionunit="CENTIMETER"), "0.25 cm"),
+        (described(b"unit=cm", resolution=(37.8, 37.8), resolutionunit="CENTIMETER"), None),
+        (imagej(BAR, 0.2646, unit="mm"), "0.2646 mm"),  # which happens to be 96 dpi
+        (tiff(BAR, resolution=(2, 2), resolutionunit="MICROMETER"), "0.5 um"),
         (described("unit=µm".encode()), "0.25 um"),
         (described("unit=µm".encode("cp1252")), "0.25 um"),
         (described(b"unit=um", resolution=(4e4, 4e4), resolutionunit="CENTIMETER"), "0.25 um"),
@@ -75,6 +81,8 @@ def test_units_are_known_in_their_usual_spellings():
         (described(b"unit=pixel"), None),
         (described(b"min=0"), None),
         (ome(BAR, X=0.5), "0.5 um"),
+        (ome(BAR, Y=0.5, YUnit="mm"), "0.5 mm"),
+        (ome(BAR, X=353), "353 um"),
         (ome(BAR, X=0.5, Y=1), "0.5 x 1 um"),
         (ome(BAR, X=40, XUnit="nm", Y=0.04), "40 nm"),
         (ome(BAR, X=1, XUnit="pixel"), None),
@@ -155,6 +163,34 @@ def test_a_turn_swaps_the_sides_of_a_pixel():
     photo = saved(photograph(BAR.shape), "JPEG", exif=exif)
     for mask, scale in ((BAR, "2 x 1 um mask"), (BAR.T, "1 x 2 um mask")):
         assert stated({"a.jpg": photo, "a_mask.tif": imagej(mask, 1, 2)}, **PAIRS)[0] == scale
+
+
+@pytest.mark.parametrize("rows", [80, 160])
+@pytest.mark.parametrize("kind", ["u1", "u2"])
+def test_a_pixels_sides_are_swapped_only_if_its_page_is_turned(rows, kind):
+    pages = np.zeros((2, rows, 160), kind)
+    pages[0, 30:39, 20:141] = pages[1, 50:59, 20:141] = 255
+    tag = [(ExifTags.Base.Orientation, "H", 1, 6)]
+    items, _ = load({"a.tif": imagej(pages, 1, 2, metadata={"axes": "TYX"}, extratags=tag)})
+    left, top, right, bottom = Image.open(io.BytesIO(items[0].files["picture"])).getbbox()
+    scale = calibration_in(items[0].files).scale
+    sides = (right - left) * scale.pixel_size, (bottom - top) * scale.pixel_height
+    assert sorted(sides) == [18, 121]
+
+
+@pytest.mark.parametrize(
+    ("picture", "mask"),
+    [
+        ("a.ome.tif", "a_mask.png"),
+        ("a.ome.tif", "a.ome_mask.png"),
+        ("a.OME.TIFF", "a_mask.ome.tif"),
+        ("a.ome.tif", "a_cp_masks.png"),
+        ("images/a.ome.tif", "masks/a.png"),
+    ],
+)
+def test_an_ome_tiff_gives_its_scale_to_the_mask_of_its_name(picture, mask):
+    files = {picture: ome(PHOTO[..., 0], X=0.5), mask: png(BAR) if "png" in mask else tiff(BAR)}
+    assert stated(files, **PAIRS)[0] == "0.5 um picture"
 
 
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "TIFF"])

@@ -17,6 +17,7 @@ from midrib.formats.importing.paths.path_words import (
     split_ending,
     split_in,
     split_of,
+    stem_of,
 )
 from midrib.formats.importing.paths.patterns import PatternMatch
 from midrib.formats.importing.samples import ImportReport
@@ -225,7 +226,7 @@ def _pair_by_prefix(pictures: list[FileEntry], unpaired: list[FileEntry]) -> Ite
         if start := next((start for start in starts if start in by_start), None):
             nearest = _nearest(orphan, by_start[start])
             if len(nearest) == 1 and pairing_key(nearest[0].path) != pairing_key(orphan.path):
-                stem = posixpath.splitext(posixpath.basename(orphan.path))[0].casefold()
+                stem = stem_of(orphan.path)
                 shared = re.match(_SEPARATOR.pattern.join(map(re.escape, start)), stem)
                 yield FilePair(nearest[0], orphan, shared[0] if shared else "", is_guess=True)
             continue
@@ -236,7 +237,7 @@ def _pair_by_prefix(pictures: list[FileEntry], unpaired: list[FileEntry]) -> Ite
 
 
 def _words(entry: FileEntry) -> tuple[str, ...]:
-    return tuple(_SEPARATOR.split(posixpath.splitext(posixpath.basename(entry.path))[0].casefold()))
+    return tuple(_SEPARATOR.split(stem_of(entry.path)))
 
 
 def _nearest(entry: FileEntry, others: list[FileEntry]) -> list[FileEntry]:

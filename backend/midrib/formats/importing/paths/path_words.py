@@ -193,9 +193,14 @@ def without_version(folder: str) -> str:
     return _VERSION.sub("", folder)
 
 
+def stem_of(path: str) -> str:
+    """Returns the name in lower case, without its extension. `.ome.tif` is one extension."""
+    return PurePosixPath(path).stem.casefold().removesuffix(".ome")
+
+
 def role_of(path: str) -> FileRole | None:
     """Finds the role in a suffix such as `_mask`, else in the deepest folder, else in a prefix."""
-    stem = PurePosixPath(path).stem.casefold()
+    stem = stem_of(path)
     folders = [
         word
         for folder in folders_of(path)
@@ -215,13 +220,14 @@ def non_role_folders(path: str) -> tuple[str, ...]:
 
 def pairing_key(path: str) -> str:
     """Returns a key that is the same for a photograph and its mask."""
-    stem = PurePosixPath(path).stem.casefold()
+    stem = stem_of(path)
     if is_role(stem) and not is_role(PurePosixPath(path).parent.name):
         # A folder for each pair, as in `horse/image.jpg` and `horse/mask.png`.
         return f"{PurePosixPath(path).parent}/".casefold()
     stem = _SUFFIX.sub("", stem)
     stem = _PREFIX.sub("", stem)
-    return re.sub(r"\.(jpe?g|png|bmp|tiff?|webp|gif)$", "", stem)  # as in `horse.jpg.png`
+    stem = re.sub(r"\.(jpe?g|png|bmp|tiff?|webp|gif)$", "", stem)  # as in `horse.jpg.png`
+    return stem.removesuffix(".ome")  # as in `cell.ome_mask.png`
 
 
 class SplitFolders:

@@ -15,6 +15,7 @@ from midrib.formats.importing.pixels.pixel_spacing import (
     dpi_spacing,
     tiff_calibrations,
 )
+from midrib.formats.importing.pixels.stacks import read_stack
 from midrib.formats.importing.samples import SampleFiles, mask_role, masks_in
 from midrib.formats.stored.calibration import (
     CALIBRATION,
@@ -75,8 +76,7 @@ class SampleCalibration:
                 continue
             try:
                 size = upright_size(page[role])
-                # A page that tifffile has decoded is as it was stored, whatever its tag says.
-                turn = self._turn_of(role) if any(i.size == size[::-1] for i in images) else 1
+                turn = self._turn_of(role)
                 stored = size[::-1] if turn >= 5 else size
                 spacings = {image.spacing for image in images if image.size == stored}
                 if len({spacing._replace(z=None) for spacing in spacings}) > 1:
@@ -89,8 +89,10 @@ class SampleCalibration:
                 notes.append(f"The calibration of its {_name_of(role)} is left out. {error}")
 
     def _turn_of(self, role: str) -> int:
+        """A page that tifffile has decoded is as it was stored, whatever its tag says."""
         try:
-            return orientation_of(self._originals[role])
+            turn = orientation_of(data := self._originals[role])
+            return turn if turn >= 5 and read_stack(data).first.is_turned else 1
         except InputError:
             return 1  # Pillow cannot read it, and so has not turned it
 

@@ -1,6 +1,7 @@
 """Reads the size of a pixel from a picture file: ImageJ's or OME's calibration, or a plain dpi."""
 
 import io
+import re
 from math import isclose, isfinite
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ _NO_UNIT = ("", "pixel", "pixels", "px", "reference frame")
 # Programs write these when they know no better, and converters pass them on as a calibration.
 _DEFAULT_DPI = (1, 72, 96)
 _OME_DEFAULT_UNIT = "µm"
+# No program writes these units of resolution by default, so they state a calibration.
+_FINE_UNITS: dict[int, str] = {tifffile.RESUNIT.MILLIMETER: "mm", tifffile.RESUNIT.MICROMETER: "um"}
 
 
 class PixelSpacing(NamedTuple):
@@ -30,7 +33,7 @@ class PixelSpacing(NamedTuple):
     @property
     def is_default(self) -> bool:
         dpi = INCH.micrometres / (self.x * self.unit.micrometres)
-        return any(isclose(dpi, default, rel_tol=1e-3) for default in _DEFAULT_DPI)
+        return any(isclose(dpi, default, rel_tol=3e-4) for default in _DEFAULT_DPI)
 
 
 class TiffCalibration(NamedTuple):
@@ -47,10 +50,13 @@ def tiff_calibrations(data: bytes) -> list[TiffCalibration]:
         return []
     with translate_decoder_errors(), tifffile.TiffFile(io.BytesIO(data)) as file:
         page, ome, imagej = file.pages.first, file.ome_metadata, file.imagej_metadata
-        found = _from_ome(ome) if ome else []
-        if not found and imagej and (spacing := _from_imagej(imagej, page)):
-            found = [TiffCalibration(spacing, (page.imagewidth, page.imagelength))]
-    return [each for each in found if not each.spacing.is_default]
+        if ome and (found := _from_ome(ome)):
+            return [each for each in found if not each.spacing.is_default]
+        spacing = _from_imagej(imagej or {}, page)
+    # ImageJ passes a dpi on in inches or centimetres. Any other unit was chosen by a person.
+    if not spacing or (spacing.unit in (INCH, CENTIMETRE) and spacing.is_default):
+        return []
+    return [TiffCalibration(spacing, (page.imagewidth, page.imagelength))]
 
 
 def dpi_spacing(data: bytes) -> PixelSpacing | None:
@@ -79,6 +85,8 @@ def _from_ome(xml: str) -> list[TiffCalibration]:
     for pixels in parse_xml(xml.encode()).iterfind("{*}Image/{*}Pixels"):
         sizes = [pixels.get(f"PhysicalSize{axis}") for axis in "XYZ"]
         units = [pixels.get(f"PhysicalSize{axis}Unit", _OME_DEFAULT_UNIT) for axis in "XYZ"]
+        if sizes[0] is None:
+            sizes[0], units[0] = sizes[1], units[1]
         if spacing := _spacing(sizes, units):
             size = int(pixels.get("SizeX", 0)), int(pixels.get("SizeY", 0))
             found.append(TiffCalibration(spacing, size))
@@ -87,7 +95,7 @@ def _from_ome(xml: str) -> list[TiffCalibration]:
 
 def _from_imagej(metadata: dict[str, Any], page: tifffile.TiffPage) -> PixelSpacing | None:
     """Follows ImageJ's `FileOpener`: the description has the units, and the tags have x and y."""
-    unit = metadata.get("unit", "")
+    unit = metadata.get("unit") or _FINE_UNITS.get(page.resolutionunit, "")
     units = [_unescaped(metadata.get(key, unit)) for key in ("unit", "yunit", "zunit")]
     if units[0].casefold() in _NO_UNIT:
         return None
@@ -100,8 +108,8 @@ def _from_imagej(metadata: dict[str, Any], page: tifffile.TiffPage) -> PixelSpac
 
 
 def _unescaped(word: object) -> str:
-    """The description is a Java properties file, in which µ is written as an escape."""
-    return str(word).encode("latin-1", "backslashreplace").decode("unicode_escape", "replace")
+    """The description is a Java properties file. Its µ is an escape, which scripts may double."""
+    return re.sub(r"\\+u([0-9A-Fa-f]{4})", lambda found: chr(int(found[1], 16)), str(word))
 
 
 def _spacing(sizes: list[Any], words: list[str]) -> PixelSpacing | None:
