@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import from_stored, profile_of, to_stored
@@ -97,6 +98,7 @@ def test_any_tracing_comes_out_as_it_went_in_and_again_from_its_stored_forms(for
         skeleton = Skeleton(axis, ladder.tips(rung))
         assert all(skeleton.mask[y, x] for x, y in skeleton.endpoints + skeleton.junctions)
         assert 0 <= skeleton.reconstruction_error <= 1
+        assert np.array_equal(TargetTruth.of("", framed.shape, skeleton).skeleton, skeleton.mask)
 
 
 def test_a_neuron_keeps_its_soma_its_depth_and_its_own_radii():
@@ -167,6 +169,12 @@ def test_tips_that_were_traced_close_together_are_not_twins():
     tracing = tracing_of(Line([(20, 50), (80, 50), (86, 48)], radius=8), Line([(86, 52)], 1, 8))
     axis, choice, _ = prepared(tracing).suggestion
     assert not any(AxisTree(axis).twins(choice.tips).values())
+
+
+def test_a_spine_of_one_pixel_is_among_the_graphs_branches():
+    skeleton = skeleton_of(tracing_of(Line([(10, 20), (30, 20), (50, 20)]), Line([(30, 21)], 1)))
+    drawn = {tuple(point) for branch in skeleton.branches for point in branch.points.tolist()}
+    assert drawn == {(x, y) for y, x in np.argwhere(skeleton.mask).tolist()} > {(30, 21)}
 
 
 def test_pruning_a_tracing_takes_off_exactly_that_branch():

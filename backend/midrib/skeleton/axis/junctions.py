@@ -36,10 +36,13 @@ def join_at_junctions(paths: list[Ints], forks: Ints) -> tuple[list[Ints], Ints]
                     reached.append(other)
 
     branches = [
-        np.array(
-            [*path_to_junction.get(path[0], [])[::-1], *path, *path_to_junction.get(path[-1], [])],
-            np.int32,
-        )
+        [*path_to_junction.get(path[0], [])[::-1], *path, *path_to_junction.get(path[-1], [])]
         for path in (path.tolist() for index, path in enumerate(paths) if index not in absorbed)
     ]
-    return branches, np.array(junctions, np.int32)
+    # A tracing's tip may lie right beside a line. It then counts as a fork that no path leaves.
+    missed = is_fork.difference(*branches)
+    for pixel in reversed(path_to_junction):
+        if pixel in missed:
+            branches.append([*path_to_junction[pixel][::-1], pixel])
+            missed.difference_update(branches[-1])
+    return [np.array(branch, np.int32) for branch in branches], np.array(junctions, np.int32)
