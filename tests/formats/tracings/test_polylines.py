@@ -140,10 +140,18 @@ def test_short_lines_and_freehand_ones_keep_their_length():
     assert (forks_of(freehand), length_of(freehand)) == ([(20, 30)], 61)
 
 
-def test_a_line_with_no_length_is_left_out_with_a_note():
-    result = imported(labelme(stem=STEM, dot=[(5, 5), (5, 5)]))
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ([(5, 5), (5, 5)], "with no length"),
+        (STEM, "that repeats another"),
+        (STEM[::-1], "that repeats another"),
+    ],
+)
+def test_a_line_that_adds_nothing_is_left_out_with_a_note(line, reason):
+    result = imported(labelme(stem=STEM, other=line))
     assert lines_of(result.targets["a.png"][0].tracing) == [STEM]
-    assert result.notes == ["A line with no length is left out."]
+    assert result.notes == [f"A line {reason} is left out."]
 
 
 @pytest.mark.parametrize(

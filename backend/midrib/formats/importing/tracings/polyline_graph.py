@@ -35,10 +35,7 @@ class LabelledLine(NamedTuple):
 def polyline_graph(given: list[LabelledLine], notes: list[str]) -> TracedGraph:
     check_tracing(strands=len(given), points=sum(len(line.points) for line in given))
     builder = GraphBuilder()
-    kept = [line for line in given if (line.points != line.points[:1]).any()]
-    if len(kept) < len(given):
-        notes.append("A line with no length is left out.")
-    if not kept:
+    if not (kept := _distinct_lines(given, notes)):
         return builder.build()
     points, paths = _joined([line.points for line in kept])
     builder.add_points(points)
@@ -49,6 +46,18 @@ def polyline_graph(given: list[LabelledLine], notes: list[str]) -> TracedGraph:
             labels += [kept[line].label] * (len(part) - 1)
         builder.add_strand(path, labels)
     return builder.build()
+
+
+def _distinct_lines(given: list[LabelledLine], notes: list[str]) -> list[LabelledLine]:
+    """A line that was pasted onto itself would make a loop of twice its length."""
+    kept: dict[bytes, LabelledLine] = {}
+    for line in given:
+        key = min(line.points.tobytes(), line.points[::-1].tobytes())
+        if not (line.points != line.points[:1]).any():
+            notes.append("A line with no length is left out.")
+        elif kept.setdefault(key, line) is not line:
+            notes.append("A line that repeats another is left out.")
+    return list(kept.values())
 
 
 def _joined(lines: list[Floats]) -> tuple[Floats, list[list[int]]]:
