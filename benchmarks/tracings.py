@@ -1,4 +1,4 @@
-"""How long a large traced neuron takes, from its SWC file to its table of branches."""
+"""How long a large or deep traced neuron takes, from its SWC file to its table of branches."""
 
 import io
 import time
@@ -13,6 +13,7 @@ from midrib.formats.items.automatic import SkeletonizeSettings, skeletonize_samp
 
 _SIDE = 2048
 _POINTS_A_STRAND = 40
+_FORKS_A_ROW = 600
 
 
 def neuron(points: int) -> bytes:
@@ -32,16 +33,28 @@ def neuron(points: int) -> bytes:
     return "".join(rows).encode()
 
 
-def main(points: int = 100_000) -> None:
+def comb(points: int) -> bytes:
+    """A trunk that winds over the picture, with a twig at each of its points."""
+    rows = ["1 1 20 20 0 5 -1"]
+    for fork in range(points // 2):
+        row, column = divmod(fork, _FORKS_A_ROW)
+        x, y = 30 + 3 * (_FORKS_A_ROW - 1 - column if row % 2 else column), 30 + 20 * row
+        at = len(rows) + 1
+        rows += [f"{at} 3 {x} {y} 0 1 {max(at - 2, 1)}", f"{at + 1} 3 {x} {y + 6} 1 0.5 {at}"]
+    return "\n".join(rows).encode()
+
+
+def main(points: int = 100_000, comb_points: int = 20_000) -> None:
     Image.new("L", (_SIDE, _SIDE)).save(picture := io.BytesIO(), "PNG")
     options, contents = ImportOptions(source="image_and_shape"), FolderContents(parts=("branches",))
     settings = SkeletonizeSettings("autoske", None, None, options, contents, structure="tree")
-    for count in (100, points):  # the first run loads the kernels
-        files = {"picture": picture.getvalue(), "swc": neuron(count)}
+    skeletonize_sample({"picture": picture.getvalue(), "swc": neuron(100)}, settings)  # a warm-up
+    for draw, count in ((neuron, points), (comb, comb_points)):
+        files = {"picture": picture.getvalue(), "swc": draw(count)}
         start = time.process_time()
-        item = skeletonize_sample(files, settings).item
-    seconds = time.process_time() - start
-    print(f"{points:,} points, {len(item.branches):,} branches: {seconds:.1f} s of CPU time")
+        branches = len(skeletonize_sample(files, settings).item.branches)
+        seconds = time.process_time() - start
+        print(f"A {draw.__name__}: {count:,} points, {branches:,} branches, {seconds:.1f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from midrib.formats.stored.model_card import MODELS
 from midrib.models import availability
 from tests.support.detectors import QUICKLY, painted_stars
 from tests.support.shapes import files_in, png, saved, star, zipped
+from tests.support.traced_items import PLANT_FILES
 
 BRIEFLY = f"{QUICKLY} --model hed --epochs 3"
 
@@ -20,6 +21,14 @@ BRIEFLY = f"{QUICKLY} --model hed --epochs 3"
 def gt(write, command):
     write({f"in/{name}": data for name, data in painted_stars(train=4, val=1, test=2).items()})
     command("skeletonize in --source image_and_shape --include image --out gt")
+
+
+def test_tracings_are_trained_on_and_scored_as_they_are_drawn(backbone, write, command):
+    write({f"in/{n}{path}": data for n in range(4) for path, data in PLANT_FILES.items()})
+    command("skeletonize in --source image_and_shape --structure tree --include image --out gt")
+    assert json.loads(command("evaluate gt/skeleton gt --json").stdout)["f1"] == 1
+    assert command(f"train gt --out m {QUICKLY} --model hed --epochs 1").exit_code == 0
+    assert len(card_of("m")["progress"]["losses"]) == 1
 
 
 def card_of(folder):

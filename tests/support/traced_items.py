@@ -45,7 +45,7 @@ PLANTS = rsml(
     + _root("right", [(60, 10), (130, 30)], diameter=4),
     _root("main", [(150, 10), (150, 90), (90, 150)], _root("twin", [(150, 50), (190, 71)])),
 )
-PLANT_FILES = {"a.png": BLANK, "a.rsml": PLANTS}
+PLANT_FILES = {"a.png": BLANK, "a.rsml": PLANTS.encode()}
 
 
 def submit_untouched(person):

@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import EditorPage
 from tests.support.geometry.tracings import NEURON_SWC
+from tests.support.grid_browsing import GridPage
 from tests.support.shapes import png
+from tests.support.traced_items import PLANT_FILES, TRACED
 
 
 def test_a_traced_neuron_shows_its_own_sizes_and_is_pruned_and_relabelled(server, visit):
@@ -36,3 +38,16 @@ def test_a_traced_neuron_shows_its_own_sizes_and_is_pruned_and_relabelled(server
         (50, "0", "apical"),
         (25, "1", "basal dendrite"),
     ]
+
+
+def test_traced_plants_in_a_dataset_of_shapes_are_pruned_in_the_grid(server, visit):
+    settings = TRACED | {"structure": "shape", "workspace": "grid"}
+    manager = server.admin().with_dataset(PLANT_FILES, **settings)
+    manager.invite(name := f"person{manager.dataset}")
+    grid = GridPage(visit(f"/datasets/{manager.dataset}/prune", name)).look()
+    grid.expect_endpoints(1, 3)
+    grid.click(1, 1)
+    grid.expect_endpoints(1, 2)
+    grid.confirm()
+    manager.wait_for_jobs(lambda: manager.progress()["submissions"])
+    assert manager.export().endpoints("a", 1) == [[90, 150], [150, 10]]
