@@ -1,15 +1,13 @@
 """A tracing, from upload to export."""
 
-import csv
-import io
 
 import numpy as np
 import pytest
 
-from tests.support.geometry.networks import as_opened
 from tests.support.reading import read
 from tests.support.real_tracings import REAL_TRACINGS
 from tests.support.shapes import photograph, saved
+from tests.support.traced_items import rows_in, submit_untouched
 
 FILES = {
     "a.jpg": saved(photograph(), "JPEG"),
@@ -29,8 +27,10 @@ def test_an_uploaded_tracing_is_the_skeleton_that_is_pruned(admin):
 def test_real_files_keep_their_strands_and_lengths(admin, real_data, tracing):
     settings = {"source": "image_and_shape", "structure": "tree", "votes_needed": 1}
     manager = admin.with_dataset(tracing.files(real_data), **settings)
-    task = manager.next_task()
-    assert manager.submit(task, targets=list(map(as_opened, task["targets"]))).status_code == 200
-    manager.progress()
+    submit_untouched(manager)
     table = manager.export(include="branches").text("branches.csv")
-    tracing.check(list(csv.DictReader(io.StringIO(table))))
+    tracing.check(rows_in(table))
+
+    copy = admin.with_dataset({"gt.zip": manager.export().fp.getvalue()}, **settings)
+    submit_untouched(copy)
+    assert copy.export(include="branches").text("branches.csv") == table
