@@ -4927,6 +4927,18 @@ export interface components {
              */
             votes_lost: number;
             /**
+             * Picks Lost
+             * @description In a study, over all its rounds.
+             * @default 0
+             */
+            picks_lost: number;
+            /**
+             * Repairs Lost
+             * @description They were made on the drawing.
+             * @default 0
+             */
+            repairs_lost: number;
+            /**
              * Ends Review
              * @default false
              */

@@ -49,6 +49,7 @@ def axon(manager):
     return parent, float(row["length"]) - float(row["projected_length"])
 
 
+@pytest.mark.sql
 def test_a_volunteer_hangs_a_branch_on_another_parent(manager):
     ada = manager.invite("ada")
     first = ada.next_task()
@@ -101,3 +102,30 @@ def test_a_traced_network_from_a_gt_folder_is_relinked_and_keeps_its_pruning(adm
     assert set(range(axis.tip_count)) - set(target["suggested"]) == {tip_at(axis, 15, 55)}
     prune_stub(again, task)
     assert axon(again) == ("apical dendrite", pytest.approx(1))
+
+
+def test_an_accepted_proposal_relinks_one_of_two_plants_and_keeps_all_votes(admin):
+    def plant(x):
+        points = "".join(f'<point x="{x}" y="{y}"/>' for y in (5, 30, 55))
+        return f"<plant><root><geometry><polyline>{points}</polyline></geometry></root></plant>"
+
+    files = {
+        "a.jpg": saved(photograph().resize((80, 60)), "JPEG"),
+        "a.rsml": f"<rsml><metadata/><scene>{plant(15)}{plant(60)}</scene></rsml>".encode(),
+    }
+    manager = admin.with_dataset(files, **SETTINGS | {"votes_needed": 2})
+    ada, bo = manager.invite("ada"), manager.invite("bo")
+    task = ada.next_task()
+    answers = [as_opened(target) for target in task["targets"]]
+    answers[1]["roots"] = [tip_at(axis_of(task["targets"][1]), 60, 55)]
+    assert ada.submit(task, targets=answers).is_success
+    before = manager.item()
+
+    lateral = {"tool": "bridge", "points": [[60, 20], [75, 30]]}
+    assert fix(bo, bo.next_task(), 1, [lateral])["fixes"][0]["applied"] == 0
+    (proposal,) = manager.ok("GET", f"/items/{before['id']}/fixes")["proposals"]
+    manager.ok("POST", f"/fix-proposals/{proposal['id']}/accept")
+    same, relinked = manager.item()["targets"]
+    assert (same["axis"], len(same["votes"])) == (before["targets"][0]["axis"], 1)
+    (vote,) = relinked["votes"]
+    assert (len(vote["tips"]), vote["roots"]) == (3, [tip_at(axis_of(relinked), 60, 55)])

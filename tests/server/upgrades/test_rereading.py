@@ -4,13 +4,19 @@ import csv
 import io
 
 import pytest
+from sqlalchemy import update
 
+from midrib.server.store.tables import Item
 from tests.support.drawn_items import item_named, voters, with_drawn_items
+from tests.support.fixing import fix
+from tests.support.geometry.networks import as_opened
+from tests.support.geometry.tracings import NEURON_SWC
+from tests.support.shapes import photograph, saved
 
 
 @pytest.fixture
-def manager(tmp_path):
-    with with_drawn_items(tmp_path) as managers:
+def manager(tmp_path, database_url):
+    with with_drawn_items(tmp_path / "site", database_url=database_url) as managers:
         yield managers["tracings"]
 
 
@@ -34,6 +40,7 @@ def branches(manager, name):
     return [row for row in csv.DictReader(io.StringIO(table)) if row["name"] == name]
 
 
+@pytest.mark.sql
 def test_the_preview_says_what_then_happens_and_an_undo_brings_all_back(manager):
     before = {name: item_named(manager, name) for name in manager.items()}
     found = preview(manager)
@@ -49,7 +56,7 @@ def test_the_preview_says_what_then_happens_and_an_undo_brings_all_back(manager)
     assert [name for name, item in found.items() if item["is_moved"]] == ["micrometres"]
     assert [name for name, item in found.items() if item["ends_review"]] == ["neuron"]
     assert found["micrometres"]["notes"] == ["A pixel will be 0.5 um."]
-    assert "repairs" in found["mended"]["notes"][0]
+    assert [name for name, item in found.items() if item["repairs_lost"]] == ["mended"]
     assert found["unitless"]["needs_unit"]
     assert {name: item_named(manager, name) for name in before} == before
 
@@ -118,3 +125,81 @@ def test_an_item_that_changes_after_its_preview_is_left_as_it_is(manager):
     manager.ok("POST", f"/items/{found['dropped']['id']}/more-votes", {"count": 1})
     manager.wait_for_jobs(lambda: True)
     assert manager.ok("GET", "~/rereading")["drawn"] == 6
+
+
+@pytest.mark.sql
+def test_a_second_rereading_takes_each_persons_latest_vote(manager):
+    item = item_named(manager, "cleaned")
+    path, cy, di = f"/items/{item['id']}", manager.invite("cy"), manager.invite("di")
+
+    def hold(person):
+        (target,) = item_named(manager, "cleaned")["targets"]
+        while (task := person.next_task())["targets"][0]["id"] != target["id"]:
+            person.ok("PUT", f"/tasks/{task['id']}/skip")
+        return task
+
+    def vote(person, task):
+        assert person.submit(task, targets=[as_opened(task["targets"][0])]).is_success
+
+    manager.ok("POST", f"{path}/more-votes", {"count": 2})
+    on_drawing = hold(cy)
+    draft = {"targets": [as_opened(on_drawing["targets"][0])]}
+    cy.ok("PUT", f"/tasks/{on_drawing['id']}/draft", draft)
+    reread(manager, item_named(manager, "cleaned"))
+    assert cy.submit(on_drawing, **draft).status_code == 409  # from a tab that was left open
+    manager.ok("POST", f"{path}/more-votes", {"count": 2})
+    vote(di, hold(di))
+
+    manager.ok("DELETE", f"{path}/rereading")
+    manager.progress()
+    vote(cy, hold(cy))
+    assert voters(item_named(manager, "cleaned")) == [["ada", "bo", "cy"]]
+    reread(manager, item_named(manager, "cleaned"))
+    assert voters(item_named(manager, "cleaned")) == [["ada", "bo", "cy", "di"]]
+
+
+def test_a_release_stays_as_it_was_and_an_erased_vote_does_not_return(manager):
+    release, _ = manager.release("1")
+    download = f"/releases/{release['id']}/download"
+    before = manager.call("GET", download).content
+    reread(manager, item := item_named(manager, "cleaned"))
+    assert manager.call("GET", download).content == before
+
+    user = next(user["id"] for user in manager.ok("GET", "/users") if user["username"] == "bo")
+    manager.ok("POST", f"/users/{user}/erasure", {"votes": "delete"})
+    assert voters(item_named(manager, "cleaned")) == [["ada"]]
+    manager.ok("DELETE", f"/items/{item['id']}/rereading")
+    assert voters(item_named(manager, "cleaned")) == [["ada"]]
+
+
+def test_an_undo_takes_back_the_fixes_of_the_tracing_and_restores_gold(manager):
+    before = item_named(manager, "unitless")
+    path = f"/items/{before['id']}"
+    reread(manager, before, tracing_unit="px")
+    assert not item_named(manager, "unitless")["is_gold"]
+    task = manager.ok("GET", f"/tasks/{manager.ok('POST', f'{path}/review-task')['id']}")
+    seen = item_named(manager, "unitless")["version"]
+    fix(manager, task, 0, [{"tool": "knife", "points": [[20, 60], [40, 60]]}])
+    assert manager.call("DELETE", f"{path}/rereading?version={seen}").status_code == 409
+    manager.ok("DELETE", f"{path}/rereading")
+    assert item_named(manager, "unitless") == before
+
+
+def test_in_a_study_the_picks_are_the_cost(site, admin):
+    files = {"a.jpg": saved(photograph().resize((200, 160)), "JPEG"), "a.swc": NEURON_SWC}
+    study = admin.with_dataset(files, source="image_and_shape", is_study=True)
+    with site.write() as db:  # the stored sites have no study of tracings
+        db.execute(update(Item).values(drawn_revision=1))
+
+    def sheet_line():
+        study.progress()
+        return study.ok("POST", "~/study/sheet")["lines"][0]
+
+    study.ok("PUT", "~/study/round", {"number": 2})
+    path = f"~/study/targets/{sheet_line()['target_id']}"
+    endpoints = len(study.ok("GET", path)["candidates"][0])
+    study.ok("PUT", f"{path}/pick", {"round": 2, "endpoints": endpoints})
+    (outcome,) = preview(study).values()
+    assert (outcome["picks_lost"], outcome["votes_lost"]) == (1, 0)
+    reread(study, outcome)
+    assert sheet_line()["endpoints"] is None

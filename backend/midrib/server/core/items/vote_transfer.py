@@ -37,7 +37,7 @@ _Positions = dict[int, int]  # one target's position in each earlier revision th
 _Answered = tuple[Task, Submission | None]  # with no submission, the task has a draft
 
 
-def transfer_to_same_axes(db: Session, item_id: int) -> None:
+def transfer_to_same_axes(db: Session, item_id: int, *, except_users: Collection[int] = ()) -> None:
     """Fills a locked item's new revision, if each of its targets was in an earlier one."""
     revision = lifecycle.lock_item(db, item_id).revision
     targets = targets_of(db, item_id, revision)
@@ -47,7 +47,7 @@ def transfer_to_same_axes(db: Session, item_id: int) -> None:
         earlier[row.shape, row.axis][row.revision] = row.position
     positions = [earlier[target.shape, target.axis] for target in targets]
     if positions and all(positions):
-        _transfer_answers(db, item_id, revision, targets, positions)
+        _transfer_answers(db, item_id, revision, targets, positions, except_users)
         _transfer_overrides(db, item_id, revision, positions)
         lifecycle.refresh_status(db, [item_id])
 
@@ -145,11 +145,13 @@ def _transfer_answers(
     revision: int,
     targets: list[TargetRow],
     positions: list[_Positions],
+    except_users: Collection[int],
 ) -> None:
     """For each target, a person keeps their latest vote on it, or else their draft."""
     by_person = defaultdict[int, list[_Answered]](list)
     for task, submission in transferable_answers(db, item_id, set[int]().union(*positions)):
-        by_person[task.user_id].append((task, submission))
+        if task.user_id not in except_users:
+            by_person[task.user_id].append((task, submission))
     if not by_person:
         return
     suggestions = [suggested_choice(db, target, persist=True) for target in targets]

@@ -17,10 +17,10 @@ class RereadingSubject(Subject, frozen=True):
 
 
 REREADING_PREVIEW = ReportKind(
-    "rereading_preview",
+    "reread_preview",
     RereadingReport,
     payload=PreviewSubject,
-    handler="midrib.server.features.rereading.rereading_preview_job:preview_rereading",
+    handler="midrib.server.features.rereading.reread_preview_job:preview_rereading",
 )
 # If it fails, the item stays as it is.
 REREADING = JobKind(

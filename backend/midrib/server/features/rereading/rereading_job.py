@@ -1,5 +1,6 @@
 """The rereading job gives a drawn item a new revision, whose axes are its tracing's own."""
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.axis import read_axis
@@ -15,7 +16,7 @@ from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.features.rereading.jobs import RereadingSubject
 from midrib.server.features.rereading.new_reading import Correspondence, NewReading
 from midrib.server.jobs.run import JobRun
-from midrib.server.store.tables import Dataset, Item, Target
+from midrib.server.store.tables import PRUNE, Dataset, Item, Target, Task
 
 
 def reread_item(job: JobRun[RereadingSubject]) -> None:
@@ -52,10 +53,20 @@ def reread_item(job: JobRun[RereadingSubject]) -> None:
         if not relation.has_same_targets:
             item.target_labels = item.dropped_targets = None
         _revise(db, item, targets)
-        transfer_to_same_axes(db, item.id)  # the work on an earlier rereading that was undone
+        # The work on a rereading that was undone returns, unless its author has voted since.
+        newer = _latest_voters_on(db, before) if relation.has_same_targets else ()
+        transfer_to_same_axes(db, item.id, except_users=newer)
         if relation.has_same_targets:
             mapping = RevisionMapping(before.revision, relation.mappings)
             transfer_mended_votes(db, item.id, mapping)
+
+
+def _latest_voters_on(db: Session, drawn: Item) -> set[int]:
+    """The people whose latest vote on the item is on its drawing."""
+    votes = select(Task.user_id, Task.revision).filter_by(item_id=drawn.id, kind=PRUNE)
+    rows = db.execute(votes.filter_by(state="submitted").order_by(Task.submission_id))
+    latest = {row.user_id: row.revision for row in rows}
+    return {user_id for user_id, revision in latest.items() if revision == drawn.revision}
 
 
 def _revise(db: Session, item: Item, targets: list[Target]) -> None:

@@ -42,6 +42,8 @@ class ItemRereading(Schema):
     is_moved: bool = Field(default=False, description="The tracing gets another size or place.")
     votes_kept: int = 0
     votes_lost: int = Field(default=0, description="Their voters are asked again for some target.")
+    picks_lost: int = Field(default=0, description="In a study, over all its rounds.")
+    repairs_lost: int = Field(default=0, description="They were made on the drawing.")
     ends_review: bool = False
     ends_gold: bool = False
     notes: list[str] = Field(default=[], description="What else changes, such as its scale.")

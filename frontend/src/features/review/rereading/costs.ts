@@ -3,22 +3,30 @@
 import type { ItemRereading } from "../../../api/schema";
 import { plural } from "../../../ui/format";
 
-type Cost = Pick<ItemRereading, "votes_kept" | "votes_lost" | "ends_review" | "ends_gold">;
+const LOSSES = {
+  votes_lost: "vote",
+  picks_lost: "pick",
+  repairs_lost: "repair",
+  ends_review: "review",
+  ends_gold: "gold mark",
+} as const;
+
+type Loss = keyof typeof LOSSES;
+type Cost = Pick<ItemRereading, Loss | "votes_kept">;
 
 const sum = (items: Cost[], field: keyof Cost) =>
   items.reduce((total, item) => total + Number(item[field]), 0);
 
 /** Such as "2 votes and 1 review", or "". */
 export function describeLoss(items: Cost[]): string {
-  const nouns = { votes_lost: "vote", ends_review: "review", ends_gold: "gold mark" } as const;
-  const parts = (Object.keys(nouns) as (keyof typeof nouns)[])
+  const parts = (Object.keys(LOSSES) as Loss[])
     .filter((field) => sum(items, field) > 0)
-    .map((field) => plural(sum(items, field), nouns[field]));
+    .map((field) => plural(sum(items, field), LOSSES[field]));
   return new Intl.ListFormat("en-GB").format(parts);
 }
 
 export function describeCost(items: Cost[]): string {
   const [loss, kept] = [describeLoss(items), sum(items, "votes_kept")];
-  const cost = loss ? `It would cost ${loss}.` : "It would cost no vote.";
+  const cost = loss ? `It would cost ${loss}.` : "No work would be lost.";
   return kept ? `${cost} ${plural(kept, "vote")} would still count.` : cost;
 }

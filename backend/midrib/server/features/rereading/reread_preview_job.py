@@ -1,14 +1,13 @@
-"""The rereading preview job reports what reading drawn items again would change and cost."""
+"""The reread preview job reports what reading drawn items again would change and cost."""
 
 from collections.abc import Iterator
 
-from sqlalchemy import exists, select
+from sqlalchemy import func, select
 
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.gt.scale import choose_scale
 from midrib.server.core.items.geometry.mend_preview import vote_outlooks
 from midrib.server.core.items.geometry.sketches import sketch_target
-from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.scales import given_scale, scale_of
 from midrib.server.core.items.version import version_of
 from midrib.server.features.rereading.actions import is_drawn_in
@@ -55,13 +54,15 @@ def _fill_in(
             source = relation.sources[position] if relation.has_same_targets else 0
             for vote in vote_outlooks(db, item, position, mapping, suggestions[source].choice):
                 carried[vote.username] = carried.get(vote.username, True) and vote.is_carried
-        picks = exists().where(Pick.target_id == Target.id, IS_CURRENT_TARGET, Item.id == item.id)
-        has_picks = bool(db.scalar(select(picks)))
+        picks = select(func.count(Pick.id)).join(Target)
+        current = picks.filter_by(item_id=item.id, revision=item.revision)
+        outcome.picks_lost = db.scalar(current) or 0
+    outcome.repairs_lost = len(item.repairs or [])
     outcome.is_moved = relation.is_moved
     outcome.votes_kept = sum(carried.values())
     outcome.votes_lost = len(carried) - outcome.votes_kept
     outcome.ends_review, outcome.ends_gold = item.is_reviewed, item.is_gold
-    outcome.notes = [*_changes(dataset, item, reading, relation, has_picks), *reading.notes]
+    outcome.notes = [*_changes(dataset, item, reading, relation), *reading.notes]
     if asked.item_id:
         dropped = (relation.has_same_targets and item.dropped_targets) or {}
         outcome.sketches = [
@@ -73,7 +74,7 @@ def _fill_in(
 
 
 def _changes(
-    dataset: Dataset, item: Item, reading: NewReading, relation: Correspondence, has_picks: bool
+    dataset: Dataset, item: Item, reading: NewReading, relation: Correspondence
 ) -> Iterator[str]:
     stated = reading.stated.scale if reading.stated else None
     scale = choose_scale(given_scale(item), given_scale(dataset), stated).scale
@@ -86,9 +87,5 @@ def _changes(
         yield f"It will have {count:,} target{'s' * (count != 1)}, which are not those that it has."
         if item.target_labels or item.dropped_targets:
             yield "Its targets lose the labels that managers gave them, and dropped ones return."
-    if item.repairs:
-        yield "Its repairs were made on the drawing, and will no longer apply."
     if item.is_flagged:
         yield "Its flags and fix proposals are about the drawing, and will end."
-    if has_picks:
-        yield "Participants must pick again for it in the current round."
