@@ -6,7 +6,7 @@ Method = Literal["autoske", "dce", "bpr", "grafting"]
 Holes = Literal["small", "keep", "fill", "pinholes"]
 Foreground = Literal["auto", "light", "dark"]
 Structure = Literal["shape", "network", "tree"]
-Rule = Literal["hints", "median", "merged", "majority", "review"]
+Rule = Literal["hints", "median", "merged", "majority", "repaired", "review"]
 Integration = Literal["paper", "majority"]
 MadeIn = Literal["grid", "editor"]
 Workspace = Literal[MadeIn, "choice"]
@@ -48,6 +48,11 @@ Grouping = Literal["label", "size"]
 ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet"]
 Matcher = Literal["ps", "sc", "ho", "dc"]
 Retriever = Literal[Matcher, "midrib"]
+
+
+def default_rule(structure: Structure) -> Integration:
+    """No two votes on a network are alike, so the paper's rule would pick one person's."""
+    return "paper" if structure == "shape" else "majority"
 
 
 def default_masks(structure: Structure) -> MaskMode:

@@ -1,8 +1,21 @@
-"""Decisions on trees that wait for a review."""
+"""Decisions that make no tree, and the strand labels that a dataset no longer has."""
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0028"
 down_revision = "0027"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("items", sa.Column("tree_check", sa.String(16)))
+    op.add_column(
+        "decisions", sa.Column("tree_faults", sa.Integer, nullable=False, server_default="0")
+    )
+    op.add_column("tallies", sa.Column("reviewing", sa.Integer, nullable=False, server_default="0"))
+    op.add_column(
+        "datasets",
+        sa.Column(
+            "removed_labels", sa.JSON(none_as_null=True), nullable=False, server_default="[]"
+        ),
+    )

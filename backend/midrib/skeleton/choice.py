@@ -53,6 +53,12 @@ class Choice(NamedTuple):
     def fields(self) -> dict[str, Any]:
         return {"tips": list(self.tips), **self.markup}
 
+    def edits_from(self, other: "Choice") -> int:
+        """The ids that only one of the two has. A segment whose label differs counts once."""
+        relabelled = {segment for segment, _ in {*self.labels} ^ {*other.labels}}
+        sets = zip(self._replace(labels=()), other._replace(labels=()), strict=True)
+        return len(relabelled) + sum(len({*mine} ^ {*theirs}) for mine, theirs in sets)
+
 
 def sorted_pairs(pairs: Iterable[SegmentPair]) -> list[SegmentPair]:
     """Each pair once, with its lower segment first."""

@@ -3725,6 +3725,7 @@ export interface components {
             outliner_prunes: boolean;
             /**
              * Rule
+             * @description For a network or a tree, the default is `majority`.
              * @default paper
              * @enum {string}
              */
@@ -4041,7 +4042,7 @@ export interface components {
              * Rule
              * @enum {string}
              */
-            rule: "hints" | "median" | "merged" | "majority" | "review";
+            rule: "hints" | "median" | "merged" | "majority" | "repaired" | "review";
             /** Tips */
             tips: number[];
             /**
@@ -4063,6 +4064,12 @@ export interface components {
              * @description Between those votes, if it is known.
              */
             agreement: number | null;
+            /**
+             * Tree Faults
+             * @description The loops and loose parts that keep a tree's votes from being GT.
+             * @default 0
+             */
+            tree_faults: number;
             /** Reviewer */
             reviewer: string | null;
         };
@@ -4845,7 +4852,7 @@ export interface components {
              * State
              * @description If it is null, every state but `aside` matches.
              */
-            state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
+            state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside") | null;
             /** Only */
             only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
             /**
@@ -4989,7 +4996,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside";
+            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside";
             /** Failure */
             failure: string | null;
             /** Votes */
@@ -5070,7 +5077,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside";
+            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside";
             /** Failure */
             failure: string | null;
             /** Votes */
@@ -5623,6 +5630,7 @@ export interface components {
             outliner_prunes?: boolean;
             /**
              * Rule
+             * @description For a network or a tree, the default is `majority`.
              * @default paper
              * @enum {string}
              */
@@ -6640,6 +6648,12 @@ export interface components {
              * @default 0
              */
             deciding: number;
+            /**
+             * Reviewing
+             * @description Trees whose votes leave a loop or a loose part, and that wait for a review.
+             * @default 0
+             */
+            reviewing: number;
             /**
              * Final
              * @description Items with a decision for every target.
@@ -7839,7 +7853,7 @@ export interface components {
              * Rule
              * @enum {string}
              */
-            rule: "hints" | "median" | "merged" | "majority" | "review";
+            rule: "hints" | "median" | "merged" | "majority" | "repaired" | "review";
             /** Votes */
             votes: number;
         };
@@ -11215,7 +11229,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description If it is null, every state but `aside` matches. */
-                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
+                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside") | null;
                 only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
                 /** @description A part of the item's name. */
                 search?: string;
@@ -11263,7 +11277,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description If it is null, every state but `aside` matches. */
-                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
+                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside") | null;
                 only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
                 /** @description A part of the item's name. */
                 search?: string;

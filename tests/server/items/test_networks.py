@@ -53,8 +53,7 @@ def test_tips_alone_mean_no_markup_and_empty_sets_change_nothing(admin):
     empty = as_opened(target, cuts=[], crossings=[], roots=[], labels={})
     assert manager.submit(task, targets=[empty]).json() == {"version": 1}
     assert "crossings" not in manager.item()["targets"][0]["decision"]
-    graph = networkx.parse_graphml(manager.export(include="graphml").text("graphml/a.graphml"))
-    assert len(networkx.cycle_basis(graph)) == 1
+    assert manager.item()["targets"][0]["decision"]["tree_faults"] == 1  # the laterals' loop
 
 
 def test_markup_that_cannot_be_is_refused_with_its_cause(admin):

@@ -105,6 +105,7 @@ def test_a_default_download_imports_as_the_same_trees(admin, trees, source):
     copy = admin.with_dataset({"gt.zip": bytes_of(download)}, **TREES, source=source)
     copy.ok("PATCH", "~", {"labels": ["main"]})  # Its strands keep the labels that they came with.
     submit_untouched(copy)
+    review(copy, 0)  # The plant has a loop, which only a reviewer can accept.
     original, again = (each.export(include="branches") for each in (trees, copy))
     assert decided_in(again.read) == decided_in(original.read)
     rows = list(csv.DictReader(io.StringIO(again.text("branches.csv"))))
@@ -273,4 +274,5 @@ def test_an_old_release_imports_with_its_skeletons_and_scales(upgraded):
     copy = upgraded.with_dataset(**TREES)
     (note,) = copy.upload(files)["notes"]
     assert (note["file"], "in µm" in note["note"]) == ("b.json", True)
-    assert copy.finish().json("manifest.json")["scales"] == {"a": IN_MM}
+    submit_untouched(copy)
+    assert copy.export().json("manifest.json")["scales"] == {"a": IN_MM}

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 
-Reason = Literal["aside", "failed", "preparing", "outlining", "votes", "deleted"]
+Reason = Literal["aside", "failed", "preparing", "outlining", "votes", "reviewing", "deleted"]
 Aspect = Literal[
     "picture",
     "shape",
@@ -31,6 +31,7 @@ REASONS: dict[Reason, str] = {
     "preparing": "being prepared",
     "outlining": "not outlined",
     "votes": "too few votes",
+    "reviewing": "votes that make no tree",
     "deleted": "deleted",
 }
 _MAX_NAMED = 500

@@ -73,7 +73,9 @@ class NewDataset(Schema):
     outliner_prunes: bool = Field(
         default=False, description="Whoever outlines an item goes straight on to prune it."
     )
-    rule: Integration = "paper"
+    rule: Integration = Field(
+        default="paper", description="For a network or a tree, the default is `majority`."
+    )
     extra_votes: SmallCount = Field(
         default=0, description="How many more votes an item gets if its voters disagree."
     )

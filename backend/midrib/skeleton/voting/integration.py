@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from midrib.choices import Integration, Rule
 from midrib.skeleton.arrays import Tips
-from midrib.skeleton.axis.tree import AxisTree
-from midrib.skeleton.choice import Choice
+from midrib.skeleton.axis.tree import AxisTree, node_components
+from midrib.skeleton.choice import Choice, Ids
 from midrib.skeleton.pruned_skeleton import Skeleton, kept_segments
+from midrib.skeleton.voting.tree_repair import repair_tree
 
 _VotedId = TypeVar("_VotedId", int, tuple[int, int], tuple[int, str])
 
@@ -23,6 +24,7 @@ class Consensus:
     choice: Choice
     rule: Rule
     hints: int  # the votes for exactly these tips and cuts
+    tree_faults: int = 0  # the loops and loose parts of what should be a tree
 
 
 def integrate(
@@ -36,13 +38,18 @@ def integrate(
     majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
     name: Rule
     choice, name = (majority, "majority") if majority else _by_paper(tree, drawn, preferred)
-    return Consensus(_with_markup(tree, choice, votes, suggestion), name, drawn.count(choice))
+    return Consensus(_with_markup(tree, choice, votes, suggestion), name, _hints(choice, votes))
+
+
+def as_tree(tree: AxisTree, consensus: Consensus, votes: Sequence[Choice]) -> Consensus:
+    """Repairs the loops and loose parts of a consensus, as far as the votes allow."""
+    choice, faults = repair_tree(tree.axis, consensus.choice, votes)
+    rule = consensus.rule if choice == consensus.choice else "repaired"
+    return Consensus(choice, rule, _hints(choice, votes), faults)
 
 
 def reviewed(choice: Choice, votes: Sequence[Choice]) -> Consensus:
-    return Consensus(
-        choice, "review", list(map(_tips_and_cuts, votes)).count(_tips_and_cuts(choice))
-    )
+    return Consensus(choice, "review", _hints(choice, votes))
 
 
 def merge(tree: AxisTree, votes: Sequence[Choice], preferred: Tips, suggestion: Choice) -> Choice:
@@ -71,6 +78,10 @@ def agreement(tree: AxisTree, first: Choice | None, second: Choice | None) -> fl
 def _tips_and_cuts(choice: Choice) -> Choice:
     """Returns the part of a choice that affects the skeleton's pixels."""
     return Choice(choice.tips, choice.cuts)
+
+
+def _hints(choice: Choice, votes: Sequence[Choice]) -> int:
+    return list(map(_tips_and_cuts, votes)).count(_tips_and_cuts(choice))
 
 
 def _by_paper(tree: AxisTree, votes: Sequence[Choice], preferred: Tips) -> tuple[Choice, Rule]:
@@ -142,28 +153,37 @@ def _with_markup(
     tree: AxisTree, drawn: Choice, votes: Sequence[Choice], suggestion: Choice
 ) -> Choice:
     tips = set(drawn.tips)
-    voted_roots = _majority_of([vote.roots for vote in votes], suggestion.roots)
-    roots = {root for root in voted_roots if root in tips or root >= tree.axis.tip_count}
-    # A tree needs a root, so with no majority it takes the one that most gave.
-    support = Counter(root for vote in votes for root in vote.roots if root in tips)
-    for component in tree.components if support else []:
-        if roots.isdisjoint(component.tips) and (
-            candidates := sorted(support.keys() & component.tips)
-        ):
-            roots.add(max(candidates, key=support.__getitem__))
+    given_roots = [
+        [root for root in vote.roots if root in tips or root >= tree.axis.tip_count]
+        for vote in votes
+    ]
     labels = [vote.labels for vote in votes]
     # Half are enough for a label, unless the other half gave another.
     given = {label for vote in labels for label in vote}
     rivals = Counter(segment for segment, _ in given)
     return drawn._replace(
         crossings=_majority_of([vote.crossings for vote in votes], suggestion.crossings),
-        roots=tuple(sorted(roots)),
+        roots=_roots_by_majority(tree, given_roots, suggestion.roots),
         labels=_majority_of(labels, (label for label in given if rivals[label[0]] == 1)),
         continuations=_majority_of(
             [vote.continuations for vote in votes], suggestion.continuations
         ),
         breaks=_majority_of([vote.breaks for vote in votes], suggestion.breaks),
     )
+
+
+def _roots_by_majority(tree: AxisTree, votes: Sequence[Sequence[int]], suggested: Ids) -> Ids:
+    """A tree needs a root, so a component with no majority takes the one that most gave."""
+    roots = set(_majority_of(votes, suggested))
+    support = Counter(root for vote in votes for root in vote if root not in roots)
+    if support:
+        components = node_components(tree.axis)
+        rooted = {components[root] for root in roots}
+        for root in sorted(support, key=lambda root: (-support[root], root)):
+            if components[root] not in rooted:
+                rooted.add(components[root])
+                roots.add(root)
+    return tuple(sorted(roots))
 
 
 def _majority_of(

@@ -85,6 +85,7 @@ export const STATES: Record<ItemSummary["state"], string> = {
   outlining: "To outline",
   open: "Open",
   deciding: "Deciding",
+  reviewing: "Needs review",
   final: "Final",
   failed: "Failed",
   aside: "Set aside",
@@ -96,6 +97,8 @@ export const RULES: Record<DecisionView["rule"], string> = {
     "No single skeleton had the most votes, so the one with the median (middle) error was chosen.",
   merged: "The two votes differed, so their branches were merged.",
   majority: "The result has each branch that more than half of the voters kept.",
+  repaired:
+    "The votes together left a loop or a loose part, so at those places it follows the voters who made a tree.",
   review: "A reviewer chose this skeleton, and later votes do not replace it.",
 };
 

@@ -4,7 +4,7 @@ import { formatCount } from "../../ui/format";
 import {
   AGREEMENTS,
   FILTER_DESCRIPTIONS,
-  FILTERS,
+  filtersFor,
   type GalleryView,
   SPLIT_FILTERS,
   useGalleryView,
@@ -23,7 +23,7 @@ export function GalleryFilters({ dataset }: { dataset: DatasetView }) {
   return (
     <>
       <div className="segmented filters">
-        {(dataset.is_study ? ["All", "Set aside"] : Object.keys(FILTERS)).map((name) => (
+        {filtersFor(dataset).map((name) => (
           <button
             key={name}
             type="button"

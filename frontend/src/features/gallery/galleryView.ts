@@ -3,11 +3,12 @@
  */
 
 import { useSearchParams } from "wouter";
-import type { ItemFilter } from "../../api/schema";
+import type { DatasetView, ItemFilter } from "../../api/schema";
 
 export const FILTERS: Record<string, ItemFilter> = {
   All: {},
   Open: { state: "open" },
+  "Needs review": { state: "reviewing" },
   Final: { state: "final" },
   Reviewed: { only: "reviewed" },
   Gold: { only: "gold" },
@@ -20,9 +21,15 @@ export const FILTERS: Record<string, ItemFilter> = {
   "Set aside": { state: "aside" },
 };
 
+export function filtersFor({ is_study, structure }: DatasetView): string[] {
+  if (is_study) return ["All", "Set aside"];
+  return Object.keys(FILTERS).filter((name) => structure === "tree" || name !== "Needs review");
+}
+
 /** Shown under the filter buttons, for the filter that is chosen. */
 export const FILTER_DESCRIPTIONS: Record<string, string> = {
   Open: "These items still need votes.",
+  "Needs review": "The votes on these items leave a loop or a loose part, so they have no GT yet.",
   Final: "These items have a decided skeleton.",
   Reviewed: "A manager has checked these items and chosen their skeletons.",
   Gold: "These items have trusted skeletons, which are used to train people and to check their work.",

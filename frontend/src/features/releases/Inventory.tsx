@@ -9,6 +9,7 @@ const REASONS: Record<string, string> = {
   preparing: "being prepared",
   outlining: "not outlined",
   votes: "too few votes",
+  reviewing: "votes that make no tree",
   deleted: "deleted",
 };
 const FEW_LABELS = 6;

@@ -1,6 +1,6 @@
 /** The review queue: one item at a time, or many decided ones in a grid. */
 
-import { Check, CircleCheck, Flag } from "lucide-react";
+import { Check, CircleCheck, Flag, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { queryClient } from "../../api/queryClient";
@@ -141,6 +141,8 @@ function Batch({ dataset, switcher, queue: { items, count }, onEnd }: BatchProps
                   <Check aria-hidden />
                 ) : item.is_flagged ? (
                   <Flag className="flagged" aria-hidden />
+                ) : item.state === "reviewing" ? (
+                  <TriangleAlert className="flagged" aria-hidden />
                 ) : (
                   formatShare(item.agreement)
                 )}

@@ -18,7 +18,7 @@ import { api, bodyOf } from "../../api/client";
 import type { DatasetView, ItemView, TargetView } from "../../api/schema";
 import type { PendingReview } from "./ConflictDialog";
 import { atVersion } from "./itemVersion";
-import { dropTarget, mayDropTargets } from "./requests";
+import { dropTarget, hasDecision, mayDropTargets } from "./requests";
 import { verdictKey } from "./targets/candidates";
 import type { Targets } from "./targets/useTargets";
 
@@ -56,6 +56,11 @@ const GOLD_EQUALS_SUGGESTION = {
   action: "Make it gold anyway",
 };
 
+const NO_TREE = {
+  text: "This skeleton has a loop or a loose part, so it is no tree. Choose Edit to see where, and to correct it.",
+  action: "Accept it anyway",
+};
+
 export function actionsOn(
   item: ItemView,
   { picks, hasPicks, nextUnseen, show, doubts }: Targets,
@@ -74,6 +79,10 @@ export function actionsOn(
     ({ opening, opening_markup }, i) =>
       verdictKey({ tips: opening, ...opening_markup }) === verdictKey(picks[i].choice),
   );
+  const isNoTree = item.targets.some(
+    ({ decision }, i) => decision?.tree_faults && picks[i].isDecided,
+  );
+  const noTree = isNoTree ? NO_TREE : undefined;
   const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {
     const targets = item.targets.map(({ id }, index) => ({ id, ...picks[index].choice }));
@@ -94,6 +103,7 @@ export function actionsOn(
       key: nextUnseen === undefined ? "Enter" : "a",
       icon: picks.length > 1 ? CheckCheck : Check,
       leavesQueue: true,
+      warning: noTree,
       act: () => review(),
     },
     isPicked &&
@@ -102,7 +112,7 @@ export function actionsOn(
         key: "g",
         icon: Star,
         leavesQueue: true,
-        warning: equalsSuggestion ? GOLD_EQUALS_SUGGESTION : undefined,
+        warning: noTree ?? (equalsSuggestion ? GOLD_EQUALS_SUGGESTION : undefined),
         act: () => review(true),
       },
     item.is_gold && {
@@ -120,7 +130,7 @@ export function actionsOn(
       act: edit,
     },
     hasAxis &&
-      item.state === "final" &&
+      hasDecision(item) &&
       !awaitsVotes && {
         label: "Two more votes",
         key: "m",
@@ -152,7 +162,7 @@ export function actionsOn(
       label: item.flags.length > 1 ? `Dismiss ${item.flags.length} flags` : "Dismiss the flag",
       key: "x",
       icon: FlagOff,
-      leavesQueue: item.state !== "final" && !hasFix,
+      leavesQueue: !hasDecision(item) && !hasFix,
       act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", seen)),
     },
   ];

@@ -20,9 +20,12 @@ async function readItem(id: number): Promise<ReviewedItem> {
   return { ...item, fixes };
 }
 
+/** The decision of an item that needs a review is not GT yet. */
+export const hasDecision = ({ state }: ItemView) => state === "final" || state === "reviewing";
+
 /** An item also leaves the queue when it is repaired, or when more votes are asked for. */
 export function hasLeftQueue(item: ItemView): boolean {
-  const isDecided = item.state === "final" || item.state === "deciding";
+  const isDecided = hasDecision(item) || item.state === "deciding";
   return !item.is_flagged && (item.is_reviewed || !isDecided || item.votes < item.votes_wanted);
 }
 

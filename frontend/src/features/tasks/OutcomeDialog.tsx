@@ -33,7 +33,7 @@ export function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; o
                 other={final}
                 label="Your skeleton and the final one"
               />
-              {!isSame && <DifferenceLegend extra="Yours only" missing="Final only" />}
+              {!isSame && <DifferenceLegend task={task} other="Final" />}
               <p>
                 <strong>
                   {isSame

@@ -50,8 +50,12 @@ export function PracticeFeedback({ work, onNext }: { work: Work; onNext(): void 
                     : `${formatShare(agreement)} agreement with the gold`}
                 </h2>
                 <p className="muted">The gold is the trusted answer for this item.</p>{" "}
-                <DifferenceLegend extra="Yours only: prune it" missing="Gold only: keep it" />
-                <small>Two endpoints that mark the same limb count as the same endpoint.</small>
+                <DifferenceLegend task={work.task} other="Gold" advises />
+                <small>
+                  {work.task.structure === "shape"
+                    ? "Two endpoints that mark the same limb count as the same endpoint."
+                    : "Each endpoint, cut, mark and label counts towards the agreement."}
+                </small>
                 {training && <p role="status">{describePractice(training)}</p>}
                 <button type="button" className="button primary" onClick={onNext}>
                   {training?.state === "passed" ? "Start the real work" : "Go on"}{" "}

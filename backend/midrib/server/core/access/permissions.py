@@ -47,6 +47,7 @@ class Membership(NamedTuple):
     source: Source
     structure: Structure
     labels: list[str]
+    removed_labels: list[str]
     strands_cross: bool
     pixel_size: float | None
     pixel_height: float | None
@@ -125,6 +126,7 @@ _DATASET_FIELDS = (
     "source",
     "structure",
     "labels",
+    "removed_labels",
     "strands_cross",
     "pixel_size",
     "pixel_height",

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.decide_targets import (
     ItemVotes,
+    TargetDecision,
     lowest_agreement,
     read_item_votes,
 )
@@ -28,7 +29,7 @@ from midrib.server.core.items.voting.decision_rules import (
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun, batched
 from midrib.server.store.database import execute_core
-from midrib.server.store.tables import PRUNE, Decision, Item, Task
+from midrib.server.store.tables import PRUNE, Decision, Item, Task, TreeCheck
 
 _ANSWERED = (
     select(Task.item_id, Task.id, Task.submission_id)
@@ -101,6 +102,8 @@ def _integrate(
         "agreement": lowest_agreement(decision.agreement for decision in decisions),
     }
     result.item_columns |= {"decision_key": key.text, **measures, **bins_of(measures)}
+    if key.must_be_tree:
+        result.item_columns["tree_check"] = _tree_check(decisions)
     by_target = list(zip(votes.targets, decisions, strict=True))
     for target_votes, decision in by_target:
         choice, merged = decision.choice, target_votes.merge(decision.votes)
@@ -115,6 +118,7 @@ def _integrate(
                 "merged_markup": (merged and merged.markup) or None,
                 "submissions": list(decision.votes),
                 "agreement": decision.agreement,
+                "tree_faults": decision.tree_faults,
                 "review_id": key.review_id,
                 "sketch": "" if decision.skeleton is None else sketch_skeleton(decision.skeleton),
             }
@@ -129,10 +133,16 @@ def _integrate(
     return result
 
 
+def _tree_check(decisions: list[TargetDecision]) -> TreeCheck | None:
+    if any(decision.tree_faults for decision in decisions):
+        return "faulty"
+    return "repaired" if any(decision.rule == "repaired" for decision in decisions) else None
+
+
 def _append_new(db: Session, decisions: list[dict[str, Any]]) -> None:
     """Stores the decisions, except those that only repeat their target's latest one."""
     latest = latest_decisions(db, [row["target_id"] for row in decisions])
-    compared = "rule", "is_unusable", "tips", "markup", "submissions", "review_id"
+    compared = "rule", "is_unusable", "tips", "markup", "tree_faults", "submissions", "review_id"
     new = [
         row
         for row in decisions

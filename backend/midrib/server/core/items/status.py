@@ -14,6 +14,7 @@ from midrib.server.core.items.voting import ballots
 from midrib.server.core.items.voting.asking import Request, Turn, allot
 from midrib.server.core.items.voting.decision_rules import (
     DecisionInputs,
+    DecisionKey,
     comparison_key,
     quorum_of,
     votes_to_compare,
@@ -33,6 +34,7 @@ from midrib.server.store.tables import (
     ShapeStage,
     Target,
     Task,
+    TreeCheck,
 )
 
 # Conditions that join two tables.
@@ -51,6 +53,8 @@ IS_FLAG = HAS_FLAG & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
 
 # A target with this many open flags is given to nobody else until a manager has seen to it.
 _FLAGS_THAT_HOLD = 3
+
+HAS_DECISION: tuple[ItemState, ...] = ("final", "reviewing")  # only that of `final` is GT
 
 # A condition on an item.
 LACKS_VOTES = (Item.stage == "shaped") & Item.failure.is_(None) & (Item.votes < Item.votes_wanted)
@@ -93,6 +97,7 @@ class StatusInputs:
     compared: str | None  # the key of the votes that `first_agreements` are for
     first_agreements: list[float | None] | None
     decision_key: str | None
+    tree_check: TreeCheck | None
 
     @property
     def known_agreements(self) -> list[float | None] | None:
@@ -124,13 +129,15 @@ def status_of(inputs: StatusInputs) -> tuple[ItemStatus, dict[int, Request]]:
         if awaited != inputs.stored.awaited:
             failure = None  # the integration job that failed had other inputs
         state = "deciding" if awaited else "final" if decision_key else "open"
+        if state == "final" and decision_key and decision_key.must_be_tree:
+            state = "reviewing" if inputs.tree_check == "faulty" else state
         offer = PRUNE if has_free_slot else None
     else:
         state, wanted = inputs.stage, wanted if target_count else decision.votes_needed
         offer = OUTLINE if state == "outlining" and not inputs.holders else None
     is_reviewed = decision_key is not None and decision_key.review_id is not None
     state = "failed" if failure else state
-    is_complete = state == "final" and target_count > 0 and votes >= wanted
+    is_complete = state in HAS_DECISION and target_count > 0 and votes >= wanted
     if inputs.is_set_aside:
         aside = ItemStatus("aside", failure, target_count, votes, wanted, is_reviewed=is_reviewed)
         return aside, requests
@@ -179,12 +186,17 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             (ballots.INCOMPLETE,) * item.targets,
         )
         flags = [task for task in tasks if task.is_flag]
+        vote_ids = tuple(task.submission_id for task in votes)
+        # What an earlier version decided without checking for a tree stands while its votes do.
+        unchecked = DecisionKey(item.revision, item.rule, vote_ids)
         decision_inputs = DecisionInputs(
             revision=item.revision,
             target_count=item.targets,
-            votes=tuple(task.submission_id for task in votes),
+            votes=vote_ids,
             ballots=tuple(ballots.split(task.ballots) or unknown for task in votes),
-            stop_early=item.stop_early,
+            # Once the votes have failed to make a tree, any further one can change the decision.
+            stop_early=item.stop_early and not item.tree_check,
+            must_be_tree=item.structure == "tree" and item.decision_key != unchecked.text,
             rule=item.rule,
             votes_needed=item.votes_needed,
             extra_votes=item.extra_votes,
@@ -217,6 +229,7 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             compared=item.compared,
             first_agreements=item.first_agreements,
             decision_key=item.decision_key,
+            tree_check=item.tree_check,
         )
 
 
@@ -245,7 +258,7 @@ _INPUTS = (
     .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_slot.label("holds_slot"))
     .add_columns(Dataset.stop_early, Task.kind, Task.state.label("task_state"), Task.ballots)
     .add_columns(Task.unasked, Task.is_asked_again, Task.has_seen_outcome, Task.made_in)
-    .add_columns(Member.is_excluded, Member.done_before)
+    .add_columns(Member.is_excluded, Member.done_before, Dataset.structure, Item.tree_check)
     .add_columns(HAS_FIX_PROPOSAL.label("has_fix_proposal"))
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))
     .add_columns((Task.leased_until <= NOW).label("has_expired"))

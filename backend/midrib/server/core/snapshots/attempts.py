@@ -129,6 +129,5 @@ def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
 def _with_only(item: SnapshotItem, kept: Collection[int]) -> SnapshotItem:
     case = item.case.with_only(kept)
     submissions = [submission for submission in item.submissions if submission in kept]
-    return item.model_copy(
-        update={"case": case, "submissions": submissions, "first_agreements": None}
-    )
+    unknown = {"first_agreements": None, "is_known_tree": False}
+    return item.model_copy(update={"case": case, "submissions": submissions, **unknown})

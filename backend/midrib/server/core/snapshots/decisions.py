@@ -1,8 +1,10 @@
 """Finds which items of a snapshot have a decision, and on what each decision rests."""
 
+from functools import cache
 from typing import NamedTuple
 
-from midrib.server.core.items.geometry.decide_targets import read_item_votes
+from midrib.formats.release.inventory import Reason
+from midrib.server.core.items.geometry.decide_targets import ItemVotes, read_item_votes
 from midrib.server.core.items.voting.decision_rules import (
     DecisionKey,
     is_voted_unusable,
@@ -37,14 +39,25 @@ def unusable_targets(item: SnapshotItem) -> set[int]:
 
 
 def decided_items(site: Site, snapshot: Snapshot) -> list[DecidedItem]:
-    """Return the snapshot's items, less those whose votes disagree so much that they need more."""
-    decided = []
-    for item in snapshot.items:
-        agreements = item.first_agreements
-        if agreements is None and votes_to_compare(item.case):
-            with site.read() as db:
-                votes = read_item_votes(db, site.storage, {item.id: item.case})[item.id]
-            agreements = votes.first_agreements()
-        if decision_key := quorum_of(item.case, agreements).decision_key:
-            decided.append(DecidedItem(item, decision_key))
-    return decided
+    """Return the snapshot's items, less those that turn out to have no GT."""
+    outcomes = ((item, decision_or_reason(site, item)) for item in snapshot.items)
+    return [DecidedItem(item, key) for item, key in outcomes if isinstance(key, DecisionKey)]
+
+
+def decision_or_reason(site: Site, item: SnapshotItem) -> DecisionKey | Reason:
+    """Its votes may disagree so much that it needs more, or they may make no tree."""
+
+    @cache
+    def votes() -> ItemVotes:
+        with site.read() as db:
+            return read_item_votes(db, site.storage, {item.id: item.case})[item.id]
+
+    agreements = item.first_agreements
+    if agreements is None and votes_to_compare(item.case):
+        agreements = votes().first_agreements()
+    if not (key := quorum_of(item.case, agreements).decision_key):
+        return "votes"
+    is_unchecked = key.must_be_tree and not item.is_known_tree
+    if is_unchecked and any(decision.tree_faults for decision in votes().decide(key)):
+        return "reviewing"
+    return key

@@ -55,6 +55,7 @@ class SnapshotItem(BaseModel):
     case: DecisionInputs
     # The agreements of `votes_to_compare`, if they were known. Version 1 lacks them.
     first_agreements: list[float | None] | None = None
+    is_known_tree: bool = False  # a job has found that its votes make one
     unusable_in_review: list[int] = []  # the positions of those targets in `case.review_id`
     submissions: list[int]  # for its history: all submissions of its prune tasks
     last_revision: int
@@ -158,7 +159,8 @@ def _items(
         items = read_status_inputs(db, rows.keys())
         unusable = _unusable_in(db, {inputs.decision_inputs.review_id for inputs in items})
         for inputs in items:
-            if quorum_of(inputs.decision_inputs, inputs.known_agreements).decision_key:
+            key = quorum_of(inputs.decision_inputs, inputs.known_agreements).decision_key
+            if key and inputs.stored.state != "reviewing":
                 row = rows[inputs.item_id]
                 yield SnapshotItem(
                     **row._asdict(),
@@ -168,6 +170,7 @@ def _items(
                     case=_without_hashes(inputs.decision_inputs),
                     labels=labels[row.id, inputs.decision_inputs.revision],
                     first_agreements=inputs.known_agreements,
+                    is_known_tree=key.must_be_tree and inputs.stored.state == "final",
                     unusable_in_review=unusable.get(inputs.decision_inputs.review_id, []),
                     dropped=dropped[row.id],
                     submissions=submissions.get(row.id, []),

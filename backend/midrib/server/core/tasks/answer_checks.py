@@ -9,7 +9,7 @@ from midrib.server.core.errors import InvalidError
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.core.schemas import Markup, TargetAnswer, TargetTips
 from midrib.server.store.tables import Dataset
-from midrib.skeleton.choice import sorted_pairs
+from midrib.skeleton.choice import Choice, sorted_pairs
 
 _Tips = TypeVar("_Tips", bound=TargetTips)
 _markup_sets_of = attrgetter(*Markup.model_fields)
@@ -28,19 +28,25 @@ def checked_tips(
         raise InvalidError(f"List each of the item's targets once. Their ids are: {expected}.")
     given = {choice.id: choice for choice in choices}
     for target in targets:
+        if is_final:
+            given[target.id] = _with_allowed_labels(dataset, target, given[target.id])
         _check_choice(dataset, target, given[target.id], is_final)
     return [_with_sorted_sets(given[target.id]) for target in targets]
 
 
 def count_edits(targets: Sequence[TargetRow], choices: Sequence[TargetTips]) -> int | None:
-    """The tips in which checked skeletons differ from the suggestions, if there are both."""
+    """The tips and marks in which checked skeletons differ from the suggestions, if any."""
     pairs = [pair for pair in zip(targets, choices, strict=False) if pair[1].has_skeleton]
     if not pairs or any(target.suggestion is None for target, _ in pairs):
         return None
-    return sum(
-        len(set(choice.tips).symmetric_difference(target.suggestion or ()))
-        for target, choice in pairs
-    )
+    return sum(_edits_to(target, choice) for target, choice in pairs)
+
+
+def _edits_to(target: TargetRow, choice: TargetTips) -> int:
+    if target.network is None:
+        return len(set(choice.tips).symmetric_difference(target.suggestion or ()))
+    suggested = target.with_suggested_markup(target.suggestion or ())
+    return Choice.read(dict(choice)).edits_from(suggested)
 
 
 def check_point(point: tuple[int, int] | None, width: int, height: int) -> None:
@@ -48,6 +54,18 @@ def check_point(point: tuple[int, int] | None, width: int, height: int) -> None:
         raise InvalidError(
             f"The point {list(point)} is outside the picture, which has {width} by {height} pixels."
         )
+
+
+def _with_allowed_labels(dataset: Dataset | Membership, target: TargetRow, choice: _Tips) -> _Tips:
+    """Drops the labels that a manager has removed, since the answer may be older than that."""
+    # A tracing's own labels are allowed even if the dataset's list had no room for them.
+    allowed = {*dataset.labels, *target.suggested_markup.get("labels", ())}
+    if target.network is None or allowed.issuperset(choice.labels):
+        return choice
+    if unknown := choice.labels.keys() - allowed - set(dataset.removed_labels):
+        raise InvalidError(f"{min(unknown)!r} is not one of the dataset's labels.")
+    labels = {label: segments for label, segments in choice.labels.items() if label in allowed}
+    return choice.model_copy(update={"labels": labels})
 
 
 def _check_choice(
@@ -70,11 +88,6 @@ def _check_choice(
     for markup in markups:
         if any(_markup_sets_of(markup)):
             _check_markup(dataset, target, markup)
-    # A draft or a history may be older than the dataset's list of labels.
-    # A tracing's own labels are allowed even if that list had no room for them.
-    allowed = {*dataset.labels, *target.suggested_markup.get("labels", ())}
-    if is_final and (unlisted := choice.labels.keys() - allowed):
-        raise InvalidError(f"{min(unlisted)!r} is not one of the dataset's labels.")
     tip_count = sum(len(group["tips"]) for group in target.tip_groups)
     if stray := {root for root in choice.roots if root < tip_count} - kept:
         raise InvalidError(f"The root {min(stray)} is not among the tips that are kept.")

@@ -8,7 +8,7 @@ from typing import get_args
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from midrib.choices import default_masks
+from midrib.choices import default_masks, default_rule
 from midrib.formats.gt.scale import parse_scale
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import (
@@ -61,6 +61,8 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
     dataset = Dataset(**settings.model_dump())
     if "masks" not in settings.model_fields_set:
         dataset.masks = default_masks(settings.structure)
+    if "rule" not in settings.model_fields_set:
+        dataset.rule = default_rule(settings.structure)
     _check_dependent_settings(dataset)
     db.add(dataset)
     db.flush()
@@ -92,6 +94,8 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         raise ConflictError(
             f"Someone has given a strand the label {min(used)!r}, so it has to stay."
         )
+    if dropped:  # drafts may still have them
+        dataset.removed_labels = sorted(dropped.union(dataset.removed_labels))
     for name, value in changed.items():
         setattr(dataset, name, value)
     _check_dependent_settings(dataset)
@@ -177,7 +181,8 @@ def progress_for(db: Session, membership: Membership) -> Progress:
     """
     progress = count_progress(db, membership.dataset_id)
     if membership.gets_hidden_gold:
-        progress.submissions = progress.votes_missing = progress.deciding = progress.final = 0
+        progress.submissions = progress.votes_missing = 0
+        progress.deciding = progress.reviewing = progress.final = 0
     return progress
 
 

@@ -67,6 +67,10 @@ class Progress(Schema):
     deciding: int = Field(
         default=0, description="Items that await integration, or a changed setting."
     )
+    reviewing: int = Field(
+        default=0,
+        description="Trees whose votes leave a loop or a loose part, and that wait for a review.",
+    )
     final: int = Field(default=0, description="Items with a decision for every target.")
     submissions: int = Field(default=0, description="The votes that count.")
     votes_missing: int = 0

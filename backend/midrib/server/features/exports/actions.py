@@ -71,6 +71,8 @@ def _decided_item(db: Session, dataset: Dataset, name: str) -> int:
     item = db.scalar(select(Item).filter_by(dataset_id=dataset.id, name_key=name_key(name)))
     if item is None:
         raise NotFoundError(f"The dataset has no item {name!r}.")
+    if item.state == "reviewing":
+        raise ConflictError(f"The votes on {item.name} make no tree, so it waits for a review.")
     if item.state not in ("final", "deciding"):
         raise ConflictError(f"{item.name} has no decision yet.")
     return item.id

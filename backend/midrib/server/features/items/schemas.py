@@ -36,6 +36,9 @@ class DecisionView(Markup):
     merged_markup: Markup | None
     votes: int
     agreement: float | None = Field(description="Between those votes, if it is known.")
+    tree_faults: int = Field(
+        default=0, description="The loops and loose parts that keep a tree's votes from being GT."
+    )
     reviewer: str | None
 
 

@@ -15,6 +15,7 @@ from midrib.server.core.items.flags import open_flags
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.scales import scale_of, stated_calibration
 from midrib.server.core.items.status import (
+    HAS_DECISION,
     IS_BY_MEMBER,
     IS_VOTE,
     read_status_inputs,
@@ -85,7 +86,9 @@ def review_queue(
     due = due.order_by(Item.agreement.asc().nulls_last(), Item.id).limit(offset + limit)
     # One query each, so that both read the index in its order, and nothing is sorted.
     flagged, others = (db.scalars(due.filter_by(is_flagged=flag)).all() for flag in (True, False))
-    ids = list(dict.fromkeys([*sorted(held_back), *flagged, *others]))[offset : offset + limit]
+    no_tree = db.scalars(due.filter_by(state="reviewing")).all()
+    ordered = dict.fromkeys([*sorted(held_back), *flagged, *no_tree, *others])
+    ids = list(ordered)[offset : offset + limit]
     summaries = _summaries(db, dataset, select(Item).where(Item.id.in_(ids)))
     further = sum(not is_counted for is_counted in held_back.values())
     return ReviewQueue(
@@ -99,7 +102,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
     version, (inputs,) = version_of(db, item), read_status_inputs(db, [item.id])
     held_edits = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
     targets = _current_targets(db, item)
-    decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
+    decided = _decisions_in_force(db, item, targets)
     votes, decisions = _votes(db, item), _decisions(db, targets)
     chosen = scale_of(item, dataset := db.get_one(Dataset, item.dataset_id))
     return ItemView(
@@ -177,7 +180,7 @@ def _dropped(db: Session, target: Target) -> DroppedTarget:
 
 def sketches_of(db: Session, item: Item) -> list[Sketch]:
     targets = _current_targets(db, item)
-    decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
+    decided = _decisions_in_force(db, item, targets)
     return [_sketch(target, decided) for target in targets]
 
 
@@ -197,7 +200,7 @@ def _summaries(db: Session, dataset: Dataset, found: Select[Item]) -> list[ItemS
             specks_dropped=sum(row.specks_dropped for row in targets[item.id]),
             labels=_labels(item, [row.label for row in targets[item.id]]),
             target_count=item.target_count,
-            sketch_key=f"{item.revision}/{item.decision_key if item.state == 'final' else ''}",
+            sketch_key=f"{item.revision}/{item.decision_key if item.state in HAS_DECISION else ''}",
         )
         for item in items
     ]
@@ -218,7 +221,7 @@ def _item_fields(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> d
     derived = {
         "given_to": teams[item.team],
         "extra_votes": max(item.votes_wanted - needed, item.votes - needed, 0),
-        "agreement": item.agreement if item.state == "final" else None,
+        "agreement": item.agreement if item.state in HAS_DECISION else None,
     }
     return {name: getattr(item, name) for name in ItemFacts.model_fields.keys() - derived} | derived
 
@@ -226,6 +229,10 @@ def _item_fields(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> d
 def _current_targets(db: Session, item: Item) -> Sequence[Target]:
     current = select(Target).join(Item, IS_CURRENT_TARGET).where(Item.id == item.id)
     return db.scalars(current.options(undefer(Target.sketch)).order_by(Target.position)).all()
+
+
+def _decisions_in_force(db: Session, item: Item, targets: Sequence[Target]) -> dict[int, Decision]:
+    return latest_decisions(db, [target.id for target in targets if item.state in HAS_DECISION])
 
 
 def _sketch(target: Target, decided: dict[int, Decision]) -> Sketch:

@@ -44,6 +44,7 @@ from midrib.server.store.tables.items import (
     SuggestedBy,
     Target,
     TipGroup,
+    TreeCheck,
 )
 from midrib.server.store.tables.jobs import Job, Queue, Service, Worker
 from midrib.server.store.tables.publishing import (
@@ -125,6 +126,7 @@ __all__ = [
     "TipGroup",
     "Token",
     "TrainingState",
+    "TreeCheck",
     "Upload",
     "UploadBatch",
     "UploadState",

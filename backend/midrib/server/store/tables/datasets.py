@@ -27,6 +27,7 @@ class Dataset(BaseTable):
     source: Mapped[Source] = mapped_column(Keyword)
     structure: Mapped[Structure] = mapped_column(Keyword, server_default="shape")
     labels: Mapped[list[str]] = mapped_column(NullableJson, server_default="[]")  # for strands
+    removed_labels: Mapped[list[str]] = mapped_column(NullableJson, server_default="[]")
     strands_cross: Mapped[bool] = mapped_column(server_default=true())
     pixel_size: Mapped[float | None]
     pixel_height: Mapped[float | None]
@@ -174,6 +175,7 @@ class CounterChange(BaseTable):
     outlining: Mapped[int]
     open: Mapped[int]
     deciding: Mapped[int]
+    reviewing: Mapped[int] = mapped_column(server_default="0")
     final: Mapped[int]
     aside: Mapped[int] = mapped_column(server_default="0")  # these add to no other total
     # Items that are:

@@ -69,6 +69,7 @@ class Decision(BaseTable):
     merged_markup: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     submissions: Mapped[list[int]] = mapped_column(NullableJson)  # the votes on this target
     agreement: Mapped[float | None]  # between those; not known for a decision of an earlier version
+    tree_faults: Mapped[int] = mapped_column(server_default="0")  # its loops and loose parts
     review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     sketch: Mapped[str]  # SVG path data
 

@@ -19,7 +19,11 @@ from midrib.choices import READING_VERSION, Flaw, Foreground, Holes, MaskMode, S
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 from midrib.server.store.tables.fixes import FixRepair
 
-ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
+ItemState = Literal[
+    "preparing", "failed", "outlining", "open", "deciding", "reviewing", "final", "aside"
+]
+# What it took to make a tree of the votes. It is null if they gave one as they were.
+TreeCheck = Literal["repaired", "faulty"]
 ShapeStage = Literal["preparing", "outlining", "shaped"]
 # The two kinds of task that an item offers, and on which its status depends. Like all kinds, they
 # are declared in `core.tasks.kinds`.
@@ -220,6 +224,7 @@ class Item(BaseTable):
     # What that job found. `compared` and `decision_key` are the keys of the inputs that it had.
     compared: Mapped[str | None]
     first_agreements: Mapped[list[float | None] | None] = mapped_column(NullableJson)
+    tree_check: Mapped[TreeCheck | None] = mapped_column(Keyword)
     decision_key: Mapped[str | None] = mapped_column("basis")
     reconstruction_error: Mapped[float | None]  # the mean over its targets
     simplicity: Mapped[float | None]

@@ -5,7 +5,7 @@ import type { TaskView } from "../../../api/schema";
 import { pictureUrl } from "../../../features/tasks/requests";
 import { TargetGeometry } from "../geometry/targetGeometry";
 import type { Choice } from "../model/markup";
-import { markupDifference, outlinePath, pathsByWeight } from "./svgPaths";
+import { labelDifference, markupDifference, outlinePath, pathsByWeight } from "./svgPaths";
 
 // The layers are in the order of their weights: the person's skeleton has 1, and the other has 2.
 const LAYERS = ["extra", "missing", "both"] as const;
@@ -30,6 +30,10 @@ export function SkeletonDifference({ task, mine, other, label }: Props) {
   const paths = geometries.map((geometry, index) =>
     pathsByWeight(geometry, [mine[index], other[index]], [1, 2]),
   );
+  const relabelled = geometries.flatMap((geometry, index) => [
+    labelDifference(geometry, mine[index], other[index]),
+    labelDifference(geometry, other[index], mine[index]),
+  ]);
   const { is_photograph, ...size } = task.item;
   return (
     <svg
@@ -63,6 +67,7 @@ export function SkeletonDifference({ task, mine, other, label }: Props) {
           d={paths.map((weighed) => weighed[index + 1]).join("")}
         />
       ))}
+      <path className="layer" data-layer="label" d={relabelled.join("")} />
       {geometries.flatMap((geometry, index) =>
         markupDifference(geometry, mine[index], other[index]).map(
           (path, side) =>
@@ -80,12 +85,35 @@ export function SkeletonDifference({ task, mine, other, label }: Props) {
   );
 }
 
-export function DifferenceLegend(texts: { extra: string; missing: string }) {
+interface LegendProps {
+  task: TaskView;
+  /** The name of the other skeleton, such as "Gold". */
+  other: string;
+  /** Whether to say what the person should have done. */
+  advises?: boolean;
+}
+
+export function DifferenceLegend({ task: { structure, labels }, other, advises }: LegendProps) {
+  const isShape = structure === "shape";
+  const advice = (text: string) => (advises ? `: ${text}` : "");
+  const mark = structure === "tree" ? "Root or junction" : "Junction";
+  const entries = [
+    { layer: "extra", text: `Yours only${advice(isShape ? "prune it" : "prune or cut it")}` },
+    { layer: "missing", text: `${other} only${advice("keep it")}` },
+    { layer: "both", text: "In both" },
+    !isShape && { layer: "extra", text: `${mark} marked in yours only`, isDot: true },
+    !isShape && {
+      layer: "missing",
+      text: `${mark} marked in the ${other.toLowerCase()} only`,
+      isDot: true,
+    },
+    labels.length > 0 && { layer: "label", text: "The labels differ" },
+  ].filter((entry) => entry !== false);
   return (
-    <ul className="legend">
-      {LAYERS.map((layer) => (
-        <li key={layer}>
-          <span data-layer={layer} /> {layer === "both" ? "In both" : texts[layer]}
+    <ul className="legend difference">
+      {entries.map(({ layer, text, isDot }) => (
+        <li key={text}>
+          <span className={isDot ? "dot" : "line"} data-layer={layer} /> {text}
         </li>
       ))}
     </ul>

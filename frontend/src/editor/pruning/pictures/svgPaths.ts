@@ -2,8 +2,9 @@
 
 import { routeOf } from "../../network/model/crossingRoutes";
 import type { ShapePoint } from "../../shared/points";
+import type { Axis } from "../geometry/axis";
 import type { TargetGeometry } from "../geometry/targetGeometry";
-import { type Choice, pairKey } from "../model/markup";
+import { type Choice, pairKey, type SegmentPair } from "../model/markup";
 
 const through = (corners: ShapePoint[]) => `M${corners.map(({ x, y }) => `${x} ${y}`).join(" ")}`;
 
@@ -36,15 +37,18 @@ export function pathsByWeight(
 export const skeletonPath = (geometry: TargetGeometry, choice: Choice) =>
   pathsByWeight(geometry, [choice])[1];
 
+const dotsAt = (axis: Axis, nodes: number[]) =>
+  nodes.map((node) => `${through([axis.nodes[node]])}z`).join("");
+
+const nodesOf = (axis: Axis, pairs: SegmentPair[]) =>
+  pairs.flatMap((pair) => routeOf(axis, pair)?.nodes[0] ?? []);
+
 /** A dot at each crossing and root, and the segments that have each label. */
 export function markupPaths({ axis, lines }: TargetGeometry, choice: Choice) {
-  const dots = (nodes: number[]) => nodes.map((node) => `${through([axis.nodes[node]])}z`).join("");
   const labels = Object.entries(choice.labels ?? {});
   return {
-    crossings: dots(
-      (choice.crossings ?? []).flatMap((pair) => routeOf(axis, pair)?.nodes[0] ?? []),
-    ),
-    roots: dots(choice.roots ?? []),
+    crossings: dotsAt(axis, nodesOf(axis, choice.crossings ?? [])),
+    roots: dotsAt(axis, choice.roots ?? []),
     labels: labels.map(([label, segments]) => [
       label,
       segments.map((s) => through(lines[s].corners)).join(""),
@@ -53,8 +57,8 @@ export function markupPaths({ axis, lines }: TargetGeometry, choice: Choice) {
 }
 
 /**
- * Two paths: dots at the crossings and roots that only the first skeleton has, and dots at those
- * that only the second has.
+ * Two paths: dots at the roots and the readings of junctions that only the first skeleton has, and
+ * dots at those that only the second has.
  */
 export function markupDifference(
   geometry: TargetGeometry,
@@ -65,11 +69,14 @@ export function markupDifference(
     [first, second],
     [second, first],
   ].map(([choice, other]) => {
-    const theirs = new Set(other.crossings?.map(pairKey));
-    const crossings = choice.crossings?.filter((pair) => !theirs.has(pairKey(pair)));
-    const roots = choice.roots?.filter((root) => !other.roots?.includes(root));
-    const paths = markupPaths(geometry, { tips: [], crossings, roots });
-    return paths.crossings + paths.roots;
+    const pairs = (["crossings", "continuations"] as const).flatMap((set) => {
+      const theirs = new Set(other[set]?.map(pairKey));
+      return choice[set]?.filter((pair) => !theirs.has(pairKey(pair))) ?? [];
+    });
+    const nodes = (["roots", "breaks"] as const).flatMap(
+      (set) => choice[set]?.filter((node) => !other[set]?.includes(node)) ?? [],
+    );
+    return dotsAt(geometry.axis, [...nodesOf(geometry.axis, pairs), ...nodes]);
   });
 }
 

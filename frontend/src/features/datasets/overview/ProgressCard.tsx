@@ -58,12 +58,20 @@ export function ProgressCard({ dataset, secondsRemaining, gridVotes, children }:
   );
 }
 
-export const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
+export const ORDER = [
+  "final",
+  "reviewing",
+  "deciding",
+  "open",
+  "outlining",
+  "preparing",
+  "failed",
+] as const;
 
 /** Uses the same response as the figures above it, so that the two always agree. */
 export function StateBar({ dataset: { progress } }: { dataset: DatasetView }) {
-  const { items, final, deciding, outlining, preparing, failed } = progress;
-  const states = { ...progress, open: items - final - deciding - outlining - preparing - failed };
+  const counted = ORDER.reduce((sum, state) => sum + (state === "open" ? 0 : progress[state]), 0);
+  const states = { ...progress, open: progress.items - counted };
   const present = ORDER.filter((state) => states[state] > 0);
   return (
     <div className="field">

@@ -56,7 +56,7 @@ const CHOICES = {
   workspace: WORKSPACE,
   rule: {
     label: "Rule that decides",
-    help: "Hints are the number of votes that a skeleton got. The paper is the one that describes SkeView, which Midrib follows.",
+    help: "Hints are the number of votes that a skeleton got. The paper is the one that describes SkeView, which Midrib follows. Majority suits networks and trees, where no two votes are alike.",
     options: {
       paper: "The paper's: most hints, then the median error",
       majority: "Majority: branches that over half of voters kept",

@@ -34,7 +34,14 @@ export function TargetVotes(props: Props) {
   const count = candidates.length + Number(hasSupport(comparison));
   return (
     <>
-      <small>{describeDecision(item, target)}</small>
+      {target.decision?.tree_faults ? (
+        <p className="warning" role="status">
+          The votes leave a loop or a loose part, so this item has no GT yet. Choose Edit to make it
+          a tree, or ask for more votes.
+        </p>
+      ) : (
+        <small>{describeDecision(item, target)}</small>
+      )}
       <div className="candidates" data-count={count > 4 ? "many" : count > 2 ? "some" : "few"}>
         {candidates.map((candidate, index) => {
           const { choice, hints, error, simplicity } = candidate;
@@ -105,7 +112,7 @@ function describeDecision(item: ItemView, { decision, votes }: TargetView): stri
     describeRule(item, decision),
     decision.rule !== "review" &&
       hasMarkup &&
-      "Each crossing, root and label was decided by majority.",
+      `${decision.rule === "repaired" ? "Elsewhere, each" : "Each"} crossing, root and label was decided by majority.`,
     decision.reviewer && `Reviewed by ${decision.reviewer}.`,
   ];
   return sentences.filter(Boolean).join(" ");

@@ -41,6 +41,7 @@ class TargetDecision:
     hints: int  # the votes for exactly this
     votes: tuple[int, ...]
     agreement: float | None  # between the votes
+    tree_faults: int = 0  # the loops and loose parts that no vote repairs
 
 
 class TargetVotes:
@@ -70,7 +71,9 @@ class TargetVotes:
             return None
         return integration.merge(self._tree, choices, self.preferred, self._suggestion)
 
-    def decide(self, votes: Sequence[int], decider: Integration | Choice | None) -> TargetDecision:
+    def decide(
+        self, votes: Sequence[int], decider: Integration | Choice | None, must_be_tree: bool = False
+    ) -> TargetDecision:
         """Decide by a rule, or by a reviewer's choice."""
         votes = tuple(vote for vote in votes if vote in self.choices)
         choices, agreement = self.skeletons_among(votes), self.agreement_among(votes)
@@ -85,11 +88,19 @@ class TargetVotes:
             verdict = integration.integrate(
                 self._tree, choices, self.preferred, decider, self._suggestion
             )
+            if must_be_tree:
+                verdict = integration.as_tree(self._tree, verdict, choices)
         skeleton = Skeleton(
             self.axis, verdict.choice.tips, verdict.choice.cuts, verdict.choice.roots
         )
         return TargetDecision(
-            verdict.choice, skeleton, verdict.rule, verdict.hints, votes, agreement
+            verdict.choice,
+            skeleton,
+            verdict.rule,
+            verdict.hints,
+            votes,
+            agreement,
+            verdict.tree_faults,
         )
 
 
@@ -128,6 +139,7 @@ class ItemVotes:
                 decision_key.decider
                 if isinstance(decision_key.decider, str)
                 else self.review[position],
+                decision_key.must_be_tree,
             )
             for position, target in enumerate(self.targets)
         ]

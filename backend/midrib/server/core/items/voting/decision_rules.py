@@ -40,6 +40,7 @@ class DecisionInputs:
     stop_early: bool = False
     # For each of `votes`, its ballot on each target. Older snapshots lack them.
     ballots: tuple[tuple[str, ...], ...] = ()
+    must_be_tree: bool = False  # older snapshots lack it, and their decisions were not checked
 
     def ballots_on(self, position: int) -> dict[int, str]:
         """The votes on one target in their order, each with its ballot."""
@@ -67,6 +68,7 @@ class DecisionKey(NamedTuple):
     revision: int
     decider: Integration | int  # a rule, or the id of a review
     votes: tuple[int, ...]
+    must_be_tree: bool = False
 
     @property
     def review_id(self) -> int | None:
@@ -75,7 +77,8 @@ class DecisionKey(NamedTuple):
     @property
     def text(self) -> str:
         """The form in which the key is stored."""
-        return f"{self.revision}/{self.decider}/{votes_key(self.votes)}"
+        text = f"{self.revision}/{self.decider}/{votes_key(self.votes)}"
+        return f"{text}/tree" if self.must_be_tree else text
 
 
 class Quorum(NamedTuple):
@@ -140,17 +143,17 @@ def comparison_key(inputs: DecisionInputs, to_compare: Mapping[int, tuple[int, .
 
 def quorum_of(inputs: DecisionInputs, first_agreements: FirstAgreements | None) -> Quorum:
     """`first_agreements` is None if there are no `votes_to_compare`, or if it is not known yet."""
-    by_votes = DecisionKey(inputs.revision, inputs.rule, tuple(sorted(inputs.votes)))
-    asked = _votes_asked_for(inputs)
+    votes, asked = tuple(sorted(inputs.votes)), _votes_asked_for(inputs)
     if inputs.review_id is not None and review_decides(inputs):
         to_decide = (
             _missing_to_decide(inputs) if inputs.review_yields else [asked] * inputs.target_count
         )
         missing = tuple(max(count, asked) for count in to_decide)
-        return Quorum(missing, by_votes._replace(decider=inputs.review_id))
+        return Quorum(missing, DecisionKey(inputs.revision, inputs.review_id, votes))
     to_decide = _missing_to_decide(inputs, first_agreements)
     # If the only missing votes are those that a manager asked for, the votes so far decide.
     has_enough = all(count <= 0 for count in to_decide)
+    by_votes = DecisionKey(inputs.revision, inputs.rule, votes, inputs.must_be_tree)
     return Quorum(tuple(max(count, asked) for count in to_decide), by_votes if has_enough else None)
 
 

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items import lifecycle, overrides
+from midrib.server.core.items.status import HAS_DECISION
 from midrib.server.core.items.targets import latest_decisions
 from midrib.server.core.items.version import note_version_seen, version_of
 from midrib.server.core.tasks.kind_spec import KindSpec, KindView
@@ -37,12 +38,12 @@ def _decide(db: Session, storage: Storage, task: TaskRow, answer: prune.TipsAnsw
 
 
 def _view(db: Session, task: TaskRow) -> KindView:
-    """The editor opens with the latest decision, which is in force while the item is final."""
+    """The editor opens with the latest decision, which holds until the votes change."""
     decisions = latest_decisions(db, [target.id for target in task.targets])
     decided = {target_id: decision.fields for target_id, decision in decisions.items()}
     # An unusable target has no skeleton, so it starts from the suggestion if it is brought back.
     skeletons = {key: fields for key, fields in decided.items() if not decisions[key].is_unusable}
-    if not (decided and task.is_current and task.item_state == "final"):
+    if not (decided and task.is_current and task.item_state in HAS_DECISION):
         return KindView(starts_from=skeletons)
     targets = [{"id": target.id, **decided[target.id]} for target in task.targets]
     return KindView(starts_from=skeletons, answer_in_force={"targets": targets})

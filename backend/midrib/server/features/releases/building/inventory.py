@@ -8,7 +8,7 @@ from typing import get_args
 from sqlalchemy import select
 
 from midrib.formats.release.inventory import Aspect, Changes, Inventory, Named, Reason, name_lists
-from midrib.server.core.snapshots.decisions import DecidedItem
+from midrib.server.core.snapshots.decisions import DecidedItem, decision_or_reason
 from midrib.server.core.snapshots.snapshot import Snapshot
 from midrib.server.features.releases.building.changes import changed_items
 from midrib.server.features.releases.building.stored_release import read_release
@@ -33,11 +33,9 @@ def take_inventory(
     with site.read() as db:
         rows = db.execute(submissions.filter_by(dataset_id=snapshot.dataset_id))
         counted = [row for row in rows if row.id in votes]
-    reasons: dict[str, Reason] = {item.name: "votes" for item in snapshot.items}
-    reasons |= {name: why for why, names in snapshot.left_out.items() for name in names}
+    reasons = _reasons_left_out(site, snapshot, decided)
     labels = defaultdict[str, Counter[str]](Counter)
     for each in decided:
-        del reasons[each.item.name]
         for label in each.labels:
             labels[label][each.item.split or ""] += 1
     return Inventory(
@@ -51,6 +49,17 @@ def take_inventory(
         left_out=_by_reason(reasons),
         changes=_changes_since_last(site, snapshot.dataset_id, at, decided, reasons, report),
     )
+
+
+def _reasons_left_out(
+    site: Site, snapshot: Snapshot, decided: Sequence[DecidedItem]
+) -> dict[str, Reason]:
+    reasons = {name: why for why, names in snapshot.left_out.items() for name in names}
+    included = {each.item.id for each in decided}
+    for item in snapshot.items:
+        if item.id not in included and isinstance(why := decision_or_reason(site, item), str):
+            reasons[item.name] = why
+    return reasons
 
 
 def _changes_since_last(
