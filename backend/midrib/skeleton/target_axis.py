@@ -69,7 +69,13 @@ def prepare_relinked_target(
 
 
 def prepare_decided_target(
-    shape: Mask, structure: Structure, axis: Axis, choice: Choice, mended: Mask | None = None
+    shape: Mask,
+    structure: Structure,
+    axis: Axis,
+    choice: Choice,
+    mended: Mask | None = None,
+    *,
+    strands_cross: bool = True,
 ) -> PreparedTarget:
     """Prepares a network that was already decided, with its axis and markup.
 
@@ -80,7 +86,7 @@ def prepare_decided_target(
     if mended is None:
         ladder = autoske_ladder(axis)
         return PreparedTarget(frame_shape(shape), {"autoske": ladder}, Suggestion(axis, choice, []))
-    prepared = prepare_target(shape, structure, mended)
+    prepared = prepare_target(shape, structure, mended, strands_cross=strands_cross)
     fresh = prepared.suggestion
     transferred = AxisMapping(axis, fresh.axis).transfer_vote(choice, choice, fresh.choice).choice
     return prepared._replace(suggestion=fresh._replace(choice=transferred))

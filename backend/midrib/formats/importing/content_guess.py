@@ -9,7 +9,6 @@ from midrib.formats.importing.pixels.mask_values import (
     CLASS_NUMBER_LIMIT,
     PictureValues,
     is_grainy,
-    is_label_map,
     quantize_flat_colours,
     threshold_halfway,
 )
@@ -47,7 +46,7 @@ def looks_like_photograph(data: bytes) -> bool:
     pixels = PictureValues(open_picture(data))
     if pixels.opaque is not None or len(pixels.distinct) <= 2:
         return False
-    if is_label_map(pixels):
+    if pixels.is_label_map:
         return is_grainy(pixels)
     cut = threshold_halfway(pixels)
     if cut.loses_areas and np.ptp(pixels.colours) >= 16:

@@ -173,7 +173,8 @@ class ImportPipeline:
             if not self._is_known(files):
                 raise
             # It adds no item, so a question that the first rules did not ask needs no answer.
-            return read_targets(files, self.options.source, replace(rules, version=1))
+            first_rules = replace(rules, version=1, is_masks_implied=False)
+            return read_targets(files, self.options.source, first_rules)
 
     def _is_known(self, files: SampleFiles) -> bool:
         return ContentDigests.of(files) in self._contents

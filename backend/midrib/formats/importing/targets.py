@@ -159,7 +159,8 @@ def _decode_targets(
     if "outlines" in files:
         return outlined
     if "skeleton" in files:
-        (shape,) = regions(decoded.picture, "shape", replace(rules, masks="binary"))
+        as_one = rules if rules.masks in ONE_SHAPE else replace(rules, masks="binary")
+        (shape,) = regions(decoded.picture, "shape", as_one)
         (line,) = regions(open_picture(files["skeleton"]), "line", MaskRules())
         return [RawTarget("", shape.shape, line.shape)]
     if "classes" in files:

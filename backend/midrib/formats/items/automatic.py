@@ -72,7 +72,10 @@ def skeletonize_sample(
     decoded = read_targets(files, source, MaskRules.of(settings.options))
     targets = []
     for raw in decoded.targets:
-        target = TargetShape.clean(raw, settings.holes or default_holes, structure)
+        holes = settings.holes or default_holes
+        target = TargetShape.clean(raw, holes, structure, strands_cross=settings.strands_cross)
+        if structure != "shape" and target.cleaned.specks_dropped:
+            decoded.notes.append("Its specks are left out. --holes keep keeps them.")
         axis, choice, _ = _choose_skeleton(target, settings)
         label, shape = target.label or default_label, target.cleaned.shape
         targets.append(FinalTarget.of(label, shape, axis, choice, is_network=structure != "shape"))
@@ -107,5 +110,5 @@ def _choose_skeleton(target: TargetShape, settings: SkeletonizeSettings) -> Sugg
     else:
         tips = best_tips(analysis, settings.method, settings.k)
     return suggest(
-        analysis.axis, shape, tips, settings.structure, strands_cross=settings.strands_cross
+        analysis.axis, shape, tips, settings.structure, strands_cross=target.strands_cross
     )

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from midrib.choices import Holes, Structure
+from midrib.choices import READING_VERSION, Holes, Structure
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.importing.samples import RawTarget
 from midrib.skeleton.arrays import Mask
@@ -33,17 +33,26 @@ class TargetShape:
     # If it is traced, an edit gives it a `tracing` too.
     network: NetworkRecord | None = None
     is_skeleton_edited: bool = False  # by a mend or a fix
+    strands_cross: bool = True
 
     @classmethod
     def clean(
-        cls, raw: RawTarget, holes: Holes, structure: Structure, *, by_width: bool = True
+        cls,
+        raw: RawTarget,
+        holes: Holes,
+        structure: Structure,
+        *,
+        by_width: bool = True,
+        version: int = READING_VERSION,
+        strands_cross: bool = True,
     ) -> Self:
         network = None if structure == "shape" else raw.network
         skeleton = network.mask(raw.shape) if network else raw.skeleton
         if raw.tracing or (network and network.tracing):
             holes = "keep"  # its shape is drawn from lines, so no hole or part of it is noise
-        cleaned = clean_shape(raw.shape, holes, by_width=by_width)
-        return cls(raw.label, cleaned, skeleton, raw.tracing, network)
+        keeps_strokes = structure != "shape" and version > 1
+        cleaned = clean_shape(raw.shape, holes, by_width=by_width, keeps_strokes=keeps_strokes)
+        return cls(raw.label, cleaned, skeleton, raw.tracing, network, strands_cross=strands_cross)
 
     def prepare(self, structure: Structure) -> PreparedTarget:
         """Compute its axis, its ladders and the suggested choice on that axis."""
@@ -54,7 +63,9 @@ class TargetShape:
         if self.tracing:
             return prepare_traced_target(shape, structure, self.tracing)
         if self.network is None or skeleton is None:
-            return prepare_target(shape, structure, skeleton)
+            return prepare_target(shape, structure, skeleton, strands_cross=self.strands_cross)
         mended = None if np.array_equal(skeleton, self.network.mask(shape)) else skeleton
         axis = self.network.axis(depths_in(shape))
-        return prepare_decided_target(shape, structure, axis, self.network.choice, mended)
+        return prepare_decided_target(
+            shape, structure, axis, self.network.choice, mended, strands_cross=self.strands_cross
+        )

@@ -4,7 +4,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from midrib.formats.importing.pixels.mask_values import PictureValues, commonest, dilated, packed
+from midrib.formats.importing.pixels.mask_values import (
+    PictureValues,
+    border_of,
+    commonest,
+    dilated,
+    packed,
+)
 from midrib.formats.importing.pixels.rectangles import is_box, rim_of
 from midrib.skeleton.arrays import Mask
 
@@ -62,12 +68,21 @@ def with_alpha_as_value(pixels: PictureValues) -> PictureValues:
     )
 
 
-def has_complement_as_alpha(pixels: PictureValues) -> bool:
-    """Tells whether grey and alpha add up to white everywhere, as two probabilities do."""
-    if pixels.colours.ndim == 3:
-        return False
-    total = pixels.colours.astype(np.int16) + np.asarray(pixels.alpha)
-    return bool((np.abs(total - 255) <= _ROUNDING).mean() > 0.99)
+def without_class_as_alpha(pixels: PictureValues, *, is_network: bool) -> PictureValues:
+    """Where alpha is one of the probabilities of a few classes, returns that of any object.
+
+    A black shape on transparent white has such channels too, but leaves the border clear.
+    """
+    if pixels.opaque is None:
+        return pixels
+    classes = np.dstack([pixels.colours, np.asarray(pixels.alpha)])
+    if (np.abs(classes.sum(axis=2, dtype=np.int16) - 255) <= _ROUNDING).mean() < 0.99:
+        return pixels
+    shares = border_of(classes).mean(axis=0) / 255
+    is_cut_out = pixels.colours.ndim == 2 and shares.argmax() == 0
+    if is_cut_out or not (is_network or shares[-1] > 0.95):
+        return pixels
+    return PictureValues(Image.fromarray(255 - classes[..., shares.argmax()]))
 
 
 def hidden_strokes(pixels: PictureValues) -> Mask:

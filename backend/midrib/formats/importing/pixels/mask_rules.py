@@ -35,5 +35,6 @@ class MaskRules:
         return self.is_masks_implied or self.masks == "auto"
 
     @property
-    def knows_meshes(self) -> bool:
-        return self.is_network and self.version > 1
+    def is_current(self) -> bool:
+        """The first version had no `all`, so no stored shape depends on how it would read that."""
+        return self.version > 1 or self.masks == "all"

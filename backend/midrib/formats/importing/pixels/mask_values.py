@@ -81,6 +81,11 @@ class PictureValues:
         return self._rgba.getchannel("A")
 
     @cached_property
+    def is_label_map(self) -> bool:
+        """Whether three or more values form areas, and outnumber those of noise and edges."""
+        return _forms_areas(self)
+
+    @cached_property
     def _palette(self) -> ValueArray:
         given = self.picture.getpalette("RGB") or []
         return np.array(given + [0] * (768 - len(given)), np.uint8).reshape(256, 3)
@@ -137,8 +142,7 @@ def commonest(values: ValueArray) -> Any:
     return distinct[counts.argmax()].item()
 
 
-def is_label_map(pixels: PictureValues) -> bool:
-    """Tells whether three or more values form areas, and outnumber those of noise and edges."""
+def _forms_areas(pixels: PictureValues) -> bool:
     values = pixels.values
     if pixels.is_lossy:
         return False

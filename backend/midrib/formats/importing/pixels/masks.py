@@ -11,7 +11,12 @@ from PIL import Image
 from midrib.choices import ONE_SHAPE, Foreground
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
-from midrib.formats.importing.pixels.alpha import hides_areas, with_alpha_as_value, without_margin
+from midrib.formats.importing.pixels.alpha import (
+    hides_areas,
+    with_alpha_as_value,
+    without_class_as_alpha,
+    without_margin,
+)
 from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.pixels.mask_values import (
     CLASS_NUMBER_LIMIT,
@@ -21,7 +26,6 @@ from midrib.formats.importing.pixels.mask_values import (
     commonest,
     has_only_shades,
     is_grainy,
-    is_label_map,
     is_stepped,
     quantize_flat_colours,
     threshold_halfway,
@@ -30,7 +34,7 @@ from midrib.formats.importing.pixels.mask_values import (
 from midrib.formats.importing.pixels.network_polarity import is_other_tone_the_network
 from midrib.formats.importing.pixels.plain_background import cut_out_shape, drawn_lines
 from midrib.formats.importing.pixels.rectangles import is_box, is_framed, rim_of
-from midrib.formats.importing.pixels.whole_shape import WholeShapeReader, without_complement
+from midrib.formats.importing.pixels.whole_shape import WholeShapeReader
 from midrib.formats.importing.samples import as_list
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
@@ -67,6 +71,8 @@ def regions_in(
 ) -> Regions:
     """Finds the regions. It notes what it ignores, and raises an error if it cannot decide."""
     pixels = PictureValues(picture)
+    if rules.is_current and purpose in ("shape", "mask") and not rules.values:
+        pixels = without_class_as_alpha(pixels, is_network=rules.is_network)
     reader = _Reader(pixels if purpose == "cut-out" else without_margin(pixels), purpose, rules)
     if reader.pixels is not pixels:
         reader.notes.append("Its transparent margin is read as background.")
@@ -96,10 +102,10 @@ class _Reader:
             return self._regions_of_given_values()
         if self.purpose == "line":
             return [Region(drawn_lines(pixels, self.notes))]
-        if rules.version > 1 and self.purpose != "cut-out":
-            pixels = self.pixels = without_complement(pixels, is_network=rules.is_network)
-            if (shape := WholeShapeReader(rules, self.notes).read(pixels)) is not None:
-                return [Region(shape)]
+        if rules.is_current and self.purpose != "cut-out":
+            whole = WholeShapeReader(rules, self.notes).read(pixels)
+            if whole is not None:
+                return [Region(whole)]
         if rules.masks == "all":
             rules = self.rules = replace(rules, masks="binary")
         if pixels.opaque is not None:
@@ -110,13 +116,13 @@ class _Reader:
         if len(pixels.distinct) <= 2:
             return self._from_two_tones()
         if rules.masks != "labels" and has_only_shades(pixels, is_mask=self.purpose == "mask"):
-            if is_label_map(pixels):
+            if pixels.is_label_map:
                 self.notes.append(
                     "Its tones near black or white are read as those. "
                     "--masks labels keeps them apart."
                 )
             return self._from_two_tones()
-        if not is_label_map(pixels):
+        if not pixels.is_label_map:
             return self._soft_edged()
         if rules.is_masks_implied and is_grainy(pixels):
             raise self._photograph_question()
@@ -149,7 +155,7 @@ class _Reader:
         is_of_objects = (
             self.rules.masks not in ONE_SHAPE and commonest(border_of(pixels.values)) == 0
         )
-        if is_of_objects and 0 not in kept and is_label_map(pixels):
+        if is_of_objects and 0 not in kept and pixels.is_label_map:
             return [value for value in pixels.distinct if value != 0 and value not in kept]
         voids = void_values(pixels, pixels.distinct) if len(pixels.distinct) > 2 else []
         return [value for value in voids if value not in kept]
@@ -160,11 +166,11 @@ class _Reader:
         if self.purpose == "cut-out":
             return [Region(opaque)]
         is_hiding = hides_areas(pixels)
-        if (len(alpha.distinct) > 2 and is_label_map(alpha) and not is_stepped(alpha)) or (
+        if (len(alpha.distinct) > 2 and alpha.is_label_map and not is_stepped(alpha)) or (
             is_hiding and masks == "labels"
         ):
             labels = with_alpha_as_value(pixels)
-            self.pixels = labels if is_label_map(labels) else alpha
+            self.pixels = labels if labels.is_label_map else alpha
             found = self._from_label_map(self.pixels.distinct[0])
             colours = (pixels.colour_of(pixels.values[region.shape][0].item()) for region in found)
             return [
@@ -181,9 +187,8 @@ class _Reader:
         if len(kept) == 1:
             return self._regions(kept, opaque)
         ranks = np.where(opaque, np.searchsorted(kept, pixels.values) + 1, 0).astype(np.float32)
-        if masks == "binary" or not is_label_map(
-            PictureValues(Image.fromarray(CLASS_NUMBER_LIMIT * ranks))
-        ):
+        ranked = PictureValues(Image.fromarray(CLASS_NUMBER_LIMIT * ranks))
+        if masks == "binary" or not ranked.is_label_map:
             return [Region(opaque)]
         is_one_object = cv2.connectedComponents(opaque.view(np.uint8))[0] - 1 < len(kept)
         if self.purpose == "shape" and masks == "auto" and is_one_object:
@@ -219,7 +224,8 @@ class _Reader:
                     )
                 return self._regions(distinct[1:])
             foreground = "dark" if on_border > 0.5 else "light"
-            if self.rules.knows_meshes and is_other_tone_the_network(light ^ (on_border > 0.5)):
+            may_be_mesh = self.rules.is_network and self.rules.is_current
+            if may_be_mesh and is_other_tone_the_network(light ^ (on_border > 0.5)):
                 foreground = "light" if foreground == "dark" else "dark"
                 self.notes.append(
                     f"Its {foreground} mesh is the network. --foreground can say otherwise."

@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 
 from midrib.errors import AmbiguityError
+from midrib.formats.importing.pixels.mask_values import border_of
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.shapes.cleaning import depths_of
 
 _FEWEST_CELLS = 4
 _CELL_ELONGATION = 2.5  # an area over the square of its greatest width; a disc has 0.8
+# The walls' greatest radius, over that of a usual piece between them:
+_THIN_BESIDE_CELLS, _THIN_BESIDE_OTHERS, _THICKEST_WALLS = 1.5, 0.7, 6
 _DENSE = 0.2  # of the picture
 
 
@@ -27,18 +30,25 @@ def is_other_tone_the_network(guess: Mask) -> bool:
     if cv2.connectedComponents(guess.view(np.uint8), connectivity=4)[0] <= _FEWEST_CELLS:
         return False
     cells, walls = _pieces(guess, connectivity=4), _pieces(~guess, connectivity=8)
-    if not len(walls.areas) or 2 * walls.areas.max() < walls.areas.sum():
+    if 2 * cells.areas.max() > cells.areas.sum():
         return False
-    is_round = cells.areas < _CELL_ELONGATION * (2 * cells.radii) ** 2
-    are_cells = 2 * cells.areas[is_round].sum() > cells.areas.sum()
-    ratio = walls.radii[walls.areas.argmax()] / np.average(cells.radii, weights=cells.areas)
-    if ratio < (1.5 if are_cells else 0.7):
-        return True
-    is_scattered = 4 * cells.areas.max() < cells.areas.sum()
-    if is_scattered and (guess.mean() > _DENSE or (are_cells and ratio < 6)):
+    if 2 * walls.areas.max() < walls.areas.sum():
+        is_doubtful = guess.mean() > 0.5  # Both tones are in pieces, as stripes are.
+    else:
+        is_round = cells.areas < _CELL_ELONGATION * (2 * cells.radii) ** 2
+        are_cells = 2 * cells.areas[is_round].sum() > cells.areas.sum()
+        ratio = walls.radii[walls.areas.argmax()] / np.average(cells.radii, weights=cells.areas)
+        are_walls_thin = ratio < (_THIN_BESIDE_CELLS if are_cells else _THIN_BESIDE_OTHERS)
+        # A picture's border cuts a mesh's cells. Thick pieces inside a margin may be objects.
+        if are_walls_thin and border_of(guess).any():
+            return True
+        is_scattered = 4 * cells.areas.max() < cells.areas.sum()
+        is_crowded = guess.mean() > _DENSE or (are_cells and ratio < _THICKEST_WALLS)
+        is_doubtful = are_walls_thin or (is_scattered and is_crowded)
+    if is_doubtful:
         raise AmbiguityError(
-            "Either tone could be the network: one forms a mesh, and the other many separate "
-            "pieces. Give --foreground light or --foreground dark.",
+            "Either of its tones could be the network. "
+            "Give --foreground light or --foreground dark.",
             {"foreground": "light"},
             {"foreground": "dark"},
         )
@@ -48,5 +58,5 @@ def is_other_tone_the_network(guess: Mask) -> bool:
 def _pieces(mask: Mask, connectivity: int) -> _Pieces:
     count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
     radii = np.zeros(count, np.float32)
-    np.maximum.at(radii, labels[mask], depths_of(mask)[mask])
+    np.maximum.at(radii, np.asarray(labels[mask], np.int32), depths_of(mask)[mask])
     return _Pieces(np.bincount(labels[mask], minlength=count)[1:], radii[1:])

@@ -53,6 +53,11 @@ def with_repairs(target: TargetShape, source: int, repairs: Sequence[Repair]) ->
 
 def skeleton_key(target: TargetShape) -> str:
     """Tells apart two targets of one item that have the same shape: see `Target.skeleton_key`."""
+    is_uncrossed = not (target.strands_cross or target.tracing or target.network)
+    return ("uncrossed" if is_uncrossed else "") + _key_of_given_skeleton(target)
+
+
+def _key_of_given_skeleton(target: TargetShape) -> str:
     if not target.is_skeleton_edited or target.given_skeleton is None:
         return "traced" if target.tracing else ""
     digest = hashlib.sha256(np.packbits(target.given_skeleton).tobytes())

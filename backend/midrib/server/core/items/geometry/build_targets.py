@@ -81,7 +81,12 @@ def _read_sources(
         readers = [partial(stored_shape, site, target) for target in drawn_targets(site, item)]
         return picture, DecodedSample(open_picture(picture)), readers
     picture, decoded = _decode(site.storage, dataset, item)
-    clean = partial(TargetShape.clean, by_width=item.is_cleaned_by_width)
+    clean = partial(
+        TargetShape.clean,
+        by_width=item.is_cleaned_by_width,
+        version=item.reading_version,
+        strands_cross=item.strands_cross,
+    )
     readers = [partial(clean, raw, item.holes, dataset.structure) for raw in decoded.targets]
     return picture, decoded, readers
 
