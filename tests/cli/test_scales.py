@@ -4,6 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx
+import numpy as np
 import pytest
 from PIL import Image
 from pyarrow import parquet
@@ -66,6 +67,18 @@ def test_a_gt_folders_size_gives_way_unless_a_person_set_it_for_the_item(write, 
     sizes, _ = measure("gt", " --pixel-size 1 --unit mm", out="again")
     assert sizes == {"a": about(120, 9, "mm"), "b": about(60, 4.5, "um")}
     assert json.loads(Path("again/manifest.json").read_text())["scales"]["b"]["set_for_item"]
+
+
+def test_a_tracing_lies_on_the_projection_of_its_stack_and_takes_its_scale(write, measure):
+    stack = np.random.default_rng(0).poisson(20, (5, *BAR.shape)).astype("u2")
+    stack[2][BAR] += 700
+    stack[2, 3, 3] = 65535
+    tracing = b"1 1 20 34 0 4.5 -1\n2 3 140 34 0 4.5 1\n"
+    write({"in/a.ome.tif": ome(stack, "ZYX", X=0.5), "in/a.swc": tracing})
+    sizes, _ = measure("in", ",image --source image_and_shape")
+    assert sizes == {"a.ome": about(60, 4.5, "um")}
+    shown = np.asarray(Image.open("gt/image/a.ome.png"))
+    assert shown[BAR].min() > 200 > 30 > np.median(shown)
 
 
 def test_a_dpi_is_noted_and_not_assumed(write, measure):

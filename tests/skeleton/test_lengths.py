@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from skimage import draw
 
 from benchmarks import networks as figures
 from midrib.formats.gt.parts.polyline import sample_indices
@@ -18,6 +19,23 @@ def test_a_winding_stroke_keeps_its_length_and_its_width(kind, width):
         length_error, width_error = figures.our_errors(line, width)
         assert abs(length_error) < 0.07
         assert abs(width_error) < 0.6
+
+
+@pytest.mark.parametrize(("step", "amplitude", "width"), [(10, 5, 3), (15, 15, 5), (10, 10, 1.5)])
+@pytest.mark.parametrize("degrees", [0, 17, 70])
+def test_a_zigzag_with_sharp_corners_keeps_its_length(step, amplitude, width, degrees):
+    turns = np.arange(17)
+    corners = (step * turns + 1j * amplitude * (-1.0) ** turns) * np.exp(1j * np.radians(degrees))
+    line = corners.view(float).reshape(-1, 2)
+    assert abs(figures.our_errors(line - line.min(axis=0) + 20, width)[0]) < 0.07
+
+
+def test_a_straight_line_of_single_pixels_is_not_taken_for_a_winding_one():
+    for rise in range(0, 201, 8):
+        shape = np.zeros((220, 220), bool)
+        shape[draw.line(10, 10, 10 + rise, 210)] = True
+        (branch,) = measured(shape, "network").branches
+        assert branch.length == pytest.approx(np.hypot(rise, 200), rel=0.01)
 
 
 def test_the_points_that_are_exported_keep_a_zigzags_length():

@@ -9,10 +9,10 @@ _SMOOTHING = 4  # points to either side; this removes the pixel staircase, and t
 # A staircase strays from its smoothed line by less than the first of these, in px, as a root mean
 # square. A line that strays by the second is all bends.
 _STAIRCASE, _BENT = 0.25, 0.5
-# The axis of a stroke cuts a sharp corner, and more so the wider the stroke. A point that strays
-# further than `_BENT` is moved out by the excess, times this share of its radius. The share was
-# fitted to drawn zigzags and waves.
-_CORNER_SHARE, _MAX_CORNER_RADIUS = 0.35, 4
+# The axis of a stroke cuts a corner, and more so the sharper it is and the wider the stroke. So a
+# point is moved out by this share of its radius at a right angle, less what a staircase turns by.
+# Both were fitted to drawn zigzags, waves and random walks.
+_CORNER_SHARE, _STAIRCASE_TURN, _MAX_CORNER_RADIUS = 0.62, 0.2, 4
 # The search for the edge starts this far inside a point's radius, and takes this many steps of a
 # third of a pixel.
 _INSIDE, _PROBES = 2.0, 14
@@ -42,10 +42,19 @@ def centre_line(pixels: Ints, radii: Floats, is_clear: Mask) -> Floats:
     winding = np.clip((spread - _STAIRCASE) / (_BENT - _STAIRCASE), 0, 1)
     # An average shrinks a bend. Adding the average of what it took away restores that.
     light += smoothed(pixels - light, 1)
-    excess = strays - np.clip(strays, -_BENT, _BENT)
-    outwards = _CORNER_SHARE * np.minimum(radii, _MAX_CORNER_RADIUS) * excess
+    sharpness = np.maximum(_turns(pixels) - _STAIRCASE_TURN, 0) * np.clip(strays / _BENT, -1, 1)
+    outwards = _CORNER_SHARE * np.minimum(radii, _MAX_CORNER_RADIUS) * sharpness
     line: Floats = firm + winding[:, None] * (light - firm) + outwards[:, None] * normals
     return line
+
+
+def _turns(pixels: Ints) -> Floats:
+    """Returns 1 less the cosine of the turn from three steps before a point to three after."""
+    padded = np.pad(pixels, ((3, 3), (0, 0)), mode="edge")
+    behind, ahead = pixels - padded[:-6], padded[6:] - pixels
+    norms = np.hypot(*behind.T) * np.hypot(*ahead.T)
+    turns: Floats = 1 - (behind * ahead).sum(axis=1) / np.maximum(norms, 1)
+    return turns
 
 
 def _directions(line: Floats, reach: int) -> Floats:

@@ -5,7 +5,7 @@ import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
 // `skeleton/network/length_and_width.py` gives the reasons for these.
 const SMOOTHING = 4;
 const [STAIRCASE, BENT] = [0.25, 0.5];
-const [CORNER_SHARE, MAX_CORNER_RADIUS] = [0.35, 4];
+const [CORNER_SHARE, STAIRCASE_TURN, MAX_CORNER_RADIUS] = [0.62, 0.2, 4];
 const [INSIDE, PROBES] = [2, 14];
 const ENOUGH_CHORDS = 120; // to take a mean of
 const SHIFTS = [-0.53, -0.177, 0.177, 0.53];
@@ -71,15 +71,24 @@ function centreLine(pixels: number[][], radii: number[], isClear: boolean[]): nu
   const windings = smoothed(strays.map((stray) => stray ** 2)).map((square) =>
     clamp((Math.sqrt(Math.max(square, 0)) - STAIRCASE) / (BENT - STAIRCASE), 0, 1),
   );
+  const outwards = strays.map((stray, at) => {
+    const sharpness = Math.max(turnAt(pixels, at) - STAIRCASE_TURN, 0) * clamp(stray / BENT, -1, 1);
+    return CORNER_SHARE * Math.min(radii[at], MAX_CORNER_RADIUS) * sharpness;
+  });
   return pixels.map((values, side) => {
     const taken = values.map((value, at) => value - light[side][at]);
     return smoothed(taken, 1).map((restored, at) => {
-      const excess = strays[at] - clamp(strays[at], -BENT, BENT);
-      const outwards = CORNER_SHARE * Math.min(radii[at], MAX_CORNER_RADIUS) * excess;
       const bend = light[side][at] + restored - firm[side][at];
-      return firm[side][at] + windings[at] * bend + outwards * normals[at][side];
+      return firm[side][at] + windings[at] * bend + outwards[at] * normals[at][side];
     });
   });
+}
+
+/** 1 less the cosine of the turn from three steps before a point to three after. */
+function turnAt([x, y]: number[][], at: number): number {
+  const [from, to] = [Math.max(at - 3, 0), Math.min(at + 3, x.length - 1)];
+  const [ax, ay, bx, by] = [x[at] - x[from], y[at] - y[from], x[to] - x[at], y[to] - y[at]];
+  return 1 - (ax * bx + ay * by) / Math.max(Math.hypot(ax, ay) * Math.hypot(bx, by), 1);
 }
 
 function directionAt(x: number[], y: number[], at: number, reach: number): [number, number] {
