@@ -7,32 +7,33 @@ import type { Layer } from "../shared/canvas/stage";
 import { crosshairPath } from "../shared/crosshair";
 import type { ShapePoint } from "../shared/points";
 import type { Fixer } from "./model/fixer";
-import { strokeOf } from "./model/strokes";
-import { isFixTool } from "./tools";
+import { type FixTool, strokeOf } from "./model/strokes";
 
 /** Adds to the editor's front layer. */
-export function withFixes(layers: Layer[], fixer: Fixer, tool: string, palette: Palette): Layer[] {
+export function withFixes(
+  layers: Layer[],
+  fixer: Fixer,
+  palette: Palette,
+  tool?: FixTool,
+): Layer[] {
   const front = layers[layers.length - 1];
   const withStrokes: Layer = {
-    inputs: (viewport) => [
-      ...front.inputs(viewport),
-      isFixTool(tool) ? fixer.revision() : fixer.fixes,
-    ],
+    inputs: (viewport) => [...front.inputs(viewport), tool ? fixer.revision() : fixer.fixes],
     draw(pen) {
       front.draw(pen);
-      drawFixes(pen, fixer, tool, palette);
+      drawFixes(pen, fixer, palette, tool);
     },
   };
   return [...layers.slice(0, -1), withStrokes];
 }
 
-function drawFixes(pen: Pen, fixer: Fixer, tool: string, palette: Palette): void {
+function drawFixes(pen: Pen, fixer: Fixer, palette: Palette, tool?: FixTool): void {
   const { gesture, fixes, sending, crosshair } = fixer;
   if (tool === "fill" || tool === "drop") drawChoices(pen, fixer, tool === "fill", palette);
   const waiting = (sending?.strokes ?? fixes?.strokes ?? []).slice(fixes?.applied ?? 0);
   if (gesture) waiting.push(strokeOf(gesture.tool, gesture.points, gesture.radius));
   for (const stroke of waiting) drawStroke(pen, stroke, palette);
-  if (crosshair && isFixTool(tool)) {
+  if (crosshair && tool) {
     const path = crosshairPath(crosshair.at, pen.viewport);
     pen.stroke(path, palette.halo, 4);
     pen.stroke(path, palette.ink, 2);

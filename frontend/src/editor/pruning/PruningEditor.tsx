@@ -135,12 +135,14 @@ function PruneCanvas({ boxes, picture }: { boxes: KeptView["boxes"]; picture?: P
   const { value: settings } = useObserved(appearance);
   const theme = useTheme();
   const view = settings[viewSetting];
+  // New layers paint the photograph again, so only a tool that draws on them makes new ones.
+  const fixTool = isFixTool(tool) ? tool : undefined;
   const layers = useMemo(() => {
     const colour = SKELETON_COLOURS[settings.colour][theme];
     const palette = PALETTES[theme];
     const pruning = layersOf(editor, { ...settings, view, colour, picture, palette });
-    return withFixes(pruning, fixer, tool, palette);
-  }, [editor, fixer, tool, settings, view, theme, picture]);
+    return withFixes(pruning, fixer, palette, fixTool);
+  }, [editor, fixer, fixTool, settings, view, theme, picture]);
   const { skeleton } = editor.target;
   const [model, handler]: [typeof editor | typeof fixer, Tool<PointerTarget>] = isFixTool(tool)
     ? [fixer, FIX_TOOLS[tool]]

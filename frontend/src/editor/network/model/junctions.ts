@@ -45,6 +45,10 @@ export const JOINED: Reading = {
   breaks: [],
 };
 
+export const TOUCH = "The strands only touch here";
+export const endingWords = (direction?: string) =>
+  `The strand from the ${direction} ends here, without joining`;
+
 /** An arm runs from a junction to the next junction, or to an endpoint. */
 interface Arm {
   start: number;
@@ -69,7 +73,12 @@ export interface Junction {
   readingIn(markup: Markup): Reading;
 }
 
-export function junctionAt(skeleton: Skeleton, node: number): Junction {
+/** Those of the `suggestedCuts` that start at the node are part of what is said of it. */
+export function junctionAt(
+  skeleton: Skeleton,
+  node: number,
+  suggestedCuts: readonly number[] = [],
+): Junction {
   const { axis, tips, markup } = skeleton;
   // The cuts are ignored here, because a cut is one of the readings and must not hide the junction.
   const kept = markup.cuts.length ? axis.keptSegments(tips, [], markup.roots) : skeleton.kept;
@@ -81,7 +90,9 @@ export function junctionAt(skeleton: Skeleton, node: number): Junction {
   const [{ arms, runs }, nodeArms] = [armsAndSharedRuns(node, armsAt), armsAt(node)];
   const nodes = new Set([node, ...runs.map((run) => run.end)]);
   const inner = runs.flatMap(segmentsOfArm);
-  const isUsable = (segment: number) => skeleton.kept[segment] || inner.includes(segment);
+  const cutArms = nodeArms.map(segmentsOfArm).filter(([first]) => suggestedCuts.includes(first));
+  const cuttable = [...inner, ...cutArms.flat().filter((each) => suggestedCuts.includes(each))];
+  const isUsable = (segment: number) => skeleton.kept[segment] || cuttable.includes(segment);
   const passesHere = (pair: SegmentPair) =>
     pair.every(isUsable) && routeOf(axis, pair)?.nodes.some((each) => nodes.has(each));
   // A strand that ends along an end branch leaves a crossing within it, which no other place has.
@@ -90,7 +101,7 @@ export function junctionAt(skeleton: Skeleton, node: number): Junction {
   const meetsHere = (pair: SegmentPair) =>
     pair.every((segment) => isUsable(segment) && axis.stored.ends[segment].includes(node));
   const canCut = runs.length === 1 && inner.every((segment) => axis.fixed[segment]);
-  const touching = { ...JOINED, words: "The strands only touch here", cuts: sorted(inner) };
+  const touching = { ...JOINED, words: TOUCH, cuts: sorted(inner) };
   const separations = [
     ...crossingsOf(arms),
     ...(canCut ? [touching] : []),
@@ -106,7 +117,7 @@ export function junctionAt(skeleton: Skeleton, node: number): Junction {
     separations: separations.filter(({ crossings }) => crossings.every(passesHere)),
     readingIn: ({ crossings, cuts, continuations, breaks }) => ({
       crossings: crossings.filter((pair) => passesHere(pair) || isInTail(pair)),
-      cuts: cuts.filter((cut) => inner.includes(cut)),
+      cuts: cuts.filter((cut) => cuttable.includes(cut)),
       continuations: continuations.filter(meetsHere),
       breaks: breaks.filter((each) => each === node),
     }),
@@ -214,7 +225,7 @@ function endingsOf(axis: Axis, arms: Arm[]): Reading[] {
   const directions = directionsOf(arms);
   const readings = [first, second].map((pair): Reading => {
     const ending = arms.find((arm) => !pair.includes(arm)) as Arm;
-    const words = `The strand from the ${directions.get(ending.steps[0][0])} ends here, without joining`;
+    const words = endingWords(directions.get(ending.steps[0][0]));
     return { ...JOINED, words, crossings: [pairOfFirst(pair)] };
   });
   const common = first.find((arm) => second.includes(arm));

@@ -69,8 +69,9 @@ export class NetworkEditor extends SkeletonEditor {
     const cached = this.cachedJunction;
     if (cached?.junction.node === pointed.node && cached.skeleton === skeleton)
       return cached.junction;
-    this.cachedJunction = { skeleton, junction: junctionAt(skeleton, pointed.node) };
-    return this.cachedJunction.junction;
+    const junction = junctionAt(skeleton, pointed.node, this.target.target.markup.cuts);
+    this.cachedJunction = { skeleton, junction };
+    return junction;
   }
 
   /** What the skeleton says of the junction that is pointed at. */
@@ -86,9 +87,11 @@ export class NetworkEditor extends SkeletonEditor {
   }
 
   get strandsAtJunction(): Strand[] {
-    const { network } = this.target;
+    const { network, skeleton } = this.target;
     const arms = this.pointedJunction?.arms ?? [];
-    return [...new Set(arms.flatMap(({ steps }) => network.strandAt(steps[0][0]) ?? []))];
+    // A short cut may lie between the junction and a strand that ends there.
+    const firstKept = arms.flatMap(({ steps }) => steps.find(([s]) => skeleton.kept[s])?.[0] ?? []);
+    return [...new Set(firstKept.flatMap((segment) => network.strandAt(segment) ?? []))];
   }
 
   /** How many doubts the person has visited, and how many there are. */

@@ -7,7 +7,15 @@ import type { DatasetSetup } from "../../pruning/model/setup";
 import type { TargetHistory } from "../../pruning/model/targetHistory";
 import { routeOf, segmentsOf } from "./crossingRoutes";
 import { type HalfEdge, pairOfFirst, pairsOf } from "./halfEdges";
-import { directionsOf, JOINED, type Junction, MAX_ARMS, type Reading } from "./junctions";
+import {
+  directionsOf,
+  endingWords,
+  JOINED,
+  type Junction,
+  MAX_ARMS,
+  type Reading,
+  TOUCH,
+} from "./junctions";
 import type { Network } from "./network";
 
 const JOIN = "The strands join here";
@@ -17,7 +25,10 @@ export function wordsFor(junction: Junction, reading: Reading, network?: Network
   if (!isJoined(reading)) {
     const key = keyOf({ ...reading, continuations: [], breaks: [] });
     const known = junction.separations.find((each) => keyOf(each) === key);
-    return known?.words ?? passingWords(junction, reading);
+    return (
+      known?.words ??
+      [...cutWords(junction, reading), ...passingWords(junction, reading)].join(". ")
+    );
   }
   return network ? joinedWords(junction, network, network.pairsAt(junction.node)) : JOIN;
 }
@@ -76,8 +87,9 @@ export class ReadingCycle {
     yield suggested;
     yield JOINED;
     const isTree = setup.structure === "tree";
+    const rootless = (reading: Reading) => this.networkWith(reading).rootlessCount;
     const loosens = (reading: Reading) =>
-      isTree && this.networkWith(reading).rootlessCount > this.networkWith(JOINED).rootlessCount;
+      isTree && rootless(reading) > Math.min(rootless(suggested), rootless(JOINED));
     const last: Reading[] = [];
     for (const reading of junction.separations) {
       if (reading.crossings.length && !setup.strands_cross) continue;
@@ -165,8 +177,11 @@ function forksOf(junction: Junction, joined: Network): Reading[] {
 function joinedWords(junction: Junction, network: Network, pairs: [HalfEdge, HalfEdge][]): string {
   const { node, nodeArms } = junction;
   if (network.isRoot(node)) return "The strands start here, at the root";
-  if (nodeArms.length < 3) {
-    const isBroken = !pairs.length && network.graph.outgoing[node]?.length === 2;
+  // Cuts may have left fewer arms than the junction has.
+  const armCount = network.graph.outgoing[node]?.length ?? 0;
+  if (armCount === 1) return "A strand ends here";
+  if (armCount < 3) {
+    const isBroken = !pairs.length && armCount === 2;
     return isBroken ? "One strand ends here, and another begins" : "No strand starts or ends here";
   }
   if (!pairs.length) return `${JOIN}, and none continues`;
@@ -176,14 +191,28 @@ function joinedWords(junction: Junction, network: Network, pairs: [HalfEdge, Hal
   return `${JOIN}. One continues ${listed}`;
 }
 
-/** The words for crossings that are none of the usual readings, such as long overlaps. */
-function passingWords({ axis, arms }: Junction, { crossings }: Reading): string {
+/** The sentences for cuts that are none of the usual readings. */
+function cutWords({ nodeArms }: Junction, { cuts }: Reading): string[] {
+  const directions = directionsOf(nodeArms);
+  const sentences = nodeArms
+    .filter(({ steps }) => cuts.includes(steps[0][0]))
+    .map(({ steps }) =>
+      steps.every(([segment]) => cuts.includes(segment))
+        ? `The branch to the ${directions.get(steps[0][0])} is cut`
+        : endingWords(directions.get(steps[0][0])),
+    );
+  return cuts.length && !sentences.length ? [TOUCH] : sentences;
+}
+
+/** The sentence for crossings that are none of the usual readings, such as long overlaps. */
+function passingWords({ axis, arms }: Junction, { crossings }: Reading): string[] {
+  if (!crossings.length) return [];
   const directions = directionsOf(arms);
-  const runs = crossings
+  const ends = crossings
     .flatMap((pair) => routeOf(axis, pair) ?? [])
     .map((route) => segmentsOf(route).flatMap((segment) => directions.get(segment) ?? []))
-    .filter(({ length }) => length === 2)
-    .map(([one, other]) => `between the ${one} and the ${other}`);
-  if (!runs.length) return "Some strands pass each other here without joining";
-  return `A strand passes here without joining, ${[...new Set(runs)].join(", and one ")}`;
+    .filter(({ length }) => length === 2);
+  const runs = [...new Set(ends.map((both) => both.join(" to ")))];
+  const subject = runs.length === 1 ? "A strand passes" : "Strands pass";
+  return [`${subject} here without joining${runs.length ? `: ${runs.join(", and ")}` : ""}`];
 }

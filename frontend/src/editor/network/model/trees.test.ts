@@ -104,6 +104,31 @@ test("where strands never cross, no reading and no command makes a crossing", ()
   expect(answerOf(editor).crossings).toBeUndefined();
 });
 
+test("a suggested cut is named at its junction, where Space puts it back and cuts it again", () => {
+  const { segments } = branchAt(editorOf(VECTORS.plant), 106, 80);
+  const choices = [{ ...VECTORS.plant.choices[0], crossings: [], cuts: segments }];
+  const editor = editorOf({ ...VECTORS.plant, choices });
+  const seen = [];
+  for (const words of readingsAt(editor, junction(editor, 60, 60)))
+    seen.push([words, answerOf(editor).cuts]);
+  expect(seen.slice(0, 2)).toEqual([
+    ["The branch to the lower right is cut", segments],
+    [expect.stringContaining("The strands join here"), undefined],
+  ]);
+  expect(answerOf(editor).cuts).toEqual(segments);
+});
+
+test("a cut that is too short to see gets a ring", () => {
+  const { axis } = editorOf(VECTORS.tangle).target.skeleton;
+  const cut = axis.fixed.findIndex((isOnLoop, segment) => isOnLoop && axis.steps(segment) < 3);
+  const rings = [[], [cut]].map((cuts) => {
+    const saved = { targets: [{ id: 1, tips: VECTORS.tangle.choices[0].tips, cuts }] };
+    const { target, setup } = editorOf(VECTORS.tangle, saved);
+    return sceneOf(target, setup).marks.filter((marks) => marks & MARKS.crossing).length;
+  });
+  expect(rings).toEqual([0, 1]);
+});
+
 test("two strands that end together leave no third", () => {
   const editor = editorOf(VECTORS.merging);
   read(editor, junction(editor, 130, 80), "run together");

@@ -17,6 +17,7 @@ export const FAULTS = ON_A_LOOP | LOOSE;
 export const MARKS = { endpoint: 1, junction: 2, crossing: 4, root: 8, guessedRoot: 16 };
 
 const LONG_RUN = 30; // px
+const SHORT_CUT = 4; // px
 
 export interface Scene {
   target: TargetHistory;
@@ -65,7 +66,13 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
     styles[segment] = STYLES.ghost;
   if (setup.structure === "shape") return scene;
 
-  for (const cut of markup.cuts) styles[cut] = STYLES.cut;
+  const isReached = (node: number) => axis.incident[node].some(({ segment }) => kept[segment]);
+  for (const cut of markup.cuts) {
+    styles[cut] = STYLES.cut;
+    // So short a gap would look like a join, and gets a crossing's ring.
+    const ends = axis.stored.ends[cut];
+    if (axis.steps(cut) <= SHORT_CUT && ends.every(isReached)) mark([ends[0]], MARKS.crossing);
+  }
   for (const [label, segments] of Object.entries(markup.labels)) {
     for (const segment of segments) styles[segment] = STYLES.labelled + setup.labels.indexOf(label);
   }

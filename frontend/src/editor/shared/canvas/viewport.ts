@@ -7,6 +7,7 @@ const MAX_SCALE = 64;
 // Room for the toolbar and the hint, and for a finger between them and the shape.
 const MARGINS = { top: 92, bottom: 60 };
 const LOW_WINDOW_MARGINS = { top: 68, bottom: 12 };
+const LONG_HINT_HEIGHT = 100; // five lines on a phone
 // On a narrower canvas, the list of targets is a row under the toolbar.
 const TARGET_ROW = { canvasWidth: 520, top: 128 };
 
@@ -82,10 +83,11 @@ export class Viewport extends Observable {
     this.pan(this.width / 2 - x, this.height / 2 - y);
   }
 
-  /** Shows `reach` pixels to each side of a point. */
+  /** Shows `reach` pixels to each side of a point, between the toolbar and a long hint. */
   zoomTo({ x, y }: ShapePoint, reach: number): void {
     this.scale = Math.min(Math.min(this.width, this.height) / (2 * reach), MAX_SCALE);
-    this.pan(this.width / 2 - x * this.scale - this.x, this.height / 2 - y * this.scale - this.y);
+    const middle = (this.margins.top + this.height - LONG_HINT_HEIGHT) / 2;
+    this.pan(this.width / 2 - x * this.scale - this.x, middle - y * this.scale - this.y);
   }
 
   private get margins() {
