@@ -1,5 +1,6 @@
 """Loose parts, parents, cuts and readings, as a person sees them in the editor."""
 
+import csv
 import io
 
 import numpy as np
@@ -10,7 +11,9 @@ from playwright.sync_api import expect
 from tests.support.browsing import PHONE, EditorPage, accessibility_faults
 from tests.support.geometry.networks import axis_of, lattice, plant, segment_at
 from tests.support.phones import broken_controls
+from tests.support.servers import wait_until
 from tests.support.shapes import png
+from tests.support.tracing_files import root, rsml
 
 
 def read_as(editor, words):
@@ -87,11 +90,104 @@ def test_on_a_phone_a_tap_only_measures_and_a_short_screen_shows_the_reading(ope
     assert not broken_controls(editor)
     expect(editor.hint.get_by_text("The strands join here")).to_be_visible()
 
+    editor.page.get_by_role("button", name="Next doubt").tap()
+    editor.page.get_by_role("button", name="Next doubt").tap()
+    _, y = editor.on_screen(axis_of(editor.target).nodes[editor.target["doubts"][1], :2])
+    toolbar = editor.page.locator(".toolbar").bounding_box()
+    assert toolbar["y"] + toolbar["height"] + 15 < y < editor.hint.bounding_box()["y"] - 15
+
+
+def test_choosing_a_tool_does_not_paint_the_picture_again(open_editor):
+    editor = open_editor(plant(), structure="tree")
+    editor.page.evaluate("""() => {
+        const context = document.querySelector("canvas").getContext("2d");
+        context.fillStyle = "#ff0000";
+        context.fillRect(200, 20, 10, 10);
+    }""")
+    editor.press("c", "r", "v")
+    assert editor.colour_at((205, 25), 0)[:3] == [255, 0, 0]
+
+
+def test_a_draft_opens_without_a_label_that_was_removed(open_editor):
+    editor = open_editor(plant(), structure="tree", labels=["main", "side"])
+    for place, key in (((60, 230), "1"), ((140, 220), "2")):
+        editor.hover(place)
+        editor.press(key)
+    editor.save()
+    editor.manager.ok("PATCH", "~", {"labels": ["side"]})
+    editor.page.reload()
+    editor.expect_item("item0")
+    editor.press("z", "z", "y", "y")
+    editor.submit()
+    (answer,), axis = editor.submitted()["targets"], axis_of(editor.target)
+    assert answer["labels"] == {"side": [segment_at(axis, 140, 220)]}
+
+
+def expect_orders(editor, orders):
+    for place, order in orders.items():
+        editor.hover(place)
+        expect(editor.figure("Order")).to_have_text(order)
+
+
+def test_a_choice_at_a_traced_fork_lasts_through_tabs_and_a_review(server, visit):
+    lateral = root([(100, 80), (130, 130)])
+    primaries = root([(100, 10), (20, 140)]), root([(100, 10), (180, 60)])
+    tracing = rsml("".join([*primaries, root([(100, 10), (100, 80), (100, 150)], lateral)]))
+    files = {"item0.png": png(np.zeros((160, 200), bool)), "item0.rsml": tracing.encode()}
+    settings = {"source": "image_and_shape", "structure": "tree", "votes_needed": 1}
+    manager = server.admin().with_dataset(files, **settings)
+    person = manager.invite(name := f"person{manager.dataset}")
+    task = person.next_task()
+    first = EditorPage(visit(f"/datasets/{manager.dataset}/prune", name), None)
+    first.expect_item("item0")
+    left, above, below, aside = (60, 75), (100, 50), (100, 130), (115, 105)
+    traced, turned = {left: "0", below: "0", aside: "1"}, {left: "0", below: "1", aside: "0"}
+    expect_orders(first, traced)
+    first.click(above)
+    first.click(aside, shift=True)
+    first.press("j")
+    expect_orders(first, turned)
+    first.save()
+
+    second = EditorPage(first.page.context.new_page(), None)
+    second.person, second.task = person, task
+    second.page.goto(first.page.url)
+    second.expect_item("item0")
+    expect_orders(second, turned)
+    second.press("z")
+    expect_orders(second, traced)
+    second.page.reload()
+    second.expect_item("item0")
+    second.press("y")
+    expect_orders(second, turned)
+    second.submit()
+
+    def exported():
+        manager.progress()
+        table = manager.export(include="branches").text("branches.csv")
+        rows = csv.DictReader(io.StringIO(table))
+        return sorted((int(row["order"]), round(float(row["length"]))) for row in rows)
+
+    assert exported() == [(0, 58), (0, 70), (0, 94), (0, 153), (1, 70)]
+
+    review = EditorPage(visit(f"/items/{manager.item()['id']}", "admin"), None)
+    review.page.get_by_role("button", name="Edit").click()
+    expect(review.button("Decide")).to_be_visible()
+    expect_orders(review, turned)
+    review.press("r")
+    review.click((100, 80))
+    review.press("v")
+    expect_orders(review, {below: "0", aside: "0", above: "0", left: "1"})
+    review.button("Decide").click()
+    wait_until(lambda: manager.item()["is_reviewed"])
+    assert exported() == [(0, 58), (0, 70), (0, 70), (1, 94), (1, 153)]
+
 
 @pytest.mark.full
 @pytest.mark.real_data
-def test_every_reading_of_a_real_plant_comes_round_and_hides_nothing(open_editor, real_data):
-    mask = Image.open(real_data / "networks/roots/valannot/A_osr_0055.png").convert("RGB")
+@pytest.mark.parametrize("name", ["A_osr_0049", "A_osr_0053", "A_osr_0055"])
+def test_every_reading_of_a_real_plant_comes_round_and_hides_nothing(open_editor, real_data, name):
+    mask = Image.open(real_data / f"networks/roots/valannot/{name}.png").convert("RGB")
     editor = open_editor(np.asarray(mask).any(axis=2), structure="tree")
     assert editor.target["doubts"]
     for _ in editor.target["doubts"]:

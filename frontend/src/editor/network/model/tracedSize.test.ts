@@ -1,9 +1,6 @@
 import { expect, test } from "vitest";
 import raw from "./tracedVector.json";
-import { editorOf, type VECTORS } from "./vectors";
-
-/** `tests/support/geometry/traced_vector.py` makes it. */
-const NEURON = raw as unknown as (typeof VECTORS)["plant"];
+import { editorOf, NEURON } from "./vectors";
 
 test.each([
   [1, raw.sizes],

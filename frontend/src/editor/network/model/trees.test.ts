@@ -5,7 +5,7 @@ import { TOOLS } from "../../pruning/tools";
 import type { PointerInfo } from "../../shared/pointer";
 import type { NetworkEditor } from "./networkEditor";
 import { answerOf, branchAt, loopsOf, nodeAt, read, readingsAt, strandsOf } from "./testing";
-import { editorOf, VECTORS } from "./vectors";
+import { editorOf, NEURON, VECTORS } from "./vectors";
 
 const EVERYWHERE = { left: 0, top: 0, right: 999, bottom: 999 };
 const junction = (editor: NetworkEditor, x: number, y: number) =>
@@ -38,7 +38,7 @@ function expectNothingHidden(editor: NetworkEditor): void {
   expect(editor.stepFault() !== undefined).toBe(network.faultCount > 0);
 }
 
-describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
+describe.each(Object.entries({ ...VECTORS, NEURON }))("%s", (_, vector) => {
   test("each junction's readings differ in their words, and come back to the suggested one", () => {
     const editor = editorOf(vector);
     const suggested = keyOf(editor);
@@ -120,7 +120,7 @@ test("a suggested cut is named at its junction, where Space puts it back and cut
 
 test("a cut that is too short to see gets a ring", () => {
   const { axis } = editorOf(VECTORS.tangle).target.skeleton;
-  const cut = axis.fixed.findIndex((isOnLoop, segment) => isOnLoop && axis.steps(segment) < 3);
+  const cut = axis.fixed.findIndex((isOnLoop, segment) => isOnLoop > 0 && axis.steps(segment) < 3);
   const rings = [[], [cut]].map((cuts) => {
     const saved = { targets: [{ id: 1, tips: VECTORS.tangle.choices[0].tips, cuts }] };
     const { target, setup } = editorOf(VECTORS.tangle, saved);

@@ -4,6 +4,7 @@ import type { PackedAxis, TargetTips } from "../../../api/schema";
 import { type DatasetSetup, SHAPE_SETUP } from "../../pruning/model/setup";
 import type { SavedAnswer } from "../../shared/editorState";
 import { NetworkEditor } from "./networkEditor";
+import traced from "./tracedVector.json";
 import raw from "./vectors.json";
 
 type Listed = [segments: number[], order: number, parentSegment: number][];
@@ -20,6 +21,9 @@ interface Vector {
 }
 
 export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
+
+/** A tracing with a soma and z. `tests/support/geometry/traced_vector.py` makes it. */
+export const NEURON = traced as unknown as Omit<Vector, "facts">;
 
 export function editorOf(
   { axis, structure, doubts, choices }: Omit<Vector, "sizes" | "facts">,
