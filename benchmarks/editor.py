@@ -42,9 +42,12 @@ def timed(page: Page, key: str) -> float:
 
 def open_editor(browser: Browser, server: Any, shapes: list[Mask], **settings: Any) -> Page:
     files = {f"{index:03}.png": encode_mask(shape) for index, shape in enumerate(shapes)}
-    manager = server.admin().with_dataset(files, **settings)
+    return open_dataset(browser, server, server.admin().with_dataset(files, **settings).dataset)
+
+
+def open_dataset(browser: Browser, server: Any, dataset: int) -> Page:
     page = browser.new_page(**DESKTOP)
-    page.goto(f"{server.url}/datasets/{manager.dataset}/prune")
+    page.goto(f"{server.url}/datasets/{dataset}/prune")
     enter_credentials(page, "admin", "Sign in")
     page.wait_for_selector(".canvas", timeout=120_000)
     page.evaluate(STOPWATCH)
@@ -71,7 +74,7 @@ def time_network_edits(page: Page) -> list[float]:
     rng, times = random.Random(0), []
     for _ in range(16):
         moves = ["ArrowRight"] * rng.randint(1, 3)
-        for key in ["v", *moves, "1", *moves, "Delete", "z", "c", *moves, " ", "z"]:
+        for key in ["v", *moves, "1", *moves, "Delete", "z", "c", *moves, " ", " ", "z", "z"]:
             times.append(timed(page, key))
             page.wait_for_timeout(rng.uniform(40, 80))
     return times
@@ -88,7 +91,7 @@ def time_submissions(page: Page, count: int) -> list[float]:
 
 def report(name: str, times: list[float]) -> None:
     median, p95 = np.percentile(times, [50, 95])
-    print(f"{name:42} median {median:5.1f} ms   p95 {p95:5.1f} ms   ({len(times)} times)")
+    print(f"{name:46} median {median:5.1f} ms   p95 {p95:5.1f} ms   ({len(times)} times)")
 
 
 def report_opening(page: Page) -> None:
@@ -106,33 +109,61 @@ def report_opening(page: Page) -> None:
     page.wait_for_timeout(700)
 
 
-def main(mpeg7: Path, roots: Path) -> None:
-    """`roots` is RootNav 2's oilseed rape, with the folders valannot and valRSML."""
+def report_plants(browser: Browser, server: Any, roots: Path) -> None:
+    """Every plant is timed, because the one with most pixels need not have most segments."""
+    names = [path.stem for path in sorted(roots.glob("valannot/*.png"))]
+    for name, (shape, _) in zip(names, read_plants(roots), strict=True):
+        picture = {f"val/{name}.jpg": (roots / f"val/{name}.jpg").read_bytes()}
+        annotations = {
+            "mask": {f"masks/{name}.png": encode_mask(shape)},
+            "tracing": {f"tracings/{name}.rsml": (roots / f"valRSML/{name}.rsml").read_bytes()},
+        }
+        for kind, annotation in annotations.items():
+            manager = server.admin().with_dataset(
+                source="image_and_shape", structure="tree", labels=["lateral"]
+            )
+            (path,) = annotation
+            manager.upload(
+                picture | annotation,
+                pictures="val/{name}.jpg",
+                annotations=path.replace(name, "{name}"),
+            )
+            page = open_dataset(browser, server, manager.dataset)
+            report(f"An edit of a tree, {name} as a {kind}", time_network_edits(page))
+            page.close()
+
+
+def main(mpeg7: Path, roots: Path, only_plants: bool = False) -> None:
+    """`roots` is RootNav 2's oilseed rape, with the folders val, valannot and valRSML."""
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as server, chromium() as browser:
+        report_plants(browser, server, roots)
+        if not only_plants:
+            report_others(browser, server, mpeg7)
+
+
+def report_others(browser: Browser, server: Any, mpeg7: Path) -> None:
     shapes = read_folder(mpeg7)
     largest = max(shapes, key=lambda shape: int(shape.sum()))
-    with tempfile.TemporaryDirectory() as folder, serving(folder) as server, chromium() as browser:
-        page = open_editor(browser, server, [largest], extra_tips=10)
-        report("An edit, largest shape ({} x {})".format(*largest.shape[::-1]), time_edits(page))
-        scripts = page.evaluate("[...document.scripts].map(script => script.src)")
-        page.close()
-        page = open_editor(browser, server, [root()[0]])
-        report("An edit, root with 2,000 tips", time_edits(page, tips=2000))
-        page.close()
-        plant = max((shape for shape, _ in read_plants(roots)), key=lambda shape: int(shape.sum()))
-        for name, shape in (("largest root system", plant), ("2,000 tips", root()[0])):
-            page = open_editor(browser, server, [shape], structure="tree", labels=["lateral"])
-            report(f"An edit of a tree, {name}", time_network_edits(page))
-            page.close()
-        page = open_editor(browser, server, [dense_network()], structure="network", labels=["a"])
-        report_opening(page)
-        for key in "n,,,,":
-            page.keyboard.press(key)
-        report("An edit of a dense network, zoomed in", time_network_edits(page))
-        page.close()
-        page = open_editor(browser, server, shapes[::45])
-        report("From Enter to the next item", time_submissions(page, 30))
-        size = sum(server.http.get(url).num_bytes_downloaded for url in scripts)
-        print(f"Script, as the server compresses it: {size / 1000:.0f} KB")
+    page = open_editor(browser, server, [largest], extra_tips=10)
+    report("An edit, largest shape ({} x {})".format(*largest.shape[::-1]), time_edits(page))
+    scripts = page.evaluate("[...document.scripts].map(script => script.src)")
+    page.close()
+    page = open_editor(browser, server, [root()[0]])
+    report("An edit, root with 2,000 tips", time_edits(page, tips=2000))
+    page.close()
+    page = open_editor(browser, server, [root()[0]], structure="tree", labels=["lateral"])
+    report("An edit of a tree, 2,000 tips", time_network_edits(page))
+    page.close()
+    page = open_editor(browser, server, [dense_network()], structure="network", labels=["a"])
+    report_opening(page)
+    for key in "n,,,,":
+        page.keyboard.press(key)
+    report("An edit of a dense network, zoomed in", time_network_edits(page))
+    page.close()
+    page = open_editor(browser, server, shapes[::45])
+    report("From Enter to the next item", time_submissions(page, 30))
+    size = sum(server.http.get(url).num_bytes_downloaded for url in scripts)
+    print(f"Script, as the server compresses it: {size / 1000:.0f} KB")
 
 
 if __name__ == "__main__":
