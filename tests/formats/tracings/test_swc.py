@@ -215,7 +215,7 @@ def test_in_midribs_files_a_repeated_point_starts_a_strand_with_its_own_radius()
     rows = [(1, 9, 9, 8, -1), (0, 9, 9, 3, 1), (0, 9, 30, 2, 2), (0, 9, 30, 1, 3), (0, 9, 50, 1, 4)]
     graph = graph_in(MIDRIB + swc(*rows))
     assert (orders_of(graph), graph.radii.tolist()) == ([0, 1], [8, 3, 2, 1, 1])
-    assert (len(graph.somas), len(graph_in(MIDRIB + "# no soma\n" + swc(*rows)).somas)) == (1, 0)
+    assert (len(graph.somas), len(graph_in(MIDRIB + "# no soma 1\n" + swc(*rows)).somas)) == (1, 0)
 
 
 def test_midribs_first_exports_have_no_soma_and_no_dendrites():

@@ -21,6 +21,7 @@ def normal_path(name: str) -> str:
 
 def normal_label(text: str) -> str:
     """Return the text in Unicode NFC, on one line, with no space at its ends."""
+    text = re.sub("[\ufffe\uffff]", " ", text)  # XML cannot hold these two
     return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 

@@ -1,6 +1,5 @@
 """The types of SWC's points, and the strand labels that they stand for."""
 
-import re
 from collections.abc import Iterable
 
 UNDEFINED, SOMA, CUSTOM = 0, 1, 5
@@ -21,10 +20,11 @@ _TYPES |= {f"type {kind}": kind for kind in _FREE_TYPES}
 
 def types_of(labels: Iterable[str]) -> dict[str, int]:
     """Labels that SWC does not know get the free types in turn, and then share `CUSTOM`."""
-    known = {label: _TYPES.get(_key(label)) for label in sorted(labels)}
+    known = {label: _known_type(label) for label in sorted(labels)}
     free = iter([kind for kind in _FREE_TYPES if kind not in known.values()])
     return {label: next(free, CUSTOM) if kind is None else kind for label, kind in known.items()}
 
 
-def _key(label: str) -> str:
-    return re.sub(r"(?<=\w)s$", "", label.casefold().replace("_", " "))
+def _known_type(label: str) -> int | None:
+    name = label.casefold().replace("_", " ")
+    return _TYPES.get(name, _TYPES.get(name.removesuffix("s") or name))

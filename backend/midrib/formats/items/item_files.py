@@ -95,6 +95,7 @@ def build_item(
         scale=details.scale or Scale(),
         dilate=contents.dilate,
         is_photograph=details.is_photograph,
+        target_labels=[measures["label"] for measures in basic.measures],
         networks=networks,
         extras=details.extras,
         read_picture=details.read_picture,

@@ -30,6 +30,7 @@ class PartInput:
     scale: Scale
     dilate: int
     is_photograph: bool
+    target_labels: Sequence[str]
     networks: Sequence[MeasuredNetwork]  # one for each target, if a chosen part needs them
     extras: Extras  # its ignored objects, and its COCO ids
     read_picture: Callable[[], bytes] | None

@@ -1,7 +1,7 @@
 """Puts a `TracedGraph` together from points and strands."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 import numpy as np
 
@@ -32,10 +32,10 @@ class GraphBuilder:
         return list(range(first, len(self.points)))
 
     def add_strand(
-        self, path: Sequence[int], labels: Sequence[str], *, is_attached: bool = False
+        self, path: Sequence[int], labels: Sequence[str], is_attachment: Sequence[bool] = ()
     ) -> None:
-        """There is a label for each link. `is_attached` makes the first link an attachment."""
-        self._attachments += [len(self._links)] if is_attached else []
+        """`labels` and `is_attachment` are for each link."""
+        self._attachments += compress(count(len(self._links)), is_attachment)
         self._links += pairwise(path)
         self._labels += (label[:MAX_LABEL_LENGTH].rstrip() for label in labels)
         self._strands += [self._strand_count] * (len(path) - 1)

@@ -1,6 +1,8 @@
 """Reads the Root System Markup Language, as https://rootsystemml.github.io/format/ defines it."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -11,7 +13,7 @@ from midrib.formats.files.names import normal_label
 from midrib.formats.gt.length_units import length_unit
 from midrib.formats.gt.scale import Scale, parse_scale
 from midrib.formats.importing.tracings.polyline_positions import positions_along
-from midrib.formats.importing.tracings.rsml_graph import Radii, RsmlRoot, plant_graph
+from midrib.formats.importing.tracings.rsml_graph import Marks, Radii, RsmlRoot, plant_graph
 from midrib.formats.importing.tracings.tracing import (
     TracedTarget,
     Tracing,
@@ -38,12 +40,13 @@ _RADIUS_SHARES = {"diameter": 0.5, "radius": 1.0}  # by a function's name
 
 def read_rsml(data: bytes, notes: list[str]) -> Tracing:
     document = _parse(data)
-    targets = [
-        TracedTarget(normal_label(plant.get("label", "")), plant_graph(_roots(plant, notes)))
-        for plant in _plants(document)
-    ]
+    aspect, targets = _pixel_aspect(document), []
+    for plant in _plants(document):
+        graph = plant_graph(_roots(plant, notes))
+        graph = replace(graph, points=graph.points / (1, aspect, 1))
+        targets.append(TracedTarget(normal_label(plant.get("label", "")), graph))
     try:
-        return Tracing(targets, _scale(document))
+        return Tracing(targets, _scale(document, aspect))
     except InputError as error:  # the geometry is in pixels, and does not need it
         notes.append(f"Its tracing's scale is left out. {error}")
         return Tracing(targets, None)
@@ -74,7 +77,13 @@ def _plants(document: Element) -> list[Element]:
     return plants
 
 
-def _scale(document: Element) -> Scale | None:
+def _pixel_aspect(document: Element) -> float:
+    """For pixels that are not square, Midrib writes y in widths of a pixel, and this property."""
+    element = document.find("scene/properties/pixel-aspect")
+    return 1 if element is None else parse_positive(element.get("value", ""), "Its pixel-aspect")
+
+
+def _scale(document: Element, aspect: float) -> Scale | None:
     unit, resolution, size = (
         normal_label(document.findtext(f"metadata/{name}", ""))
         for name in ("unit", "resolution", "size")
@@ -89,7 +98,7 @@ def _scale(document: Element) -> Scale | None:
         raise InputError(f"Its resolution is {resolution[:40]!r}, but it names no unit of length.")
     if not (known := length_unit("inch" if unit.casefold() in ("dpi", "ppi") else unit)):
         raise InputError(f"Its unit is {unit[:40]!r}, which is no unit of length.")
-    return parse_scale(pixel_size, known.symbol)
+    return parse_scale(pixel_size, known.symbol, pixel_size * aspect)
 
 
 def _roots(plant: Element, notes: list[str]) -> list[RsmlRoot]:
@@ -101,7 +110,8 @@ def _roots(plant: Element, notes: list[str]) -> list[RsmlRoot]:
             points = np.array([_coordinates(vertex) for vertex in vertices])
             radii = _radii(element, vertices, positions_along(points))
             node, position = (_property(element, f"parent-{n}") for n in ("node", "position"))
-            roots.append(RsmlRoot(points, radii, _label(element), parent, node, position))
+            marks = _marks(element, points)
+            roots.append(RsmlRoot(points, radii, _label(element), parent, node, position, marks))
             parent = len(roots) - 1
         else:
             notes.append("A root with no points is left out.")
@@ -132,6 +142,24 @@ def _coordinates(vertex: Element) -> list[float]:
 def _label(root: Element) -> str:
     accession = next((value for name, value in root.items() if name.endswith("accession")), "")
     return normal_label(root.get("label", "")) or _ACCESSIONS.get(accession.strip().upper(), "")
+
+
+def _marks(root: Element, points: Floats) -> Marks:
+    """An annotation names a link by its two points. If they have been moved, it is passed over."""
+    seed, labels, gaps = None, dict[int, str](), list[int]()
+    annotations = root.findall("annotations/annotation[software='Midrib']")
+    pairs = pairwise(map(tuple, points.tolist())) if annotations else ()
+    links = {pair: at for at, pair in enumerate(pairs)}
+    for annotation in annotations:
+        name, value = annotation.get("name"), normal_label(annotation.findtext("value", ""))
+        places = tuple(tuple(_coordinates(point)) for point in annotation.findall("point"))
+        if name == "seed" and places:
+            seed = value, np.array(places[0], float)
+        elif name == "label" and places in links:
+            labels[links[places]] = value
+        elif name == "gap" and places in links:
+            gaps.append(links[places])
+    return Marks(seed, labels, gaps)
 
 
 def _value(element: Element, what: str) -> float:

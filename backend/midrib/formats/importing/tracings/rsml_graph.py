@@ -28,6 +28,14 @@ class Radii(NamedTuple):
     values: Floats
 
 
+class Marks(NamedTuple):
+    """What Midrib's annotations say of a root. Links are counted from 0."""
+
+    seed: tuple[str, Floats] | None  # the name and the point of the seed that a primary leaves
+    labels: dict[int, str]  # by the link at which each begins
+    gaps: list[int]  # the links that have no length
+
+
 class RsmlRoot(NamedTuple):
     points: Floats  # N x 3, from its base to its tip
     radii: Radii
@@ -35,6 +43,7 @@ class RsmlRoot(NamedTuple):
     parent: int | None  # its index in the list, where parents come first
     parent_node: float  # these two properties are NaN where the file has none
     parent_position: float
+    marks: Marks
 
 
 def plant_graph(roots: list[RsmlRoot]) -> TracedGraph:
@@ -55,15 +64,25 @@ def plant_graph(roots: list[RsmlRoot]) -> TracedGraph:
 def _add_seeds(builder: GraphBuilder, primaries: dict[int, RsmlRoot]) -> dict[int, int]:
     """Returns the point at which each primary starts. Those that start together share it."""
     starts: dict[int, int] = {}
+    named: dict[str, int] = {}
     indices = list(primaries)
     tree = KDTree(np.array([root.points[0] for root in primaries.values()]).reshape(-1, 3))
     for index, root in primaries.items():
-        if index not in starts:
-            (seed,) = builder.add_points(root.points[:1], _radii_at(np.zeros(1), root))
-            builder.roots.append(seed)
+        if root.marks.seed:
+            name, point = root.marks.seed
+            if name not in named:
+                named[name] = _add_seed(builder, point, root)
+            starts[index] = named[name]
+        elif index not in starts:
+            seed = _add_seed(builder, root.points[0], root)
             for near in tree.query_ball_point(root.points[0], _SAME_SEED):
                 starts.setdefault(indices[near], seed)
     return starts
+
+
+def _add_seed(builder: GraphBuilder, point: Floats, primary: RsmlRoot) -> int:
+    builder.roots += builder.add_points(point[np.newaxis], _radii_at(np.zeros(1), primary))
+    return builder.roots[-1]
 
 
 def _radii_at(positions: Floats, root: RsmlRoot) -> Floats | None:
@@ -78,7 +97,13 @@ def _add_root(builder: GraphBuilder, root: RsmlRoot, positions: Floats, start: i
     has_radius = radii is not None and len(points) > 1 and radii[0] != radii[1]
     skipped = 0 if is_attached or has_radius else 1
     added = builder.add_points(points[skipped:], None if radii is None else radii[skipped:])
-    builder.add_strand([start, *added], [root.label] * len(added), is_attached=is_attached)
+    # The file's link that leads to each position. The first position has none, and gets -1.
+    links = np.searchsorted(positions_along(root.points), positions[skipped:]) - 1
+    changes = sorted(root.marks.labels)
+    names = [root.label, *map(root.marks.labels.__getitem__, changes)]
+    labels = [names[at] for at in np.searchsorted(changes, links.clip(0), side="right")]
+    is_attachment = np.where(links < 0, is_attached, np.isin(links, root.marks.gaps))
+    builder.add_strand([start, *added], labels, is_attachment.tolist())
     return [start] * skipped + added
 
 

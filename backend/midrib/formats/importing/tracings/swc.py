@@ -28,6 +28,7 @@ class SwcFile(NamedTuple):
 
     header: SwcHeader
     lines: list[int]  # the line's number
+    indices: list[int]
     types: list[int]
     points: Floats  # N x 3
     radii: Floats
@@ -55,7 +56,9 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
     values = np.array(list(table.values())).reshape(-1, len(_COLUMNS))
     indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
     parent_rows = _parent_rows(indices, parents, lines)
-    return SwcFile(header, lines, types, values[:, 2:5] + header.offset, values[:, 5], parent_rows)
+    points, radii = values[:, 2:5] + header.offset, values[:, 5]
+    radii[radii == header.comments.unknown_radius] = np.nan
+    return SwcFile(header, lines, indices, types, points, radii, parent_rows)
 
 
 def _table(rows: dict[int, str]) -> dict[int, list[float]]:

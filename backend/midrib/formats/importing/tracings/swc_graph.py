@@ -5,24 +5,16 @@ from math import dist
 import numpy as np
 
 from midrib.errors import InputError
+from midrib.formats.gt.swc_types import SOMA, STANDARD_LABELS
 from midrib.formats.importing.tracings.graph_builder import GraphBuilder
 from midrib.formats.importing.tracings.swc import SwcFile
 from midrib.limits import check_tracing
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
-_SOMA = 1
 _FORK, _TIP = 5, 6  # what these types mean in an older convention, which navis follows
 # A soma spans at most this many radii, or this share of its tree. Or else it is a contour, which
 # is at least this many times as long as its span.
 _SOMA_RADII, _SOMA_SHARE, _CONTOUR_SPANS = 8, 0.25, 2
-_LABELS = {
-    1: "soma",
-    2: "axon",
-    3: "basal dendrite",
-    4: "apical dendrite",
-    6: "unspecified neurite",
-    7: "glia process",
-}
 
 
 def swc_graph(swc: SwcFile) -> TracedGraph:
@@ -43,7 +35,7 @@ class _Trees:
         self._refuse_cycles()
         self.types = self._without_markers()
         # Some programs give every point the type 1. Three such points may still be a lone soma.
-        self.is_all_soma = set(self.types) == {_SOMA} and not self._is_lone_soma()
+        self.is_all_soma = set(self.types) == {SOMA} and not self._is_lone_soma()
         # For each row, the rows that follow it once repeated points are passed over.
         self.arms: dict[int, list[int]] = {}
         self.continuing: dict[int, int] = {}  # for a row, the arm that continues its strand
@@ -55,7 +47,9 @@ class _Trees:
                 self._turn_towards(soma[0])
             base = soma or rows[:1]
             self._find_strands(self._from(base[:1]), set(base))
-            self._add_tree(base, is_soma=bool(soma) and self.swc.header.has_somas)
+            header = self.swc.header
+            is_plain = self.swc.indices[base[0]] in header.comments.plain_roots
+            self._add_tree(base, is_soma=bool(soma) and header.has_somas and not is_plain)
         return self.builder.build()
 
     def _from(self, rows: list[int]) -> list[int]:
@@ -76,14 +70,14 @@ class _Trees:
         """Where 5 and 6 only mark forks and tips, those points get the type of their strand."""
         types, parents = list(self.swc.types), self.swc.parents
         is_marked = not self.swc.header.is_midribs and all(
-            kind == _SOMA or parent < 0 or ((kind == _TIP), (kind == _FORK)) == (not n, n > 1)
+            kind == SOMA or parent < 0 or ((kind == _TIP), (kind == _FORK)) == (not n, n > 1)
             for kind, parent, n in zip(types, parents, map(len, self.children), strict=True)
         )
         for row in (row for rows in self.trees for row in rows) if is_marked else ():
             if types[row] in (_FORK, _TIP):
                 near = [*([parents[row]] if parents[row] >= 0 else []), *self.children[row]]
                 kinds = (types[other] for other in near)
-                types[row] = next((kind for kind in kinds if kind not in (_SOMA, _FORK, _TIP)), 0)
+                types[row] = next((kind for kind in kinds if kind not in (SOMA, _FORK, _TIP)), 0)
         return types
 
     def _is_lone_soma(self) -> bool:
@@ -91,17 +85,17 @@ class _Trees:
 
     def _soma_of(self, rows: list[int]) -> list[int]:
         """Returns the linked points of type 1: those at the file's root, or else the thickest."""
-        found = [row for row in rows if self.types[row] == _SOMA]
+        found = [row for row in rows if self.types[row] == SOMA]
         if not found or self.is_all_soma:
             return []
         top = found[0]
         if top != rows[0]:
             top = found[int(np.nan_to_num(self.swc.radii[found]).argmax())]
-        while (parent := self.swc.parents[top]) >= 0 and self.types[parent] == _SOMA:
+        while (parent := self.swc.parents[top]) >= 0 and self.types[parent] == SOMA:
             top = parent
         soma = [top]
         for row in soma:
-            soma += [child for child in self.children[row] if self.types[child] == _SOMA]
+            soma += [child for child in self.children[row] if self.types[child] == SOMA]
         return soma if self._is_cell_body(soma, rows) else []
 
     def _is_cell_body(self, soma: list[int], tree: list[int]) -> bool:
@@ -171,7 +165,11 @@ class _Trees:
             and has_radius
             and self.points[arms[0]] != self.points[row]
             and row in self.continuing
+            and not self._is_attached(arms[0])
         )
+
+    def _is_attached(self, row: int) -> bool:
+        return self.swc.indices[row] in self.swc.header.comments.attached
 
     def _add_tree(self, base: list[int], *, is_soma: bool) -> None:
         """A soma of several points becomes their centre, with a radius that covers them."""
@@ -195,7 +193,8 @@ class _Trees:
             widths = path[: len(rim)] + path
             added = builder.add_points(points[rim + path], radii[widths])
             labels = [self._label_of(row) for row in widths]
-            builder.add_strand([start, *added], labels, is_attached=bool(rim))
+            is_attachment = [True] * len(rim) + [self._is_attached(row) for row in path]
+            builder.add_strand([start, *added], labels, is_attachment)
             for row, point in zip(path, added[len(rim) :], strict=True):
                 others = (arm for arm in sorted(self.arms[row]) if arm != self.continuing.get(row))
                 waiting += [(arm, point, []) for arm in others]
@@ -208,6 +207,6 @@ class _Trees:
 
     def _label_of(self, row: int) -> str:
         kind = self.types[row]
-        if kind in self.swc.header.labels:
-            return self.swc.header.labels[kind]
-        return "" if kind <= 0 or self.is_all_soma else _LABELS.get(kind, f"type {kind}")
+        if (label := self.swc.header.comments.label_of(self.swc.indices[row], kind)) is not None:
+            return label
+        return "" if kind <= 0 or self.is_all_soma else STANDARD_LABELS.get(kind, f"type {kind}")

@@ -8,6 +8,7 @@ from midrib.errors import InputError
 from midrib.formats.files.names import normal_label
 from midrib.formats.gt.length_units import length_unit, micrometres_per
 from midrib.formats.gt.scale import Scale, parse_scale
+from midrib.formats.importing.tracings.midrib_comments import MidribComments, read_midrib_comments
 from midrib.formats.importing.tracings.tracing import is_unit, parse_number, parse_positive
 
 _PIXEL_SIZE = re.compile(r"pixel[_ ]size\b[\s:=]*(.*\d.*)", re.IGNORECASE)
@@ -16,7 +17,6 @@ _SIZES_AND_UNIT = re.compile(r"(.*?[\d.])\s*([^\W\d_]+)(?: ?(?:/|per) ?(?:px|pix
 _OFFSET = re.compile(r"OFFSET (\S+) (\S+) (\S+)")
 # Programs disagree on what a SCALE means, but nearly all write ones.
 _OTHER_SCALE = re.compile(r"SCALE (?!1(\.0*)?( 1(\.0*)?){2}( |$))\d")
-_TYPE = re.compile(r"type (\d{1,9}) (.+)")
 _UNIT = re.compile(
     r"(?:(?:all )?(?:positions|coordinates)(?: and radii)?(?: are)? in |units? ?[:=] ?)([^\s.,;]+)",
     re.IGNORECASE,
@@ -35,7 +35,7 @@ class SwcHeader:
     scale: Scale | None = None  # a pixel's size: in that unit, unless that is "px"
     slice_distance: float | None = None  # in pixel widths, where z counts slices
     offset: tuple[float, ...] = (0, 0, 0)  # to add to each point
-    labels: dict[int, str] = field(default_factory=dict)  # by type
+    comments: MidribComments = field(default_factory=MidribComments)
     is_by_paths: bool = False  # the row after a point continues its strand
     is_midribs: bool = False  # a repeated point starts a new strand
     has_somas: bool = True  # if not, rows of type 1 only stand for roots
@@ -47,10 +47,10 @@ def read_header(comments: dict[int, str], notes: list[str]) -> SwcHeader:
     header, lines = SwcHeader(), list(texts.values())
     header.is_midribs = "written by Midrib" in lines
     if header.is_midribs:
-        header.labels = {int(found[1]): found[2] for found in map(_TYPE.match, lines) if found}
-        header.has_somas = "no soma" not in lines
+        header.comments = read_midrib_comments(comments.values())
     elif lines[1:] == [_FIRST_EXPORTS] and _PIXEL_SIZE.match(lines[0]):
-        header.is_midribs, header.has_somas, header.labels = True, False, {3: ""}
+        header.is_midribs, header.has_somas = True, False
+        header.comments.type_labels = {3: ""}
     header.is_by_paths = header.is_midribs or any(map(_SNT.match, lines))
     for line, text in texts.items():
         if found := _OFFSET.fullmatch(text):
@@ -115,7 +115,8 @@ def _read_pixel_size(header: SwcHeader, text: str, line: int) -> None:
         sizes, unit = [size * has / wanted for size in sizes], header.unit
     else:
         header.unit = unit
-    header.scale = _scale(sizes, unit)
+    scale = _scale(sizes, unit)
+    header.scale = None if unit == "px" else scale
 
 
 def _voxel_separation(
