@@ -71,8 +71,7 @@ def trees(draw):
     target = traced_target(replace(tracing, somas=np.array(somas, np.int32)))
     axis, choice = target.drawn_from
     if draw(st.booleans()):
-        breaks = tuple(node for node in choice.breaks if node not in choice.roots)
-        choice = choice._replace(roots=(draw(st.integers(0, len(axis.nodes) - 1)),), breaks=breaks)
+        choice = choice._replace(roots=(draw(st.integers(0, len(axis.nodes) - 1)),))
     return FinalTarget.of("", target.shape, axis, choice, is_network=True)
 
 

@@ -113,3 +113,9 @@ def test_a_dendrite_that_starts_on_a_somas_rim_has_no_length_inside_it():
     lines = Line([(50, 50)], radius=10), Line([(60, 50), (90, 50)], 0, 1, is_attached=True)
     export = swc_of(*lines, somas=[0])
     assert (sections_in(export.file("swc")), export.length) == ([(0, 30)], 30)
+
+
+def test_an_attachment_does_not_lend_its_label_to_the_branch_after_it():
+    lateral = Line([(20, 50), (60, 50)], 1, 1, ["axon", ""], is_attached=True)
+    export = swc_of(Line([(10, 10), (10, 50), (10, 90)], radius=1), lateral)
+    assert ({row["label"] for row in export.rows}, set(export.points[:, 1])) == ({""}, {0, 1})

@@ -1,6 +1,5 @@
 """A tracing, from upload to export."""
 
-
 import numpy as np
 import pytest
 

@@ -229,7 +229,8 @@ class _NetworkMeasurer:
     def _label(self, segments: list[int]) -> str:
         """Returns the label that covers the most length."""
         sizes = defaultdict[str, float](float)
-        for segment in segments:
+        lines = self._lines
+        for segment in [s for s in segments if not (lines and lines.is_attachment[s])] or segments:
             if segment in self._labels:
                 sizes[self._labels[segment]] += self._segment_sizes[segment]
         return max(sorted(sizes), key=sizes.__getitem__, default="")
