@@ -30,6 +30,8 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
         <p>
           An item gets its ground truth (GT) once it has {plural(dataset.votes_needed ?? 1, "vote")}
           .
+          {dataset.progress.reviewing > 0 &&
+            " A tree with a loop or a loose part needs a review too."}
         </p>
       </Dialog>
     );

@@ -22,6 +22,11 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
       Show them
     </button>
   );
+  const reviewLink = (
+    <Link href={`/datasets/${dataset.id}/review`} className="button small">
+      Go to Review
+    </Link>
+  );
   async function decide() {
     const params = { ...inDataset(dataset.id).params, query: { stuck } };
     const request = api.POST("/api/v1/datasets/{dataset_id}/decide", { params });
@@ -62,14 +67,21 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
           )}
         </div>
       )}
+      {states.reviewing > 0 && (
+        <div className="warning row wrap">
+          <p className="spacer">
+            The votes on {plural(states.reviewing, "item")} leave a loop or a loose part. Such an
+            item has no GT until it is reviewed.
+          </p>
+          {reviewLink}
+        </div>
+      )}
       {flagged > 0 && (
         <div className="warning row wrap">
           <p className="spacer">
             People have flagged, or proposed a fix for, {plural(flagged, "item")}.
           </p>
-          <Link href={`/datasets/${dataset.id}/review`} className="button small">
-            Go to Review
-          </Link>
+          {reviewLink}
         </div>
       )}
       {dashboard.newly_moved > 0 && (

@@ -1,0 +1,54 @@
+"""What managers and volunteers see when votes on a tree differ from a tree, or from the gold."""
+
+from playwright.sync_api import expect
+
+from tests.support.browsing import EditorPage, accessibility_faults, button, ready_for_input
+from tests.support.geometry.networks import as_opened, axis_of, lattice, plant, segment_at, tip_at
+from tests.support.shapes import png
+
+
+def test_a_manager_is_led_to_a_vote_with_a_loop_and_corrects_it(server, visit):
+    files = {"a.png": png(lattice())}
+    manager = server.admin().with_dataset(files, structure="tree", votes_needed=1)
+    task = (ann := manager.invite(f"ann{manager.dataset}")).next_task()
+    ann.submit(task, targets=[as_opened(task["targets"][0], cuts=[], crossings=[])])
+    assert manager.progress()["reviewing"] == 1
+
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    expect(page.get_by_role("region", name="Progress")).to_contain_text("Needs review 1")
+    page.get_by_role("link", name="Go to Review").click()
+    expect(page.get_by_text("so this item has no GT yet")).to_be_visible()
+    assert not accessibility_faults(page)
+    ready_for_input(page).keyboard.press("Enter")
+    expect(button(page, "Accept it anyway")).to_be_visible()
+    page.keyboard.press("Escape")
+    ready_for_input(page).keyboard.press("e")
+
+    editor = EditorPage(page, task["targets"][0])
+    editor.expect_item("a")
+    expect(editor.figure("Loops")).to_have_text("1")
+    editor.click((100, 130))
+    editor.press("Delete")
+    expect(editor.figure("Loops")).to_have_text("0")
+    editor.press("Enter")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert manager.progress()["final"] == 1
+
+
+def test_feedback_on_a_tree_explains_its_marks_and_labels(open_editor):
+    def make_gold(manager):
+        item = manager.item()
+        (target,) = item["targets"]
+        axis = axis_of(target)
+        gold = {"id": target["id"], "tips": target["opening"], **target["opening_markup"]}
+        gold |= {"roots": [tip_at(axis, 60, 250)], "labels": {"side": [segment_at(axis, 130, 217)]}}
+        manager.ok("POST", f"/items/{item['id']}/reviews", {"targets": [gold], "is_gold": True})
+
+    settings = {"structure": "tree", "labels": ["side"], "training_items": 1}
+    editor = open_editor(plant(), prepare=make_gold, **settings)
+    editor.press("Enter")
+    feedback = editor.page.get_by_role("region", name="Feedback")
+    expect(feedback).to_contain_text("Root or junction marked in the gold only")
+    expect(feedback).to_contain_text("The labels differ")
+    expect(feedback.locator("path.dots")).to_have_count(2)
+    expect(feedback.locator("path[data-layer=label]")).to_be_visible()
