@@ -57,10 +57,11 @@ def test_fine_pieces_beside_a_thick_root_stay_and_a_speck_is_reported(run):
     assert len(lengths()) == 13
 
 
-def test_a_dense_white_mesh_is_measured_and_not_its_cells(run):
+def test_a_dense_white_mesh_is_asked_about_and_then_measured(run):
     run(png(masks.cropped_mesh(5)))
     thin = sum(lengths())
-    run(png(masks.cropped_mesh(15)))
+    assert "--foreground light" in " ".join(run(png(masks.cropped_mesh(17))).output.split())
+    run(png(masks.cropped_mesh(17)), "--foreground light")
     assert sum(lengths()) == pytest.approx(thin, rel=0.1)
 
 

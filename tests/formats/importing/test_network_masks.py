@@ -175,16 +175,21 @@ def test_a_photograph_is_still_refused():
 
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("tones", [(BLACK, WHITE), (WHITE, BLACK)], ids=["white", "black"])
-@pytest.mark.parametrize("width", [3, 11, 15])
-def test_a_mesh_is_told_from_its_cells(width, tones, saving):
+@pytest.mark.parametrize("width", [3, 7])
+def test_a_mesh_that_frames_its_picture_is_told_from_its_cells(width, tones, saving):
     mesh = masks.cropped_mesh(width)
+    mesh[:3] = mesh[-3:] = mesh[:, :3] = True
     assert_shows(shape_of(SAVINGS[saving](np.array(tones, float)[1 * mesh])), mesh)
 
 
 @pytest.mark.parametrize(
     "network",
-    [masks.cropped_mesh(25), np.tile((np.arange(300) + 7) % 30 < 12, (300, 1))],
-    ids=["thick walls", "stripes"],
+    [
+        masks.cropped_mesh(17),
+        masks.cropped_mesh(25),
+        np.tile((np.arange(300) + 7) % 30 < 12, (300, 1)),
+    ],
+    ids=["dense", "thick walls", "stripes"],
 )
 def test_where_either_tone_could_be_the_network_it_asks(network):
     for data, tone in (png(network), "light"), (png(~network), "dark"):

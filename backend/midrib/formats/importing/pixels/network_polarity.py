@@ -39,8 +39,9 @@ def is_other_tone_the_network(guess: Mask) -> bool:
         are_cells = 2 * cells.areas[is_round].sum() > cells.areas.sum()
         ratio = walls.radii[walls.areas.argmax()] / np.average(cells.radii, weights=cells.areas)
         are_walls_thin = ratio < (_THIN_BESIDE_CELLS if are_cells else _THIN_BESIDE_OTHERS)
-        # A picture's border cuts a mesh's cells. Thick pieces inside a margin may be objects.
-        if are_walls_thin and border_of(guess).any():
+        # A picture's border cuts a mesh's cells. Thick pieces inside a margin may be objects, and
+        # a tone with most of the border and most of the area may well be the background.
+        if are_walls_thin and border_of(guess).any() and guess.mean() > 0.5:
             return True
         is_scattered = 4 * cells.areas.max() < cells.areas.sum()
         is_crowded = guess.mean() > _DENSE or (are_cells and ratio < _THICKEST_WALLS)
