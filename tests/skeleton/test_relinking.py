@@ -82,6 +82,12 @@ def test_a_bridge_over_a_cut_gives_the_same_strands_again():
     assert strands(bridged(parted, (40, 113), (40, 107))) == strands(seedling())
 
 
+@pytest.mark.parametrize("y", [66, 67.5, 73, 74])
+def test_a_primary_that_is_cut_and_bridged_beside_a_fork_is_one_strand_again(y):
+    parted = cut(seedling(), (30, y), (50, y))
+    assert strands(bridged(parted, (40, y - 3), (40, y + 3))) == strands(seedling())
+
+
 def test_a_cut_beside_a_fork_leaves_no_stub():
     assert (45, 70) not in strands(left := cut(seedling(), (46, 60), (46, 80)))
     assert len(strands(left)) == 3

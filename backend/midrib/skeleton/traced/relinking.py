@@ -46,9 +46,7 @@ def cut(tracing: TracedGraph, blade: Mask) -> TracedGraph:
     goes_on = np.append(is_left[:-1] & is_left[1:] & (links[:-1] == links[1:]), False)
     starts, stops = is_left & ~np.roll(goes_on, 1), is_left & ~goes_on
     of_link, spans = links[starts], np.column_stack([shares[starts], shares[stops]])
-    is_at_fork = (spans == (0, 1)) & (graph_edits.degrees_of(tracing) > 2)[tracing.links[of_link]]
-    hidden = (_drawn_radii(tracing)[tracing.links[of_link]] * is_at_fork).max(axis=1, initial=0)
-    is_kept = np.diff(spans)[:, 0] * lengths[of_link] > _CRUMB + hidden
+    is_kept = np.diff(spans)[:, 0] * lengths[of_link] > _longest_crumbs(tracing, of_link, spans)
     left = graph_edits.with_links_replaced(tracing, is_link_hit, of_link[is_kept], spans[is_kept])
 
     is_soma = np.isin(np.arange(len(left.points)), left.somas)
@@ -98,6 +96,21 @@ def without_part(tracing: TracedGraph, point: StrokePoints, reach: float) -> Tra
         return tracing
     parts = graph_edits.parts_of(tracing)
     return graph_edits.with_points(tracing, parts != parts[place.point])
+
+
+def _longest_crumbs(tracing: TracedGraph, of_link: np.ndarray, spans: Floats) -> Floats:
+    """For each stretch that a cut leaves of a link, the length up to which it goes too.
+
+    A child's stub that is hidden in its parent goes. A strand that runs through a fork keeps any
+    stretch beyond it, so that it ends in a tip from which a bridge can continue it.
+    """
+    points = tracing.links[of_link]
+    is_at_fork = (spans == (0, 1)) & (graph_edits.degrees_of(tracing) > 2)[points]
+    on_strands = tracing.links + len(tracing.points) * tracing.strands[:, None].astype(np.int64)
+    _, inverse, counts = np.unique(on_strands.ravel(), return_inverse=True, return_counts=True)
+    runs_through = (counts[inverse] > 1).reshape(-1, 2)[of_link]
+    hidden = (_drawn_radii(tracing)[points] * is_at_fork).max(axis=1, initial=0)
+    return np.where((is_at_fork & runs_through).any(axis=1), 0, _CRUMB + hidden)
 
 
 def _is_under(places: Floats, blade: Mask) -> Mask:
