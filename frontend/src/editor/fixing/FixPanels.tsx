@@ -8,7 +8,6 @@ import { SketchPicture } from "../../ui/SketchPicture";
 import type { PruneControls } from "../pruning/commands";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { FIX_COMMANDS } from "./commands";
-import type { Fixer } from "./model/fixer";
 import type { FixTool } from "./model/strokes";
 import { isFixTool } from "./tools";
 
@@ -24,6 +23,13 @@ const FIX_INSTRUCTIONS: Record<FixTool, string> = {
   bridge: "Drag from one part to the other, across whatever hides the shape.",
   fill: `${CLICK} a hole that is a mistake.`,
   drop: `${CLICK} a separate part that does not belong to the shape.`,
+};
+
+const RELINK_INSTRUCTIONS: Record<FixTool, string> = {
+  knife: "Drag across a strand to cut it off. Then bridge it to its right parent.",
+  bridge: "Drag from the end of a strand to the strand that it should join.",
+  fill: "A tracing has no holes to fill. To open a loop, cut it with the knife.",
+  drop: `${CLICK} a separate part that does not belong to the tracing.`,
 };
 
 const PROPOSED =
@@ -59,13 +65,14 @@ export function hasFixHint({ fixer, tool, editor }: PruneControls): boolean {
 }
 
 export function FixHint() {
-  const { fixer, tool } = useControls<PruneControls>();
+  const controls = useControls<PruneControls>();
+  const { fixer } = controls;
   const { failure, sending, fixes } = fixer;
   const warning = sending ? undefined : (failure?.reason ?? (fixes?.proposal && PROPOSED));
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>
-        {warning ?? (sending ? "Computing the new skeleton…" : instructionFor(fixer, tool))}
+        {warning ?? (sending ? "Computing the new skeleton…" : instructionFor(controls))}
         {fixer.isInReview && !warning && !sending && <strong> {ENDS_REVIEW}</strong>}
       </span>
       {failure?.retry && (
@@ -77,16 +84,20 @@ export function FixHint() {
   );
 }
 
-function instructionFor({ crosshair, fixes }: Fixer, tool: string): string | undefined {
+function instructionFor({ fixer, tool, editor }: PruneControls): string | undefined {
+  const { crosshair, fixes } = fixer;
   if (!isFixTool(tool)) return undefined;
   if (crosshair) {
     const then = tool === "fill" || tool === "drop" ? "Space clicks" : "with Shift they draw";
     return `The arrow keys move the crosshair, and ${then}.`;
   }
   const back = IS_TOUCH ? "tap the arrow" : "press Esc";
-  return fixes
-    ? `The shape is fixed. Go on fixing, or ${back} to prune it. Undo takes the fix back.`
-    : FIX_INSTRUCTIONS[tool];
+  const isTraced = Boolean(editor.target.geometry.axis.stored.tracing);
+  if (!fixes) return (isTraced ? RELINK_INSTRUCTIONS : FIX_INSTRUCTIONS)[tool];
+  if (isTraced && fixes.strokes.at(-1)?.tool === "knife") {
+    return `What you cut off has no parent now. Bridge it to one, drop it, or ${back} to leave it.`;
+  }
+  return `The shape is fixed. Go on fixing, or ${back} to prune it. Undo takes the fix back.`;
 }
 
 export function FixProposalCard({ sketch }: { sketch: Sketch }) {

@@ -93,7 +93,7 @@ function OneItem({ item, outcome }: { item: ItemView; outcome: ItemRereading }) 
   if (outcome.refusal) return <p className="error">{withOptionLabels(outcome.refusal)}</p>;
   return (
     <>
-      <div className="before-after">
+      <div className="before-after low">
         <figure>
           <SketchPicture item={item} sketches={item.targets.map(({ sketch }) => sketch)} />
           <figcaption>Now</figcaption>
