@@ -65,6 +65,7 @@ def test_every_part_of_a_release_has_the_files_own_strands_and_so_has_its_import
     assert_same_strands(strands_in({"label": ""} | e for *_, e in graph.edges(data=True)), STATED)
     drawn = ElementTree.fromstring(release.read("svg/a.svg")).iterfind(".//{*}polyline")
     assert [line.get("data-length") for line in drawn] == [row["length"] for row in rows]
+    assert_same_strands(roots_in(release.read("rsml/a.rsml")), STATED)
     radii = np.asarray(Image.open(io.BytesIO(release.read("radius/a.png"))))
     assert [radii[30, 60], radii[35, 40], radii[30, 150], radii[110, 95]] == [3, 2, 0, 0]
 
@@ -141,7 +142,8 @@ def test_a_dropped_plant_comes_back_whole_and_so_does_a_backup(admin, site, tmp_
 
 
 def test_as_a_network_it_keeps_its_strands_and_labels(admin):
-    manager = admin.with_dataset(PLANT_FILES, **TRACED | {"structure": "network"})
+    manager = admin.with_dataset(**TRACED | {"structure": "network"})
+    assert any("roots are left out" in n["note"] for n in manager.upload(PLANT_FILES)["notes"])
     submit_untouched(manager)
     export = manager.export(include="branches,image")
     rows = [row | {"order": 0} for row in rows_in(export.text("branches.csv"))]

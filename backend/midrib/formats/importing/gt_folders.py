@@ -66,7 +66,9 @@ def import_notes(targets: Sequence[RawTarget], structure: Structure) -> list[str
             "Its cuts, crossings, roots and strand labels are left out: "
             "they need the structure network or tree."
         )
-    elif structure == "network" and any(len(each.roots) for each in (*choices, *tracings)):
+    elif structure == "network" and (
+        any(choice.roots for choice in choices) or any(tracing.roots.size for tracing in tracings)
+    ):
         notes.append("Its roots are left out: they need the structure tree.")
     return notes
 
