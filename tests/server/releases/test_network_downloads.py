@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 from typer.testing import CliRunner
@@ -276,3 +277,29 @@ def test_an_old_release_imports_with_its_skeletons_and_scales(upgraded):
     assert (note["file"], "in µm" in note["note"]) == ("b.json", True)
     submit_untouched(copy)
     assert copy.export().json("manifest.json")["scales"] == {"a": IN_MM}
+
+
+def test_new_releases_of_an_upgraded_site_have_todays_trees_and_the_old_one_stays(upgraded):
+    stored = upgraded.call("GET", "/releases/1/download").content
+    first, second = (upgraded.release(name, include=["swc", "rsml"])[1] for name in "23")
+    download = upgraded.export(include="swc,rsml")
+    for path in ("swc/a.swc", "rsml/b.rsml"):
+        assert first.read(path) == second.read(path) == download.read(path)
+    assert "# pixel_size 500 um\n# no soma 1\n# type 5 lateral\n" in first.text("swc/a.swc")
+    assert "<unit>um</unit>" in first.text("rsml/b.rsml")
+    assert upgraded.call("GET", "/releases/1/download").content == stored
+    assert Export(io.BytesIO(stored)).text("swc/a.swc").startswith("# pixel_size 0.5 mm\n")
+
+
+@on_sqlite
+def test_a_download_with_a_file_for_each_tree_imports_as_the_same_item(admin):
+    values = np.hstack([plant(), 2 * plant()]).astype("uint8")
+    manager = admin.with_dataset({"a.png": saved(Image.fromarray(values))}, **TREES, masks="labels")
+    submit_untouched(manager)
+    download = manager.export(include="swc,rsml")
+    copy = admin.with_dataset({"gt.zip": bytes_of(download)}, **TREES)
+    submit_untouched(copy)
+    again = copy.export(include="swc,rsml")
+    assert list(copy.items()) == ["a"]
+    for path in ("swc/a.swc", "swc_trees/a.0.swc", "swc_trees/a.1.swc", "rsml/a.rsml"):
+        assert again.read(path) == download.read(path)
