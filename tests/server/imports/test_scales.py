@@ -13,7 +13,7 @@ from midrib.server.features.imports.jobs import STORED_SCALES
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Dataset, Item
 from tests.server.imports.test_previews import preview, send
-from tests.support.calibrated import BAR, imagej, ome
+from tests.support.calibrated import BAR, imagej, ome, tiff
 from tests.support.shapes import photograph, png, saved
 from tests.support.sites import run_all_jobs
 
@@ -118,11 +118,29 @@ def test_a_second_upload_adds_nothing_but_the_scale_that_pages_had_lost(admin, s
     files = {"a.tif": imagej(np.stack([BAR, BAR[::-1]]), 0.5, metadata={"axes": "TYX"})}
     manager = admin.with_dataset(files, **NETWORK)
     as_an_earlier_version_stored_them(site)
-    upgrade(site)
     assert scale_of(manager)[2] == "none"
     report = manager.upload(files)
     assert (report["imported"], report["unchanged"]) == (0, 2)
     assert [scale_of(manager, 0), scale_of(manager, 1)] == [(0.5, "um", "file")] * 2
+
+
+@pytest.mark.sql
+def test_an_upgrade_finds_the_scale_of_a_page_in_its_upload(admin, site):
+    pages, series = np.stack([BAR, BAR[::-1]]), {"metadata": {"axes": "TYX"}}
+    files = {
+        "near/a.tif": imagej(pages, 0.5, **series),
+        "far/a.tif": imagej(pages[:, :, 1:], 2, **series),
+        "plain/a.tif": tiff(pages[:, ::-1], **series),
+        "b.tif": ome(BAR.T * 1.0, X=3),  # Pillow cannot read it, so it is stored anew
+    }
+    manager = admin.with_dataset(files, **NETWORK)
+    as_an_earlier_version_stored_them(site)
+    upgrade(site)
+    sizes = {
+        each["name"]: scale_of(manager, n)[0] for n, each in enumerate(manager.ok("GET", "~/items"))
+    }
+    wanted = {"near": 0.5, "far": 2, "plain": 1}
+    assert sizes == {"b": 3} | {f"{at}/a_page{n}": wanted[at] for at in wanted for n in (1, 2)}
 
 
 @pytest.mark.sql

@@ -14,7 +14,7 @@ from midrib.formats.importing.paths.path_words import (
     without_version,
 )
 
-_PAGE = re.compile(r"_page\d+$")
+PAGE_NUMBER = re.compile(r"_page\d+$")
 
 
 class FolderMapping(NamedTuple):
@@ -69,7 +69,7 @@ class Originals:
 
 
 def _key(folders: Folders, stem: str) -> Folders:
-    return tuple(map(name_key, (*folders, _PAGE.sub("", stem))))
+    return tuple(map(name_key, (*folders, PAGE_NUMBER.sub("", stem))))
 
 
 def _splits(folders: Folders) -> set[str]:

@@ -4,59 +4,52 @@ Earlier versions read no TIFF calibration. They also kept the size from a tracin
 where a person's is kept. A size that equals the one in the item's files is taken to come from them.
 """
 
-from collections import defaultdict
 from contextlib import suppress
-from functools import partial
-from pathlib import PurePosixPath
+from itertools import groupby
 
 from sqlalchemy import select
 
 from midrib.errors import InputError
-from midrib.formats.files.file_listing import FileListing
-from midrib.formats.files.names import item_name, name_key
-from midrib.formats.files.pictures import is_tiff
-from midrib.formats.gt.scale import Scale
-from midrib.formats.importing.file_pool import FilePool
-from midrib.formats.importing.gt_folders import gt_folder_samples
 from midrib.formats.importing.item_scale import with_tracing
 from midrib.formats.importing.pixels.calibration import SampleCalibration
-from midrib.formats.importing.samples import ImportReport, tracing_roles
+from midrib.formats.importing.samples import tracing_roles
 from midrib.formats.stored.calibration import Calibration
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import read_imported
 from midrib.server.core.items.scales import given_scale
-from midrib.server.features.imports.upload_reader import uploaded_files
+from midrib.server.features.imports.uploaded_scales import UploadedScales
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
-from midrib.server.site import Site
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Dataset, Item, Upload
-
-_FolderScales = dict[tuple[str, ...], set[Scale]]  # by the parts of an item's name in its folder
+from midrib.server.store.tables import Dataset, Item
 
 
 def find_stored_scales(job: JobRun[Subject]) -> None:
-    site, query = job.site, select(Item.id).filter_by(dataset_id=job.payload.id)
-    with site.read() as db:
+    query = select(Item.upload_id, Item.id).filter_by(dataset_id=job.payload.id)
+    with job.site.read() as db:
         dataset = db.get_one(Dataset, job.payload.id)
-        ids = db.scalars(query.where(Item.stated_scale.is_(None)).order_by(Item.id)).all()
-    folders: dict[int, _FolderScales] = {}  # by upload
-    for done, item_id in enumerate(ids):
-        job.report(done, len(ids))
-        with site.read() as db:
-            before = db.get(Item, item_id)
-        if before is None:
-            continue
-        if "outlines" in before.files and before.upload_id not in folders:
-            folders[before.upload_id] = _folder_scales(site, before.upload_id)
-        stated = _from_folder(before, folders.get(before.upload_id, {}))
-        with suppress(InputError, FileNotFoundError):  # a damaged file, or an item just deleted
-            stated = stated or _from_files(site.storage, dataset, before)
-        if stated:
-            with job.writing() as db:
-                lifecycle.lock_items(db, [item_id])
-                if item := db.get(Item, item_id):
-                    _set_stated(item, stated)
+        rows = sorted(db.execute(query.where(Item.stated_scale.is_(None))))
+    for upload_id, its_rows in groupby(enumerate(rows), key=lambda each: each[1][0]):
+        with UploadedScales(job.site, upload_id) as upload:
+            for done, (_, item_id) in its_rows:
+                job.report(done, len(rows))
+                _find_scale(job, dataset, upload, item_id)
+
+
+def _find_scale(
+    job: JobRun[Subject], dataset: Dataset, upload: UploadedScales, item_id: int
+) -> None:
+    with job.site.read() as db:
+        if (before := db.get(Item, item_id)) is None:
+            return
+    stated = upload.in_gt_folder(before)
+    with suppress(InputError, FileNotFoundError):  # a damaged file, or an item just deleted
+        stated = stated or _from_files(job.site.storage, dataset, upload, before)
+    if stated:
+        with job.writing() as db:
+            lifecycle.lock_items(db, [item_id])
+            if item := db.get(Item, item_id):
+                _set_stated(item, stated)
 
 
 def _set_stated(item: Item, stated: Calibration) -> None:
@@ -73,34 +66,12 @@ def _set_stated(item: Item, stated: Calibration) -> None:
     item.stated_scale = stated.model_dump()
 
 
-def _from_files(storage: Storage, dataset: Dataset, item: Item) -> Calibration | None:
-    pictured, files = None, {role: storage.read(digest) for role, digest in item.files.items()}
-    if any(map(is_tiff, files.values())):
-        pictured = SampleCalibration(files, []).stated(files, [])
+def _from_files(
+    storage: Storage, dataset: Dataset, upload: UploadedScales, item: Item
+) -> Calibration | None:
+    files = {role: storage.read(digest) for role, digest in item.files.items()}
+    pictured = SampleCalibration(files, []).stated(files, [])
+    with suppress(InputError, FileNotFoundError):
+        pictured = pictured or upload.in_tiff(item, files)
     traced = read_imported(storage, dataset, item)[1].scale if tracing_roles(files) else None
     return with_tracing(pictured, traced, [])
-
-
-def _from_folder(item: Item, scales: _FolderScales) -> Calibration | None:
-    """An import may have put folders before the name that an item had in its GT folder."""
-    parts = PurePosixPath(name_key(item.name)).parts
-    names = (parts[start:] for start in range(len(parts)))
-    found = next((scales[name] for name in names if name in scales), set())
-    if len(found) > 1:  # the upload had several GT folders
-        found = found & {given_scale(item)}
-    return Calibration.of(min(found), "gt_folder") if found and "outlines" in item.files else None
-
-
-def _folder_scales(site: Site, upload_id: int) -> _FolderScales:
-    """An upload keeps its files, and so a GT folder's manifest, until an item of it is deleted."""
-    with site.read() as db:
-        encoding = db.get_one(Upload, upload_id).options.get("zip_encoding", "utf-8")
-        files = uploaded_files(db, upload_id)
-    scales = defaultdict(set)
-    with suppress(InputError, FileNotFoundError), FileListing(encoding) as listing:
-        for folder, name, digest in dict.fromkeys(files):
-            listing.add_file(name, partial(site.storage.open, digest), folder)
-        for sample in gt_folder_samples(FilePool(listing.entries), ImportReport()):
-            if sample.scale and sample.scale.unit != "px" and not sample.is_scale_set_for_item:
-                scales[PurePosixPath(name_key(item_name(sample.path))).parts].add(sample.scale)
-    return dict(scales)
