@@ -185,8 +185,16 @@ def test_a_dark_micrograph_is_not_taken_for_a_mask_but_a_named_mask_is():
     assert read({"masks/a.png": MASK, "a.swc": SWC}).targets == {}
 
 
-def test_rsml_of_another_name_pairs_with_the_picture_that_it_names():
-    text = rsml(root(STEM), metadata=r"<image><name>C:\scans\plate.tif</name></image>")
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        r"<image><name>C:\scans\plate.tif</name></image>",
+        "<file-key>myimage</file-key><image><label>plate</label></image>",
+        "<file-key>plate</file-key>",
+    ],
+)
+def test_rsml_of_another_name_pairs_with_the_picture_that_it_names(metadata):
+    text = rsml(root(STEM), metadata=metadata)
     assert list(read({"plate.jpg": PHOTO, "b.rsml": text.encode()}).areas()) == ["plate.jpg"]
 
 

@@ -1,4 +1,4 @@
-"""The unit of an SWC file that does not state a pixel's size."""
+"""The unit of a tracing that does not state a pixel's size."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ import tifffile
 from midrib.formats.gt.scale import Scale
 from tests.support.reading import read
 from tests.support.shapes import photograph, saved, written
-from tests.support.tracing_files import lines_of, swc
+from tests.support.tracing_files import diameters, lines_of, root, rsml, swc
 
 PHOTO = saved(photograph())  # 80 x 60
 ROWS = [(0, 20, 10, 2, -1), (0, 60, 50, 2, 1)]
@@ -24,7 +24,9 @@ def stack(pixel_size, spacing=1):
 
 
 def imported(text, picture=PHOTO, **options):
-    return read({"a.tif": picture, "a.swc": text.encode()}, **options)
+    return read(
+        {"a.tif": picture, "a.rsml" if text[0] == "<" else "a.swc": text.encode()}, **options
+    )
 
 
 def graph_of(result):
@@ -76,7 +78,13 @@ def test_nothing_is_said_if_there_is_only_one_reading(header, options):
 
 
 @pytest.mark.parametrize(
-    ("header", "options"), [(IN_MICRONS, {}), ("# Units: µm\n", {}), ("", {"tracing_unit": "um"})]
+    ("header", "options"),
+    [
+        (IN_MICRONS, {}),
+        ("# Units: µm\n", {}),
+        ('# Meta: {"id": "7", "units": "1 micrometer"}\n', {}),
+        ("", {"tracing_unit": "um"}),
+    ],
 )
 def test_micrometres_need_a_pixel_size(header, options):
     text = header + swc(*ROWS, scale=0.5)
@@ -95,3 +103,35 @@ def test_a_header_places_a_tracing_before_a_calibration_and_that_before_a_person
 def test_z_counts_slices_where_x_counts_pixels(unit, depth):
     text = swc((0, 20, 10, 1, -1), (0, 30, 20, 1, 1, 2))
     assert graph_of(imported(text, stack(0.5, 3), tracing_unit=unit)).points[1, 2] == depth
+
+
+def test_a_calibration_places_a_file_that_snt_saved_with_no_picture_open():
+    text = IN_MICRONS + "# Voxel separation (x,y,z): 1.0, 1.0, 1.0\n" + swc(*ROWS, scale=0.5)
+    result = imported(text, stack(0.5))
+    assert lines_of(graph_of(result)) == [LINE]
+    assert "placed at 0.5 um a pixel" in " ".join(result.notes)
+    # A person's size only measures it, since it fits its picture as it is.
+    assert lines_of(graph_of(imported(text, scale=HALF))) == [[(10, 5), (30, 25)]]
+
+
+IN_CENTIMETRES = "<unit>cm</unit><resolution>1</resolution>"
+
+
+def test_rsml_whose_points_are_in_its_unit_is_placed_by_the_pixel_size():
+    lateral = root([(0.4, 0.3), (0.7, 0.3)])
+    stem, other = root([(0.2, 0.1), (0.6, 0.5)], diameters(0.04), lateral), root([(0, 0), (0, 0.5)])
+    text = rsml(stem + other, metadata=IN_CENTIMETRES)
+    graph = graph_of(imported(text, scale=Scale(0.1, "mm")))
+    assert lines_of(graph) == [
+        [LINE[0], (40, 30), LINE[1]],
+        [(40, 30), (70, 30)],
+        [(0, 0), (0, 50)],
+    ]
+    assert (len(graph.roots), graph.radii[0]) == (2, pytest.approx(2))
+    assert "Set the true pixel size" in imported(text).notes[0]
+
+
+@pytest.mark.parametrize("scale", [None, Scale(0.1, "mm"), Scale(2, "cm")])
+def test_rsml_in_pixels_stays_so_at_a_resolution_of_one(scale):
+    result = imported(rsml(root(LINE), metadata=IN_CENTIMETRES), scale=scale)
+    assert (lines_of(graph_of(result)), result.notes) == ([LINE], [])

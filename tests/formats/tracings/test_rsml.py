@@ -7,6 +7,7 @@ from midrib import limits
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
 from tests.support.tracing_files import (
+    diameters,
     forks_of,
     graph_in,
     length_of,
@@ -21,11 +22,6 @@ from tests.support.tracing_files import (
 
 STEM = [(20, 10), (20, 50)]
 AT = '<sample position="{}" value="{}"/>'
-
-
-def diameters(*values, sample="<sample>{}</sample>", attributes='domain="polyline"'):
-    samples = "".join(sample.format(*np.atleast_1d(value)) for value in values)
-    return f'<functions><function name="diameter" {attributes}>{samples}</function></functions>'
 
 
 def test_each_plant_is_a_target_with_its_roots_linked():
@@ -45,6 +41,7 @@ def test_each_plant_is_a_target_with_its_roots_linked():
         lambda text: text.replace(" x=", ' coord_t="1" coord_x=').replace(" y=", " coord_y="),
         lambda text: text.replace("polyline", "rootnavspline"),
         lambda text: text.replace("polyline", "spline"),
+        lambda text: text.replace('"20"', '"20,0"'),
         lambda text: text.replace("<polyline>", '<polyline><point x="20" y="10"/>'),
         lambda text: text.replace("<geometry>", '<geometry><spline><point x="1" y="1"/></spline>'),
         lambda text: text.replace(
@@ -169,11 +166,13 @@ def test_a_diameter_may_be_an_attribute_of_each_point():
         ("mm", "<resolution>20</resolution>", Scale(0.05, "mm"), 0),
         ("Centimeters", "<resolution>100</resolution>", Scale(0.01, "cm"), 0),
         ("inch", "<resolution>200.0</resolution>", Scale(0.005, "inch"), 0),
+        ("pixels/mm", "<resolution>2,5</resolution>", Scale(0.4, "mm"), 0),
         ("pixel(um)", "<size>76.0</size>", Scale(76, "um"), 0),
         ("pixel", "<resolution>1</resolution>", None, 0),
         ("", "", None, 0),
         ("pixel", "<resolution>300</resolution>", None, 1),
         ("pixel(um)", "", None, 1),
+        ("inch", "<resolution>1,200</resolution>", None, 1),
         ("cm", "<resolution>0</resolution>", None, 1),
         ("cm", "<resolution>1e12</resolution>", None, 1),
         ("inch", "<resolution>many</resolution>", None, 1),

@@ -47,7 +47,7 @@ from midrib.formats.importing.samples import (
     tracing_role,
 )
 from midrib.formats.importing.tracings.napari import is_napari_shapes
-from midrib.formats.importing.tracings.rsml import picture_named_in
+from midrib.formats.importing.tracings.rsml import pictures_named_in
 from midrib.formats.stored.extras import (
     CATEGORIES,
     EXTRAS,
@@ -199,8 +199,8 @@ def _take_tracings(
         with report.refuse_on_error(file.path):
             name = pairing_key(file.path)
             if name not in pictures and file.path.casefold().endswith(".rsml"):
-                named = pairing_key(normal_path(picture_named_in(file.read())))
-                name = named if named in pictures else name
+                named = (pairing_key(normal_path(each)) for each in pictures_named_in(file.read()))
+                name = next((each for each in named if each in pictures), name)
             names[file] = name
     return names
 

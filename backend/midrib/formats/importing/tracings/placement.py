@@ -1,4 +1,4 @@
-"""Decides whether an SWC file is in pixels or in micrometres, and brings it to pixels."""
+"""Decides whether a tracing is in pixels or in a unit of length, and brings it to pixels."""
 
 from dataclasses import replace
 
@@ -15,8 +15,9 @@ from midrib.formats.importing.annotations.orientation import (
 )
 from midrib.formats.importing.pixels.calibration import calibration_in
 from midrib.formats.importing.samples import SampleFiles, tracing_roles
+from midrib.formats.importing.tracings.rsml import points_at_resolution_one
 from midrib.formats.importing.tracings.swc import SwcFile, read_swc
-from midrib.formats.stored.placement import PLACEMENT, Placement, read_placement
+from midrib.formats.stored.placement import PLACEMENT, Placement
 from midrib.skeleton.arrays import Floats, Size
 from midrib.skeleton.traced.drawing import is_inside
 from midrib.skeleton.traced.traced_graph import TracedGraph
@@ -32,45 +33,88 @@ def swc_roles(files: SampleFiles) -> list[str]:
 def with_placement(
     files: SampleFiles, unit: TracingUnit, given: Scale | None, notes: list[str]
 ) -> SampleFiles:
-    """Adds the pixel size that places each SWC file which is not in pixels and states none.
+    """Adds the pixel size that places each tracing which is not in pixels and states none.
 
     A tracing program takes that size from the picture's calibration, so it comes before the size
     that a person has `given`.
     """
     files, sizes = {role: data for role, data in files.items() if role != PLACEMENT}, {}
-    for role in swc_roles(files):
-        swc = read_swc(files[role], [])
-        if swc.header.scale or swc.header.unit == "px" or unit == "px" or not swc.lines:
-            continue
+    for role in tracing_roles(files) if unit != "px" else ():
         calibration = calibration_in(files)
-        known = calibration.scale if calibration else given
-        scale = _in_unit(known, swc.header.unit or "um", files) if known else None
-        if swc.header.unit or unit == "um":
-            if not scale:
-                raise AmbiguityError(
-                    f"It is in {swc.header.unit or 'um'}, and the size of a pixel is not known. "
-                    "Set the pixel size, or add a first line such as: # pixel_size 0.5 um",
-                    {"tracing_unit": "px"},
-                )
-        elif not scale:
-            notes.append(
-                "Its tracing states no unit, and is read in pixels. If it is in micrometres, set "
-                "the pixel size and give --tracing-unit um."
-            )
-            continue
-        elif not _is_in_micrometres(swc, scale, files, notes):
-            continue
-        sizes[role] = StatedScale(**scale.as_fields())
+        known, scale = calibration.scale if calibration else given, None
+        if role.startswith("swc"):
+            scale = _swc_pixel_size(read_swc(files[role], []), files, unit, known, notes)
+        elif role.startswith("rsml") and (found := points_at_resolution_one(files[role])):
+            scale = _in_place_of_one(*found, files, known, notes)
+        if scale:
+            sizes[role] = StatedScale(**scale.as_fields())
     placement = Placement(pixel_sizes=sizes).model_dump_json().encode()
     return files | {PLACEMENT: placement} if sizes else files
 
 
-def swc_in_pixels(graph: TracedGraph, swc: SwcFile, role: str, files: SampleFiles) -> TracedGraph:
+def _swc_pixel_size(
+    swc: SwcFile, files: SampleFiles, unit: TracingUnit, known: Scale | None, notes: list[str]
+) -> Scale | None:
     header = swc.header
-    scale = None if header.unit == "px" else header.scale
-    if stored := read_placement(files.get(PLACEMENT)).pixel_sizes.get(role):
-        scale = stored.scale
+    if header.unit == "px" or not swc.lines:
+        return None
+    stated_unit = header.unit or "um"
+    if header.is_scale_a_default:
+        prefers_known = calibration_in(files) is not None
+        points = swc.points[:, :2]
+        return _in_place_of_one(
+            points, stated_unit, files, known, notes, prefers_known=prefers_known
+        )
+    if header.scale:
+        return None
+    scale = _in_unit(known, stated_unit, files) if known else None
+    is_stated = header.unit or unit == "um"
     if scale:
+        return scale if is_stated or _is_in_micrometres(swc, scale, files, notes) else None
+    if is_stated:
+        raise AmbiguityError(
+            f"It is in {stated_unit}, and the size of a pixel is not known. "
+            "Set the pixel size, or add a first line such as: # pixel_size 0.5 um",
+            {"tracing_unit": "px"},
+        )
+    notes.append(
+        "Its tracing states no unit, and is read in pixels. If it is in micrometres, set the "
+        "pixel size and give --tracing-unit um."
+    )
+    return None
+
+
+def _in_place_of_one(
+    points: Floats,
+    unit: str,
+    files: SampleFiles,
+    known: Scale | None,
+    notes: list[str],
+    *,
+    prefers_known: bool = False,
+) -> Scale | None:
+    """Some programs state a pixel size of 1 only to name the unit of their points."""
+    size, stated = _traced_size(files), f"Its tracing states a pixel size of 1 {unit}"
+    fits_as_stated = _plausibility(points, size) == 2
+    scale = _in_unit(known, unit, files) if known else None
+    if not scale and not fits_as_stated:
+        notes.append(f"{stated}, but does not fill its picture so. Set the true pixel size.")
+    if not scale or scale.agrees_with(Scale(1, unit)) or (fits_as_stated and not prefers_known):
+        return None
+    if _plausibility(points / _sides(scale)[:2], size) < 2:
+        return None
+    notes.append(
+        f"{stated}. Its points are read in {unit}, and placed at {known} a pixel. "
+        "--tracing-unit px reads them as pixels."
+    )
+    return scale
+
+
+def swc_in_pixels(
+    graph: TracedGraph, swc: SwcFile, placed: Scale | None, files: SampleFiles
+) -> TracedGraph:
+    header = swc.header
+    if scale := placed or (None if header.unit == "px" else header.scale):
         points, radii = graph.points / _sides(scale), graph.radii / scale.pixel_size
         return replace(graph, points=points, radii=radii)
     depth = 1 if header.is_midribs else header.slice_distance or slice_distance(files)
@@ -83,6 +127,10 @@ def slice_distance(files: SampleFiles) -> float:
     if calibration and calibration.z_spacing:
         return calibration.z_spacing / calibration.pixel_size
     return 1
+
+
+def _traced_size(files: SampleFiles) -> Size:
+    return annotated_size(files, upright_size(files["picture"]))
 
 
 def _sides(scale: Scale) -> tuple[float, float, float]:
@@ -103,7 +151,7 @@ def _in_unit(scale: Scale, unit: str, files: SampleFiles) -> Scale | None:
 
 
 def _is_in_micrometres(swc: SwcFile, scale: Scale, files: SampleFiles, notes: list[str]) -> bool:
-    size = annotated_size(files, upright_size(files["picture"]))
+    size = _traced_size(files)
     as_pixels = swc.points * (1, 1, slice_distance(files))
     as_micrometres = swc.points / _sides(scale)
     differences = as_pixels - as_micrometres

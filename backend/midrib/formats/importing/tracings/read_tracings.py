@@ -13,7 +13,7 @@ from midrib.formats.importing.tracings.rsml import read_rsml
 from midrib.formats.importing.tracings.swc import read_swc
 from midrib.formats.importing.tracings.swc_graph import swc_graph
 from midrib.formats.importing.tracings.tracing import TracedTarget, Tracing
-from midrib.formats.stored.placement import PLACEMENT
+from midrib.formats.stored.placement import PLACEMENT, read_placement
 from midrib.formats.stored.polylines import POLYLINES, read_polylines
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Floats, Size
@@ -48,11 +48,13 @@ def _read(role: str, files: SampleFiles, size: Size, notes: list[str]) -> Tracin
             LabelledLine(label, points * step) for label, points in read_napari(files[role], notes)
         ]
         return Tracing([TracedTarget("", polyline_graph(lines, notes))], None)
+    stored = read_placement(files.get(PLACEMENT)).pixel_sizes.get(role)
+    placed = stored.scale if stored else None
     if role.startswith("rsml"):
-        return read_rsml(files[role], notes)
+        return read_rsml(files[role], notes, placed)
     swc = read_swc(files[role], notes)
-    graph = swc_in_pixels(swc_graph(swc), swc, role, files)
-    return Tracing([TracedTarget("", graph)], swc.header.scale)
+    graph = swc_in_pixels(swc_graph(swc), swc, placed, files)
+    return Tracing([TracedTarget("", graph)], None if placed else swc.header.scale)
 
 
 def _drawn_lines(data: bytes, size: Size, notes: list[str]) -> list[LabelledLine]:

@@ -1,6 +1,7 @@
 """Reads the Root System Markup Language, as https://rootsystemml.github.io/format/ defines it."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from xml.etree.ElementTree import Element
@@ -17,6 +18,7 @@ from midrib.formats.importing.tracings.rsml_graph import Marks, Radii, RsmlRoot,
 from midrib.formats.importing.tracings.tracing import (
     TracedTarget,
     Tracing,
+    has_decimal_commas,
     is_unit,
     parse_number,
     parse_optional,
@@ -35,25 +37,46 @@ _ACCESSIONS = {
     "PO:0003005": "nodal root",
     "PO:0025002": "basal root",
 }
+_PICTURE_NAMES = ("image/name", "image/label", "file-key")
+_NUMBER_TAGS = ("point", "sample", "resolution", "size", "parent-position")
 _RADIUS_SHARES = {"diameter": 0.5, "radius": 1.0}  # by a function's name
 
 
-def read_rsml(data: bytes, notes: list[str]) -> Tracing:
+def read_rsml(data: bytes, notes: list[str], placed: Scale | None) -> Tracing:
+    """If its points are not in pixels, `placed` is the size of a pixel in their unit."""
     document = _parse(data)
-    aspect, targets = _pixel_aspect(document), []
+    aspect, targets = placed.aspect if placed else _pixel_aspect(document), []
     for plant in _plants(document):
-        graph = plant_graph(_roots(plant, notes))
+        roots = _roots(plant, notes)
+        graph = plant_graph([_in_pixels(root, placed) for root in roots] if placed else roots)
         graph = replace(graph, points=graph.points / (1, aspect, 1))
         targets.append(TracedTarget(normal_label(plant.get("label", "")), graph))
     try:
-        return Tracing(targets, _scale(document, aspect))
+        return Tracing(targets, None if placed else _scale(document, aspect))
     except InputError as error:  # the geometry is in pixels, and does not need it
         notes.append(f"Its tracing's scale is left out. {error}")
         return Tracing(targets, None)
 
 
-def picture_named_in(data: bytes) -> str:
-    return _parse(data).findtext("metadata/image/name", "").strip()
+def pictures_named_in(data: bytes) -> list[str]:
+    document = _parse(data)
+    return [document.findtext(f"metadata/{path}", "").strip() for path in _PICTURE_NAMES]
+
+
+def points_at_resolution_one(data: bytes) -> tuple[Floats, str] | None:
+    """Returns x and y with the unit, if the file has a unit of length and a resolution of 1."""
+    document = _parse(data)
+    with suppress(InputError):
+        if (scale := _scale(document, 1)) and scale.pixel_size == 1:
+            points = [_coordinates(point)[:2] for point in document.iterfind(".//geometry/*/point")]
+            return (np.array(points), scale.unit) if points else None
+    return None
+
+
+def _in_pixels(root: RsmlRoot, placed: Scale) -> RsmlRoot:
+    size = placed.pixel_size
+    radii = Radii(root.radii.positions / size, root.radii.values / size)
+    return root._replace(points=root.points / size, radii=radii, parent_position=np.nan)
 
 
 def _parse(data: bytes) -> Element:
@@ -65,7 +88,17 @@ def _parse(data: bytes) -> Element:
             element.attrib = {name.lower(): value for name, value in element.items()}
     if document.tag != "rsml" or document.find("scene") is None:
         raise InputError("It is not RSML, which has a <scene> inside <rsml>.")
+    if b"," in data:
+        _replace_decimal_commas([each for each in document.iter() if each.tag in _NUMBER_TAGS])
     return document
+
+
+def _replace_decimal_commas(elements: list[Element]) -> None:
+    """Some programs write numbers as the computer's language does."""
+    if has_decimal_commas(text for e in elements for text in (e.text or "", *e.attrib.values())):
+        for element in elements:
+            element.text = (element.text or "").replace(",", ".")
+            element.attrib = {name: text.replace(",", ".") for name, text in element.items()}
 
 
 def _plants(document: Element) -> list[Element]:
@@ -88,6 +121,7 @@ def _scale(document: Element, aspect: float) -> Scale | None:
         normal_label(document.findtext(f"metadata/{name}", ""))
         for name in ("unit", "resolution", "size")
     )
+    unit = re.sub(r"^(pixels?|px) ?(/|per) ?", "", unit, flags=re.IGNORECASE)
     if found := re.fullmatch(r"pixels? ?\((.+)\)", unit, re.IGNORECASE):  # RootSystemTracker
         unit, pixel_size = found[1], parse_positive(size, "Its size")
     elif is_unit(unit):

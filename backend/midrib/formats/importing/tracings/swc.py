@@ -7,7 +7,11 @@ import numpy as np
 
 from midrib.errors import InputError
 from midrib.formats.importing.tracings.swc_header import SwcHeader, read_header
-from midrib.formats.importing.tracings.tracing import parse_number, parse_optional
+from midrib.formats.importing.tracings.tracing import (
+    has_decimal_commas,
+    parse_number,
+    parse_optional,
+)
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats
 
@@ -62,18 +66,38 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
 
 
 def _table(rows: dict[int, str]) -> dict[int, list[float]]:
-    table, order = dict[int, list[float]](), list(range(len(_COLUMNS)))
+    table, order = dict[int, list[str]](), list(range(len(_COLUMNS)))
     for line, row in rows.items():
-        if not table and not re.search(r"\d", row):
+        if table or re.search(r"\d", row):
+            table[line] = _fields(row, line, max(order) + 1)
+        else:
             order = _column_order(row) or order
-            continue
-        fields = _fields(row, line, max(order) + 1)
-        table[line] = [
-            _value(fields[at], name, line) for name, at in zip(_COLUMNS, order, strict=True)
-        ]
     if rows and not table:
         raise InputError("It is not SWC, which has seven numbers on each line.")
-    return table
+    _refuse_stray_commas(rows, table)
+    texts = (fields[at] for fields in table.values() for at in order[2:6])
+    mark, columns = (
+        "," if has_decimal_commas(texts) else ".",
+        list(zip(_COLUMNS, order, strict=True)),
+    )
+    return {
+        line: [_value(fields[at].replace(mark, "."), name, line) for name, at in columns]
+        for line, fields in table.items()
+    }
+
+
+def _refuse_stray_commas(rows: dict[int, str], table: dict[int, list[str]]) -> None:
+    """Where commas part the columns, one inside a number would shift those after it."""
+    counts = {
+        line: len(",".join(fields).rstrip(",").split(","))
+        for line, fields in table.items()
+        if rows[line].count(",") >= len(fields) - 1
+    }
+    if len(set(counts.values())) > 1:
+        longest, shortest = max(counts, key=counts.__getitem__), min(counts, key=counts.__getitem__)
+        raise InputError(
+            f"Line {longest} has more columns than line {shortest}. Write numbers with no comma."
+        )
 
 
 def _column_order(row: str) -> list[int] | None:

@@ -18,7 +18,8 @@ _OFFSET = re.compile(r"OFFSET (\S+) (\S+) (\S+)")
 # Programs disagree on what a SCALE means, but nearly all write ones.
 _OTHER_SCALE = re.compile(r"SCALE (?!1(\.0*)?( 1(\.0*)?){2}( |$))\d")
 _UNIT = re.compile(
-    r"(?:(?:all )?(?:positions|coordinates)(?: and radii)?(?: are)? in |units? ?[:=] ?)([^\s.,;]+)",
+    r"(?:(?:all )?(?:positions|coordinates)(?: and radii)?(?: are)? in |units? ?[:=] ?"
+    r'|Meta: .*"units": "1(?:\.0)? )([^\s.,;"]+)',  # navis writes the last form
     re.IGNORECASE,
 )
 # SNT, which was called Simple Neurite Tracer, names its unit so, and writes these two lines.
@@ -34,6 +35,7 @@ class SwcHeader:
     unit: str | None = None  # of the coordinates; "px" for pixels
     scale: Scale | None = None  # a pixel's size: in that unit, unless that is "px"
     slice_distance: float | None = None  # in pixel widths, where z counts slices
+    is_scale_a_default: bool = False  # SNT states voxels of 1 if it had no picture open
     offset: tuple[float, ...] = (0, 0, 0)  # to add to each point
     comments: MidribComments = field(default_factory=MidribComments)
     is_by_paths: bool = False  # the row after a point continues its strand
@@ -72,11 +74,14 @@ def _read_units(header: SwcHeader, texts: dict[int, str], notes: list[str]) -> N
     for line, text in texts.items():
         if (found := _SNT_SPACING.match(text)) and header.unit != "px":
             header.unit, header.scale = _voxel_separation(found[1], unit, line, notes)
+            header.is_scale_a_default = header.scale == Scale(1, header.unit)
 
 
 def _cleaned(text: str) -> str:
-    """A micro sign that was not saved as UTF-8 arrives as a replacement mark."""
-    return re.sub(r"[?\ufffd]m\b", "um", normal_label(text[:_LONGEST_COMMENT]))
+    """A micro sign arrives as other marks if it has been through another encoding."""
+    return re.sub(
+        r"([?\ufffd]+|\xc2[\xb5\u03bc]|\\u00[bB]5)m\b", "um", normal_label(text[:_LONGEST_COMMENT])
+    )
 
 
 def _symbol(word: str) -> str:
