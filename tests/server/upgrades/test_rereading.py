@@ -117,14 +117,15 @@ def test_a_dropped_target_and_a_label_stay_and_the_target_can_be_restored(manage
     assert (targets[2]["label"], len(targets[2]["votes"])) == ("barley", 2)
 
 
-def test_an_item_that_changes_after_its_preview_is_left_as_it_is(manager):
+def test_an_item_that_is_refused_or_changes_after_its_preview_is_left_as_it_is(manager):
     found = preview(manager)
     manager.ok("POST", f"/items/{found['cleaned']['id']}/more-votes", {"count": 1})
     assert reread(manager, found["cleaned"]) == 0
+    assert reread(manager, found["unitless"]) == 1  # its job finds no unit, and changes nothing
     manager.ok("POST", "~/rereading", {"items": [{"id": found["dropped"]["id"]}]})
     manager.ok("POST", f"/items/{found['dropped']['id']}/more-votes", {"count": 1})
     manager.wait_for_jobs(lambda: True)
-    assert manager.ok("GET", "~/rereading")["drawn"] == 6
+    assert manager.ok("GET", "~/rereading") == {"drawn": 6, "waiting": 0}
 
 
 @pytest.mark.sql

@@ -204,8 +204,8 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
                 )
         is_picture = path.endswith("/illustrations")
         options = {"content": b"junk"} if is_picture else {"body": body}
-        if path == f"/datasets/{owner.dataset}/reviews":  # a curation has other `items`
-            options = {"body": {"items": []}}
+        if path.endswith(("/rereading", f"/datasets/{owner.dataset}/reviews")):
+            options = {"body": {"items": []}}  # a curation has other `items`
         with announce_worker(site.database, ["previews"]) if "fix" in path else nullcontext():
             status = caller.call(method, path, **options).status_code
         owner.call("POST", "~/restore")

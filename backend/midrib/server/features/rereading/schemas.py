@@ -7,11 +7,11 @@ from midrib.server.core.sketch import Sketch
 
 MOST_ITEMS = 2000  # in one preview, and in one request to read them again
 
-_UNIT = Field(default="auto", description="The unit of each SWC file that states none.")
+_UNIT_HELP = "The unit of each SWC file that states none."
 
 
 class NewRereadingPreview(Schema):
-    tracing_unit: TracingUnit = _UNIT
+    tracing_unit: TracingUnit = Field(default="auto", description=_UNIT_HELP)
     item_id: Count | None = Field(default=None, description="If null, the dataset's drawn items.")
 
 
@@ -23,8 +23,8 @@ class ItemToReread(Schema):
 
 
 class NewRereading(Schema):
-    tracing_unit: TracingUnit = _UNIT
-    items: list[ItemToReread] = Field(min_length=1, max_length=MOST_ITEMS)
+    tracing_unit: TracingUnit = Field(default="auto", description=_UNIT_HELP)
+    items: list[ItemToReread] = Field(max_length=MOST_ITEMS)
 
 
 class RereadingCount(Schema):
