@@ -273,7 +273,7 @@ class Target(BaseTable):
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     # Two targets are the same if this and their shapes are. It is empty unless the axis is traced,
-    # or an imported skeleton has been edited, since otherwise the item's files settle the axis.
+    # an imported skeleton has been edited, or strands never cross. Otherwise the files settle it.
     skeleton_key: Mapped[str] = mapped_column(server_default="")
     tip_groups: Mapped[list[TipGroup]] = mapped_column(NullableJson)
     network: Mapped[NetworkSummary | None] = mapped_column(NullableJson)  # None for a shape
