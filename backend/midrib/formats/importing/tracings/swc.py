@@ -8,6 +8,7 @@ import numpy as np
 from midrib.errors import InputError
 from midrib.formats.importing.tracings.swc_header import SwcHeader, read_header
 from midrib.formats.importing.tracings.tracing import (
+    LARGEST_NUMBER,
     has_decimal_commas,
     parse_number,
     parse_optional,
@@ -55,14 +56,28 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
     check_tracing(points=len(rows))
     if any("\0" in row for row in rows.values()):
         raise InputError("It is not UTF-8 text. Save it as UTF-8.")
-    header, table = read_header(comments, notes), _table(rows)
-    lines = list(table)
-    values = np.array(list(table.values())).reshape(-1, len(_COLUMNS))
+    header, lines = read_header(comments, notes), list(rows)
+    if (values := _plain_table(list(rows.values()))) is None:
+        table = _table(rows)
+        lines, values = list(table), np.array(list(table.values())).reshape(-1, len(_COLUMNS))
     indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
     parent_rows = _parent_rows(indices, parents, lines)
     points, radii = values[:, 2:5] + header.offset, values[:, 5]
     radii[radii == header.comments.unknown_radius] = np.nan
     return SwcFile(header, lines, indices, types, points, radii, parent_rows)
+
+
+def _plain_table(rows: list[str]) -> Floats | None:
+    """Reads the usual file many times as fast as `_table`. None leaves any other to that."""
+    if not rows:
+        return None
+    separator = "\t" if any("\t" in row for row in rows) else None
+    try:
+        values = np.loadtxt(rows, delimiter=separator, usecols=range(len(_COLUMNS)), ndmin=2)
+    except ValueError:
+        return None
+    is_in_range = len(values) == len(rows) and (abs(values) < LARGEST_NUMBER).all()
+    return values if is_in_range and not (values[:, [0, 1, 6]] % 1).any() else None
 
 
 def _table(rows: dict[int, str]) -> dict[int, list[float]]:

@@ -9,7 +9,7 @@ from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
-_LARGEST = 1e15  # whole numbers are exact up to here, and no sum or square overflows
+LARGEST_NUMBER = 1e15  # whole numbers are exact up to here, and no sum or square overflows
 _PIXELS = ("", "px", "pixel", "pixels", "voxel", "voxels")
 _MISSING = ("", "-", "na", "n/a", "nan", "none", "null")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
@@ -37,7 +37,7 @@ def parse_number(text: str, what: str) -> float:
     except ValueError:
         hint = " Write decimals with a point." if "," in text else ""
         raise InputError(f"{what} is {text[:40]!r}, which is no number.{hint}") from None
-    if not abs(number) < _LARGEST:
+    if not abs(number) < LARGEST_NUMBER:
         raise InputError(f"{what} is {text[:40]!r}, which is out of range.")
     return number
 
@@ -48,7 +48,7 @@ def parse_optional(text: str, what: str) -> float:
 
 
 def parse_positive(text: str, what: str) -> float:
-    if (number := parse_number(text, what)) < 1 / _LARGEST:
+    if (number := parse_number(text, what)) < 1 / LARGEST_NUMBER:
         raise InputError(f"{what} is {text[:40]!r}, and must be above 0.")
     return number
 
