@@ -3,7 +3,6 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.status import HAS_DECISION
 from midrib.server.core.items.voting.decision_rules import DecisionInputs, quorum_of
 from midrib.server.store.tables import Dataset, Item
 
@@ -16,7 +15,9 @@ def votes_not_yet_asked(db: Session, dataset: Dataset) -> int:
     new_item = DecisionInputs(0, 1, (), *settings, None, False, False, 0, stop_early=True)
     (first_votes,) = quorum_of(new_item, None).missing
     sizes = select(Item.votes, Item.votes_wanted, func.count()).filter_by(dataset_id=dataset.id)
-    sizes = sizes.where(Item.state.in_(("open", "deciding", *HAS_DECISION)), ~Item.is_reviewed)
+    sizes = sizes.where(
+        Item.state.in_(("open", "deciding", "reviewing", "final")), ~Item.is_reviewed
+    )
     compared = waiting = further = 0
     for votes, wanted, count in db.execute(sizes.group_by(Item.votes, Item.votes_wanted)):
         if votes >= first_votes:
