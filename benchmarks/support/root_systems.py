@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
+from benchmarks.support.drawn_networks import Stroke, draw
 from benchmarks.support.strand_matching import evenly_spaced
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.shapes.cleaning import clean_shape
@@ -106,3 +107,20 @@ def rearranged(roots: list[Floats], seed: int) -> list[Floats]:
 
 def _turned(line: Floats, angle: float) -> Floats:
     return line @ _directions(np.array([angle, angle + np.pi / 2]))
+
+
+def tapering_tree(seed: int) -> tuple[Mask, Floats]:
+    """A tree of vessels that lies at any angle, and the free end of its trunk.
+
+    At each fork the widths to the power of 2.5 add up, and the thinner arm turns more.
+    """
+    rng = np.random.default_rng(seed)
+    strokes, ends = [], [(np.zeros(2), rng.uniform(0, 2 * np.pi), rng.uniform(8, 14))]
+    for start, heading, width in ends:
+        end = start + width * rng.uniform(4, 10) * _directions(np.array(heading))
+        strokes.append(Stroke(np.array([start, end]), width))
+        share, side = rng.uniform(0.1, 0.5), rng.choice([-1, 1])
+        for part, turn in ((share, 1 - share), (1 - share, -share)) if width > 4.5 else ():
+            ends.append((end, heading + 1.3 * side * turn, width * part ** (1 / 2.5)))
+    shape, shift = draw(strokes, rng)
+    return clean_shape(shape, "small").shape, shift

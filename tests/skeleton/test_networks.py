@@ -275,4 +275,4 @@ def test_most_traced_roots_come_out_as_one_strand(real_data):
         whole += figures.count_whole(lines, [strand.line for strand in strands])
         traced += len(lines)
     assert traced == 186
-    assert whole / traced >= 0.85
+    assert whole / traced >= 0.89

@@ -1,18 +1,26 @@
 import numpy as np
 import pytest
+from skimage.morphology import skeletonize
 
+from benchmarks.networks import count_whole
 from benchmarks.support import cells, drawn_networks, root_systems
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.graph import Graph
 from midrib.skeleton.network.tree_faults import tree_faults
-from tests.support.geometry.networks import SIZE, measured, suggested
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.target_axis import prepare_target
+from tests.support.geometry.networks import SIZE, lattice, measured, real_networks, suggested
 from tests.support.shapes import blobs, strokes
 
 
 def roots_in(shape):
     axis, choice, _ = suggested(shape, "tree")
     return axis.nodes[list(choice.roots), :2]
+
+
+def faults_of(axis, choice):
+    return tree_faults(Graph(CrossingRouter(axis), choice)).total
 
 
 def star(centre=(160, 130), body=40):
@@ -67,6 +75,61 @@ def tangles():
 def test_a_suggested_tree_has_no_loop_and_no_loose_part():
     for shape in tangles():
         axis, choice, _ = suggested(shape, "tree")
-        loops, loose_parts = tree_faults(Graph(CrossingRouter(axis), choice))
-        assert (loose_parts, [loop for loop in loops if loop.length]) == ([], [])
+        assert faults_of(axis, choice) == 0
         assert set(choice.cuts) <= set(AxisTree(axis).loop_segments)
+
+
+@pytest.mark.real_data
+def test_nor_has_one_on_a_real_mask(real_data):
+    for shape in real_networks(real_data):
+        assert faults_of(*suggested(shape, "tree")[:2]) == 0
+
+
+@pytest.mark.parametrize("strands_cross", [True, False])
+def test_a_lone_pixel_stays_and_is_no_loop(strands_cross):
+    shape = star()
+    shape[5, 5] = True
+    axis, choice, _ = prepare_target(shape, "tree", strands_cross=strands_cross).suggestion
+    assert (choice.cuts, faults_of(axis, choice)) == ((), 0)
+
+
+def test_an_imported_skeleton_keeps_its_pixels_and_is_a_tree():
+    given = skeletonize(lattice())
+    axis, choice, _ = prepare_target(lattice(), "tree", given).suggestion
+    assert faults_of(axis, choice) == 0
+    assert np.array_equal(
+        Skeleton(axis, choice.tips, choice.cuts).mask, Skeleton(axis, choice.tips).mask
+    )
+
+
+@pytest.mark.parametrize("seed", [0, 2, 3, 4])
+def test_a_tapering_tree_grows_from_its_trunk_and_only_forks(seed):
+    shape, base = root_systems.tapering_tree(seed)
+    axis, choice, _ = suggested(shape, "tree")
+    assert axis.nodes[list(choice.roots), :2] == pytest.approx(base[None], abs=10)
+    assert choice.crossings == ()
+
+
+def test_a_tree_of_one_width_grows_from_where_its_branches_lean_away():
+    lines = [(160, 250, 160, 180), (160, 180, 110, 110), (160, 180, 210, 110)]
+    lines += [(x, 110, x + aside, 40) for x in (110, 210) for aside in (-30, 30)]
+    assert roots_in(strokes(*lines, size=SIZE)) == pytest.approx(np.array([(160, 250)]), abs=5)
+
+
+def test_laterals_that_leave_together_are_both_children_of_the_primary():
+    primary = [(100, 0), (100, 600)]
+    laterals = [[(100, y), (100 + x, y + 30)] for y in range(200, 500, 50) for x in (-90, 90)]
+    twins = [[(100, 100 + y), (200, 110 + y), (300, end)] for y, end in ((0, 90), (4, 160))]
+    shape, roots = root_systems.drawn([np.array(r, float) for r in (primary, *laterals, *twins)])
+    strands = measured(shape, "tree").strands
+    assert [strand.order for strand in strands] == [0] + [1] * 14
+    assert count_whole(roots, [strand.line for strand in strands]) == 15
+
+
+def test_most_roots_of_drawn_root_systems_come_out_whole():
+    whole = total = 0
+    for seed in range(100, 104):
+        shape, roots = root_systems.drawn(root_systems.root_system(seed))
+        whole += count_whole(roots, [strand.line for strand in measured(shape, "tree").strands])
+        total += len(roots)
+    assert whole / total >= 0.75

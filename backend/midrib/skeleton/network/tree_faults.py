@@ -28,7 +28,7 @@ def _closing_branches(graph: Graph) -> list[HalfEdge]:
         reached.update(nodes)
         for node in nodes:
             for half_edge in graph.outgoing[node]:
-                if half_edge.branch in met:
+                if half_edge.branch in met or not half_edge.length:  # a lone pixel is no loop
                     continue
                 met.add(half_edge.branch)
                 if half_edge.end in reached:

@@ -14,7 +14,7 @@ def uncrossed_tree(axis: Axis, choice: Choice) -> Choice:
     graph = Graph(CrossingRouter(axis), choice := choice._replace(crossings=()))
     joined, cuts = DisjointSet(graph.outgoing), set(choice.cuts)
     for branch in sorted(graph.branches, key=lambda branch: -axis.depths[branch.points].min()):
-        if not joined.merge(branch.start, branch.end):
+        if branch.length and not joined.merge(branch.start, branch.end):
             cuts.update(branch.own_segments)
     roots = sorted(
         graph.axis_nodes[root] for _, root in rooted_components(graph) if root is not None

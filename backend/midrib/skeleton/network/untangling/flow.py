@@ -4,7 +4,7 @@ Each unit of the flow is a strand. It pays to start, to turn, to run unseen and 
 it gains by explaining an arm, a wide stroke or a shoulder in the outline.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,17 +17,19 @@ from scipy.sparse.csgraph import connected_components
 from midrib.skeleton.network.graph import HalfEdge
 from midrib.skeleton.network.untangling.growth import Growth
 from midrib.skeleton.network.untangling.junctions import Junctions
-from midrib.skeleton.network.untangling.outline import Outline
+from midrib.skeleton.network.untangling.outline import Outline, Stretch
 
 # Costs are in the unit of a turn, in which a right angle costs about 2.5.
 _FORK_COST = 1.5  # to start on a side branch; to start on a main strand is free
-_RARE_FORK_COST = 1.0
-_TWIN_COST = 1.7  # to leave a main strand together with another side branch
+_TWIN_COST = 2.4  # to leave a main strand together with another side branch
+# Where side branches seldom fork, what looks like a fork is likelier to be twins.
+_HERRINGBONE_COST = 1.5
+_FEW_TIPS = 3  # A tree with about so many says little of its habit.
 _END_COST = 0.3  # to end unseen
-_SHOULDER_GAIN = 8.0  # for each width that it stands out
+_SHOULDER_GAIN = 12.0  # for each width that it stands out
 _MAX_SHOULDER_GAIN = 2.5
 _ARM_GAIN = 2.0  # for each width of length, of an arm that may be a mere bridge
-_REACH_COST = 0.5
+_LOAD_COST = 0.5
 _NEEDED = 1000.0
 _MANY = 100
 
@@ -60,18 +62,22 @@ class StrandFlow:
     def add_tree(self, growth: Growth) -> None:
         single = self._outline.single_width(growth.mains)
         arrivals: dict[int, HalfEdge] = {}  # the first at each junction
+        arrival_counts = Counter(self._junctions.at(arm.end) for arm in growth.before)
         for arm in growth.before:
             is_first = arrivals.setdefault(self._junctions.at(arm.end), arm) is arm
-            self._add_arm(arm, single, is_first, arm in growth.main_arms)
-        fork_cost = _fork_cost(growth)
+            follows_merge = arrival_counts[self._junctions.at(arm.start)] > 1
+            stretches = self._outline.stretches(arm, single, follows_merge)
+            self._add_arm(arm, stretches, is_first, arm in growth.main_arms)
+        shift = _HERRINGBONE_COST * _herringbone(growth)
+        fork_cost, twin_cost = _FORK_COST + shift, _TWIN_COST - shift
         for arm in (arm for arm in growth.before if arm not in growth.main_arms):
             entry, arrival = self._entries[arm], arrivals.get(self._junctions.at(arm.start))
             if arrival is None or arrival in growth.main_arms:
-                self._arcs += [_Arc(_OUTSIDE, entry, 0), _Arc(_OUTSIDE, entry, _TWIN_COST, _MANY)]
+                self._arcs += [_Arc(_OUTSIDE, entry, 0), _Arc(_OUTSIDE, entry, twin_cost, _MANY)]
             else:
-                # Of the arms of a fork, the one that leads less far is likelier to be the child.
-                reach = min(growth.reach[arm] / growth.reach[arrival], 1)
-                self._arcs.append(_Arc(_OUTSIDE, entry, fork_cost + _REACH_COST * reach))
+                # Of the arms of a fork, the one that carries less is likelier to be the child.
+                share = min(growth.loads[arm] / max(growth.loads[arrival], 1), 1)
+                self._arcs.append(_Arc(_OUTSIDE, entry, fork_cost + _LOAD_COST * share))
         for arm, onward, turn in self._turns(growth):
             # The first strand to arrive goes on however sharp the turn, or no one would.
             is_first = arrivals[self._junctions.at(arm.end)] is arm
@@ -82,10 +88,12 @@ class StrandFlow:
         self._places.append((arm, index))
         return len(self._places)
 
-    def _add_arm(self, arm: HalfEdge, single: float, is_needed: bool, is_main: bool) -> None:
+    def _add_arm(
+        self, arm: HalfEdge, stretches: list[Stretch], is_needed: bool, is_main: bool
+    ) -> None:
         node = self._entries[arm] = self._node(arm, 0)
         visible = (arm.length - self._junctions.hidden(arm)) / self._junctions.width
-        for stop, costs, shoulder in self._outline.stretches(arm, single):
+        for stop, costs, shoulder in stretches:
             start, node = node, self._node(arm, stop)
             if is_main:  # A trunk may be wide on its own.
                 costs = costs[-1:]
@@ -134,7 +142,7 @@ class StrandFlow:
             bounds=np.column_stack([0 * capacities, capacities]),
             method="highs-ds",
         ).x
-        onward = defaultdict(list)
+        onward: dict[int, list[int]] = defaultdict(list)
         for index in np.flatnonzero(flow > 0.5):
             onward[starts[index]] += [ends[index]] * round(flow[index])
         runs = []
@@ -147,9 +155,9 @@ class StrandFlow:
         return runs
 
 
-def _fork_cost(growth: Growth) -> float:
-    """A fork in a side branch is less likely in a tree that has a base for nearly every tip."""
+def _herringbone(growth: Growth) -> float:
+    """Is near 1 if each tip has a base on a main strand, and near 0 if side branches fork a lot."""
     sides = [arm for arm in growth.before if arm not in growth.main_arms]
     bases = sum(growth.before[arm] is None for arm in sides)
     tips = sum(not arm.successors for arm in sides)
-    return _FORK_COST + _RARE_FORK_COST * min(bases / (tips + 3), 1) ** 2
+    return min(bases / (tips + _FEW_TIPS), 1) ** 2

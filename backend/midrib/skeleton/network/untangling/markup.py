@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import combinations, pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +39,7 @@ def marked_up(graph: Graph, strands: list[FoundStrand], roots: list[int]) -> tup
     choice = graph.choice._replace(roots=tuple(sorted(roots)))
     is_unused = kept_segments(split.axis, choice.tips, (), choice.roots)
     is_unused[[segment for path in paths for segment, _ in path]] = False
-    # A lone pixel is a loop of no length, which has to stay.
+    # A lone pixel is a segment of no length, which no path has.
     cuts = tuple(filter(router.lengths.__getitem__, np.flatnonzero(is_unused).tolist()))
     tree = _as_tree(router, choice._replace(cuts=cuts, crossings=crossings_of(router, paths)))
     return split.axis, _with_continuations(router, tree, paths)
@@ -59,7 +58,7 @@ def _as_tree(router: CrossingRouter, choice: Choice) -> Graph:
             around = {s for node in part for s, _ in router.incident[graph.axis_nodes[node]]}
             spoilt |= set() if around & cuts else around
             cuts -= around
-        for closing in [] if faults.loose_parts else filter(attrgetter("length"), faults.loops):
+        for closing in [] if faults.loose_parts else faults.loops:
             if free := [segment for segment in closing.own_segments if segment not in crossed]:
                 cuts.add(min(free, key=router.lengths.__getitem__))
             else:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import map_coordinates, maximum_filter1d, uniform_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from midrib.skeleton.arrays import Floats, Ints, Mask
+from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.graph import HalfEdge
 from midrib.skeleton.network.length_and_width import smoothed, widths_along
 from midrib.skeleton.network.untangling.junctions import Junctions
@@ -17,7 +17,7 @@ _MIN_SHOULDER = 0.08  # widths
 _OVERLAP_COST = 0.02  # for each width of length that a strand runs unseen
 _BUNDLE_GAIN = 0.2  # for each width of length that is too wide without it
 _MAX_ABREAST = 4
-_MOUTH_RADII = 1.3
+_MOUTH_RADII = 1.1
 
 
 class Stretch(NamedTuple):
@@ -32,41 +32,27 @@ class Outline:
     def __init__(self, junctions: Junctions, shape: Mask) -> None:
         self._junctions = junctions
         branches, axis = junctions.graph.branches, junctions.graph.axis
+        points = np.hstack([branch.points for branch in branches])
         line = np.vstack([smoothed(axis.points[branch.points]) for branch in branches])
-        radii = junctions.radii[np.hstack([branch.points for branch in branches])]
-        widths = uniform_filter1d(widths_along(shape, line, radii), 3)
-        self._widths = np.split(widths, np.cumsum([branch.length + 1 for branch in branches]))
-        self.at_points = np.zeros(len(axis.points))
-        self.at_points[np.hstack([branch.points for branch in branches])] = widths
+        widths = uniform_filter1d(widths_along(shape, line, junctions.radii[points]), 3)
         self.usual = float(np.percentile(widths, 35))
-        self._shape = shape
-
-    def bulge(self, points: Ints, index: int) -> float:
-        """Returns how far the stroke's middle stands out to the right at a point, in widths."""
-        span = int(_SHOULDER_SPAN * self._junctions.width) + 1
-        three = points.take([index - span, index, index + span], mode="clip")
-        places = self._junctions.graph.axis.points[three]
-        x, y = places[2] - places[0]
-        normal = np.array([-y, x]) / (np.hypot(x, y) or 1)
-        offsets = np.linspace(-1, 1, 41) * (self._junctions.radii[three].max() + 2)
-        probes = places[:, None] + offsets[:, None] * normal
-        cover = map_coordinates(self._shape.view(np.uint8), probes.T[::-1], float, order=1)
-        middles = places @ normal + offsets @ cover / (cover.sum(axis=0) + 1e-9)
-        return float(middles @ (-0.5, 1, -0.5)) / self._junctions.width * 4
-
-    def widths(self, arm: HalfEdge) -> Floats:
-        return self._widths[arm.branch][:: -1 if arm.is_reversed else 1]
+        # A node is a point of each of its segments, and a reversed branch names the other one.
+        self.widths = np.zeros(len(axis.points))
+        self.widths[np.hstack([branch.reverse.points[::-1] for branch in branches])] = widths
+        self.widths[points] = widths
 
     def single_width(self, mains: list[list[HalfEdge]]) -> float:
         """Returns the width above which a stroke is a bundle: no branch is wider than its trunk."""
-        trunks = (np.hstack([self.widths(arm) for arm in main]) for main in mains)
+        trunks = (np.hstack([self.widths[arm.points] for arm in main]) for main in mains)
         return max(float(np.percentile(trunk[: len(trunk) // 2 + 1], 25)) for trunk in trunks)
 
-    def stretches(self, arm: HalfEdge, single: float) -> list[Stretch]:
-        widths, unit = self.widths(arm), self._junctions.width
+    def stretches(self, arm: HalfEdge, single: float, follows_merge: bool) -> list[Stretch]:
+        widths, unit = self.widths[arm.points], self._junctions.width
         first, last = (_MOUTH_RADII * self._junctions.radii[arm.points[[0, -1]]]).astype(int)
         last = arm.length - (last if arm.successors else int(1.6 * unit))
         clear = widths[first : max(last, first)]
+        if not len(clear) or clear.max() < min(clear.min(), single) + _NOISE + _MIN_SHOULDER * unit:
+            return [Stretch(arm.length, [_OVERLAP_COST * len(clear) / unit], 0)]
         # Two strands that close in on each other make a wedge. One that ends leaves a shoulder.
         span = int(_SHOULDER_SPAN * unit) + 1
         shoulders = np.zeros(len(widths))
@@ -74,6 +60,11 @@ class Outline:
             index = np.arange(len(clear))
             around = clear.take([index - span, index + span], mode="clip").mean(axis=0)
             shoulders[first:last] = (clear - around - _NOISE) / unit
+        # A junction's mouth flares like a shoulder, but few strands end there unless they merge.
+        if not follows_merge:
+            shoulders[: first + span] = 0
+        if arm.successors:
+            shoulders[max(last - span // 2, 0) :] = 0
         is_stop = (shoulders > _MIN_SHOULDER) & (shoulders == maximum_filter1d(shoulders, 2 * span))
         excess = (clear[:, None] - _NOISE) / single - _WIDER - np.arange(1, _MAX_ABREAST + 1)
         if len(wide := np.flatnonzero(excess[:, 0] > 0)):

@@ -27,7 +27,7 @@ class Soma:
 def find_soma(graph: Graph, nodes: list[int]) -> Soma | None:
     """Returns the soma of the component with these nodes, if it has a clear one."""
     axis = graph.axis
-    half_edges = [half_edge for node in nodes for half_edge in graph.outgoing[node]]
+    half_edges = [each for node in nodes for each in graph.outgoing[node] if not each.is_reversed]
     widest = max(half_edges, key=lambda half_edge: axis.depths[half_edge.points].max())
     peak = int(axis.depths[widest.points].argmax())
     soma, depth = Soma(widest.points[peak]), axis.depths[widest.points[peak]]

@@ -10,12 +10,12 @@ from midrib.skeleton.network.graph import Graph, HalfEdge
 from midrib.skeleton.network.splitting import SplitAxis
 from midrib.skeleton.network.strands import components, rooted_components
 from midrib.skeleton.network.untangling.flow import Run, StrandFlow
-from midrib.skeleton.network.untangling.growth import Growth
+from midrib.skeleton.network.untangling.growth import Growth, main_strands
 from midrib.skeleton.network.untangling.junctions import Junctions
 from midrib.skeleton.network.untangling.markup import FoundStrand, marked_up
 from midrib.skeleton.network.untangling.outline import Outline
 from midrib.skeleton.network.untangling.pairing import Pairing
-from midrib.skeleton.network.untangling.root_tip import root_tip
+from midrib.skeleton.network.untangling.root_choice import likeliest_base
 from midrib.skeleton.network.untangling.soma import find_soma
 
 _ROOT_CERTAINTY, _HIDDEN_END_CERTAINTY = 0.8, 0.5
@@ -26,12 +26,12 @@ def untangle(graph: Graph, shape: Mask) -> tuple[Axis, Choice, list[int]]:
     graph, somas = _with_somas(graph)
     junctions = Junctions(graph, somas)
     roots = [
-        root_tip(junctions, nodes) if soma is None else soma
+        likeliest_base(junctions, nodes) if soma is None else soma
         for nodes, soma in rooted_components(graph)
     ]
     outline = Outline(junctions, shape)
     flow = StrandFlow(junctions, outline)
-    growths = [Growth(junctions, root) for root in roots]
+    growths = [Growth(junctions, main_strands(junctions, root)) for root in roots]
     for growth in growths:
         flow.add_tree(growth)
     sides = flow.runs()

@@ -20,7 +20,7 @@ export function loopsOf(graph: Graph): Loops {
     const nodes = [start];
     for (const node of nodes) {
       for (const halfEdge of graph.outgoing[node] ?? []) {
-        if (isMet[halfEdge.branch]) continue;
+        if (isMet[halfEdge.branch] || !halfEdge.length) continue; // a lone pixel is no loop
         isMet[halfEdge.branch] = 1;
         if (depths[halfEdge.end]) {
           loops.closing.push(halfEdge);
