@@ -9,6 +9,7 @@ from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.tracings.read_tracings import read_tracings
 from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
+from midrib.skeleton.target_axis import prepare_target
 from tests.support.geometry.tracings import SIZE, prepared
 
 
@@ -48,6 +49,11 @@ class Exported(NamedTuple):
 def traced_target(tracing, size=SIZE, label=""):
     framed, _, (axis, choice, _) = prepared(tracing, "tree", size)
     return FinalTarget.of(label, framed.shape, axis, choice, is_network=True)
+
+
+def mask_target(shape):
+    axis, choice, _ = prepare_target(shape, "tree").suggestion
+    return FinalTarget.of("", shape, axis, choice, is_network=True)
 
 
 def exported(*targets, scale: Scale | None = None):

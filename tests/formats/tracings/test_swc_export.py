@@ -1,10 +1,18 @@
 """The SWC that Midrib writes."""
 
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from midrib.formats.gt.scale import Scale
 from tests.support.geometry.tracings import Line, neuron, tracing_of
-from tests.support.tree_exports import exported, sections_in, traced_target
+from tests.support.tree_exports import (
+    exported,
+    length_by_morphio,
+    mask_target,
+    sections_in,
+    traced_target,
+)
 
 FORK = Line([(10, 10), (10, 50, 30), (10, 90, 30)], radius=[3, 2, 1]), Line([(40, 10, 30)], 1, 0.5)
 
@@ -61,6 +69,18 @@ def test_a_soma_is_one_row_with_its_own_radius():
     points = exported(traced_target(neuron())).points
     assert points[points[:, 1] == 1].tolist() == [[1, 1, 100, 80, 0, 12, -1]]
     assert sorted(points[points[:, 6] == 1, 1]) == [0, 2, 3]
+
+
+@pytest.mark.parametrize(("body", "is_soma"), [(22, True), (2, False)])
+def test_a_cell_body_on_a_mask_is_a_soma_with_its_radius(body, is_soma):
+    pen = ImageDraw.Draw(picture := Image.new("L", (300, 300)))
+    pen.circle((150, 150), body, 1)
+    for angle in np.radians([10, 80, 150, 220, 290]):
+        pen.line((150, 150, 150 + 130 * np.cos(angle), 150 + 130 * np.sin(angle)), 1, 5)
+    export = exported(mask_target(np.array(picture) > 0))
+    assert (b"# no soma" not in export.file("swc")) == is_soma
+    assert export.points[0, 5] == pytest.approx(body, abs=1.5)
+    assert length_by_morphio(export) == pytest.approx(export.length, rel=0.005)
 
 
 def test_each_tree_has_a_soma_and_also_a_file_of_its_own():

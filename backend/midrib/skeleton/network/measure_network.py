@@ -23,7 +23,8 @@ from midrib.skeleton.network.results import (
     MeasuredRoot,
     MeasuredStrand,
 )
-from midrib.skeleton.network.strands import Strand, network_strands, tree_strands
+from midrib.skeleton.network.strands import Strand, components, network_strands, tree_strands
+from midrib.skeleton.network.untangling.soma import find_soma
 
 _JUNCTION_SIZE = 2  # px; on a mask, nodes that are this close count as one junction
 
@@ -109,10 +110,17 @@ class _NetworkMeasurer:
     def _root(self, node: int) -> int:
         if (junction := self._junction(node)) not in self._roots:
             self._roots[junction] = len(self.result.roots)
-            x, y, z, radius = self._places[axis_node := self._graph.axis_nodes[node]]
-            is_soma = bool(self._lines and axis_node in self._lines.somas)
-            self.result.roots.append(MeasuredRoot(x, y, z, radius, is_soma))
+            x, y, z, radius = self._places[self._graph.axis_nodes[node]]
+            self.result.roots.append(MeasuredRoot(x, y, z, radius, node in self._soma_nodes))
         return self._roots[junction]
+
+    @cached_property
+    def _soma_nodes(self) -> set[int]:
+        graph, lines = self._graph, self._lines
+        if lines:
+            return {node for node, on_axis in enumerate(graph.axis_nodes) if on_axis in lines.somas}
+        somas = (find_soma(graph, nodes) for nodes in components(graph))
+        return {node for soma in somas if soma for node in soma.nodes}
 
     def _fork(self, parent: int, node: int) -> int:
         points = self._points_at[parent]
