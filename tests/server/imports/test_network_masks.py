@@ -1,6 +1,7 @@
 """How a dataset of networks reads its masks, and what it keeps of its earlier items."""
 
 import numpy as np
+import pytest
 
 from midrib.server.store.tables import Item
 from tests.server.imports.test_previews import preview, send
@@ -66,6 +67,7 @@ def test_a_file_that_the_dataset_has_already_raises_no_question(admin):
     assert (report["unchanged"], report["rejected"]) == (1, [])
 
 
+@pytest.mark.sql
 def test_saying_that_strands_never_cross_changes_the_items_that_nobody_worked_on(admin):
     manager = networks(admin, {"a.png": png(crossed(60)), "b.png": png(crossed(90))})
     manager.vote()
