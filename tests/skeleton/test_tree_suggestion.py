@@ -68,6 +68,7 @@ def tangles():
         ends = np.random.default_rng(seed).integers(5, 116, (9, 4)).tolist()
         yield strokes(*ends, width=1 + seed % 7)
         yield blobs(seed, smoothness=0.4 + seed % 3)
+    yield blobs(51, smoothness=0.4)  # a part hangs by a cut in the middle of a branch
     for kind in ("honeycombs", "random cells", "lattices"):
         yield drawn_networks.mesh(kind, 5, 1).shape
 

@@ -55,7 +55,9 @@ def _as_tree(router: CrossingRouter, choice: Choice) -> Graph:
         crossed = set[int]().union(*along.values())
         cuts, spoilt = set(choice.cuts), set[int]()
         for part in faults.loose_parts:
-            around = {s for node in part for s, _ in router.incident[graph.axis_nodes[node]]}
+            steps = (step for node in part for each in graph.outgoing[node] for step in each.steps)
+            nodes = {router.ends[segment][side] for segment, side in steps}
+            around = {segment for node in nodes for segment, _ in router.incident[node]}
             spoilt |= set() if around & cuts else around
             cuts -= around
         for closing in [] if faults.loose_parts else faults.loops:
