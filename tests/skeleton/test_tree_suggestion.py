@@ -47,6 +47,14 @@ def test_a_soma_of_any_size_and_shape_is_the_root(dendrites, roughness):
         assert np.hypot(*(roots_in(shape) - centre).T).min() < radius / 2
 
 
+def test_dendrites_may_take_up_the_whole_outline_of_the_soma():
+    ends = np.rint(110 * np.exp(2j * np.pi * np.arange(9) / 9) + 160 + 130j)
+    rays = strokes(*((160, 130, int(end.real), int(end.imag)) for end in ends), size=SIZE, width=9)
+    assert roots_in(rays | strokes((160, 130, 160, 130), size=SIZE, width=30)) == pytest.approx(
+        np.array([(160, 130)]), abs=4
+    )
+
+
 def test_each_cell_has_its_soma():
     roots = roots_in(star((80, 100), 24) | star((240, 160)))
     assert np.sort(roots, axis=0) == pytest.approx(np.array([(80, 100), (240, 160)]), abs=3)

@@ -11,10 +11,8 @@ from midrib.skeleton.network.graph import Graph, HalfEdge
 _BODY = 0.5  # The body is the axis as far as its discs are this wide.
 _MAX_EXTENT = 2.5  # A longer body is a trunk or a bundle.
 _LUMP = 1.0  # A twig that ends this soon after the body marks a lump in its outline.
-_MAX_DENDRITE = 0.4
-# Where strokes only meet, their radii add up to about 3, since they take up the whole outline.
-_MAX_DENDRITES = 2.0
-_MAX_RIVAL = 0.55  # any disc elsewhere in the tree
+_MAX_DENDRITE = 0.45
+_MAX_RIVAL = 0.5  # any disc elsewhere in the tree
 
 
 @dataclass
@@ -63,7 +61,6 @@ def find_soma(graph: Graph, nodes: list[int]) -> Soma | None:
     if (
         not dendrites
         or max(dendrites) > _MAX_DENDRITE
-        or sum(dendrites) > _MAX_DENDRITES
         or radii_of(points[is_far]).max(initial=0) > _MAX_RIVAL
     ):
         return None
