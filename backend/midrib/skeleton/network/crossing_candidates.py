@@ -20,11 +20,6 @@ class CrossingCandidate(NamedTuple):
     neck: HalfEdge | None = None  # the link between them, if they only touch
 
 
-def crossing_candidates(graph: Graph) -> list[CrossingCandidate]:
-    """Returns the candidates, cheapest first. No junction is in two of them."""
-    return cheapest_at_each_junction(ways_to_pair_arms(graph))
-
-
 def ways_to_pair_arms(graph: Graph) -> Iterator[CrossingCandidate]:
     """Yields each pairing of four arms, with the continuation cost of its worse pair."""
     for node, (first, *others) in graph.outgoing.items():
