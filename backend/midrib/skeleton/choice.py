@@ -53,6 +53,13 @@ class Choice(NamedTuple):
     def fields(self) -> dict[str, Any]:
         return {"tips": list(self.tips), **self.markup}
 
+    def within(self, node_count: int) -> "Choice":
+        """Without the roots and breaks that name a node which the axis does not have."""
+        return self._replace(
+            roots=tuple(node for node in self.roots if node < node_count),
+            breaks=tuple(node for node in self.breaks if node < node_count),
+        )
+
     def edits_from(self, other: "Choice") -> int:
         """The ids that only one of the two has. A segment whose label differs counts once."""
         relabelled = {segment for segment, _ in {*self.labels} ^ {*other.labels}}

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from midrib.server.core.items import lifecycle
-from midrib.server.store.tables import Item
+from midrib.server.store.tables import Item, Target
 from tests.server.items.test_networks import vote
 from tests.support.geometry.networks import as_opened, axis_of, lattice, segment_at, tip_at
 from tests.support.shapes import png
@@ -129,6 +129,22 @@ def test_what_an_earlier_version_decided_stands_until_its_votes_or_its_rule_chan
     assert not networkx.is_tree(exported_graph(manager))
     manager.ok("PATCH", "~", {"rule": "majority"})
     assert manager.item()["state"] == "reviewing"
+
+
+@pytest.mark.parametrize("voters", [["ann"], ["ann", "bo", "cy"]])
+def test_a_node_that_an_older_target_lacks_is_left_out_of_its_decision(admin, site, voters):
+    manager, cutting = on_the_lattice(admin, votes_needed=len(voters))
+    with site.write() as db:
+        target = db.scalar(select(Target))
+        network = dict(target.network)
+        unknown, target.network = network.pop("node_count"), network
+    tree = cutting("left")
+    vote(manager.invite(voters[0]), **tree | {"roots": [unknown], "breaks": [unknown]})
+    for name in voters[1:]:
+        vote(manager.invite(name), **tree)
+    decision = decision_of(manager)
+    assert manager.item()["state"] == "final"
+    assert unknown not in decision.get("roots", []) + decision.get("breaks", [])
 
 
 def test_a_label_that_was_removed_meanwhile_is_dropped_from_an_answer(admin):

@@ -37,8 +37,9 @@ export function pathsByWeight(
 export const skeletonPath = (geometry: TargetGeometry, choice: Choice) =>
   pathsByWeight(geometry, [choice])[1];
 
+/** A vote on an older target may name a node that the axis lacks. */
 const dotsAt = (axis: Axis, nodes: number[]) =>
-  nodes.map((node) => `${through([axis.nodes[node]])}z`).join("");
+  nodes.map((node) => (axis.nodes[node] ? `${through([axis.nodes[node]])}z` : "")).join("");
 
 const nodesOf = (axis: Axis, pairs: SegmentPair[]) =>
   pairs.flatMap((pair) => routeOf(axis, pair)?.nodes[0] ?? []);

@@ -50,7 +50,11 @@ class TargetVotes:
     ) -> None:
         """`choices` has the votes on this target by submission. None is a vote for unusable."""
         stored = read_axis(storage.read(target.axis))
-        self.target, self.axis, self.choices = target, from_stored(stored), choices
+        self.target, self.axis = target, from_stored(stored)
+        # An older target has no `node_count`, so its answers may name nodes that it lacks.
+        self.choices = {
+            vote: choice and choice.within(len(self.axis.nodes)) for vote, choice in choices.items()
+        }
         self._tree, self.preferred = AxisTree(self.axis), tuple(stored.ladders["autoske"].pool)
         self._suggestion = target.with_suggested_markup(())
         self._agreement = cache(partial(integration.agreement, self._tree))
@@ -81,7 +85,7 @@ class TargetVotes:
         if decider is None:
             return TargetDecision(None, None, "review", unusable, votes, agreement)
         if not isinstance(decider, str):
-            verdict = integration.reviewed(decider, choices)
+            verdict = integration.reviewed(decider.within(len(self.axis.nodes)), choices)
         elif is_majority(unusable, len(votes)):
             return TargetDecision(None, None, "majority", unusable, votes, agreement)
         else:
