@@ -35,6 +35,27 @@ def test_a_manager_is_led_to_a_vote_with_a_loop_and_corrects_it(server, visit):
     assert manager.progress()["final"] == 1
 
 
+def test_a_vote_with_a_loop_is_marked_and_is_accepted_only_after_a_warning(server, visit):
+    files = {"a.png": png(lattice())}
+    manager = server.admin().with_dataset(files, structure="tree", votes_needed=2)
+    for name, markup in (("ann", {}), ("bob", {"cuts": [], "crossings": []})):
+        task = (voter := manager.invite(f"{name}{manager.dataset}")).next_task()
+        voter.submit(task, targets=[as_opened(task["targets"][0], **markup)])
+    assert manager.progress()["final"] == 1
+
+    page = visit(f"/items/{manager.item()['id']}", "admin")
+    stage = page.get_by_role("region", name="The target")
+    faulty = page.get_by_role("figure").filter(has_text="1 loop")
+    expect(faulty).to_contain_text("bob")
+    expect(stage.locator("path.fault")).to_have_count(0)
+    faulty.get_by_role("button", name="Pick skeleton").click()
+    expect(stage).to_contain_text("Not a tree: it has 1 loop")
+    expect(stage.locator("path.fault")).to_be_visible()
+    button(page, "Accept this pick").click()
+    expect(button(page, "Accept it anyway")).to_be_visible()
+    assert not manager.item()["is_reviewed"]
+
+
 def test_feedback_on_a_tree_explains_its_marks_and_labels(open_editor):
     def make_gold(manager):
         item = manager.item()

@@ -1,9 +1,9 @@
 /** What the line under the picture says about a network's nodes, loops and loose parts. */
 
-import { plural } from "../../ui/format";
 import type { Obstacle } from "../pruning/model/edits";
 import type { Command } from "../shared/controls";
 import { NETWORK_COMMANDS } from "./commands";
+import { describeFaults } from "./model/faultWords";
 import type { NetworkEditor } from "./model/networkEditor";
 
 interface Hint {
@@ -46,12 +46,8 @@ export function networkHint(editor: NetworkEditor): Hint | undefined {
 }
 
 function faultWarning({ target: { network } }: NetworkEditor): Hint {
-  const counts = { loop: network.loops.closing.length, "loose part": network.looseParts.length };
-  const faults = Object.entries(counts).flatMap(([name, count]) =>
-    count ? plural(count, name) : [],
-  );
   return {
-    text: `This is not a tree yet: it has ${faults.join(" and ")}. Put that right, or submit again to leave it so.`,
+    text: `This is not a tree yet: it has ${describeFaults(network)}. Put that right, or submit again to leave it so.`,
     isWarning: true,
     action: { label: "Show", command: NETWORK_COMMANDS.nextFault },
   };

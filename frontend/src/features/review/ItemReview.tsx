@@ -35,7 +35,7 @@ import { type TargetLink, useTargets } from "./targets/useTargets";
 import { useSendReview } from "./useSendReview";
 
 const TERMS = {
-  Hints: "The number of people who chose this skeleton.",
+  Hints: "The number of people who kept exactly these branches.",
   Error: MEASURES.error,
   SS: MEASURES.simplicity,
   Ends: "The number of branch tips (endpoints).",
@@ -54,7 +54,7 @@ export function ItemReview({ item, dataset, origin, onDone, ...link }: Props) {
   const [, navigate] = useLocation();
   const { outbox } = useSignedIn();
   const { mutate, isPending } = useAction();
-  const targets = useTargets(item, item.fixes.proposals, link);
+  const targets = useTargets(item, dataset, link);
   const { position, picks } = targets;
   const [target, comparison] = [item.targets.at(position), targets.comparisons.at(position)];
   const labels = dataset.labels ?? [];

@@ -79,10 +79,7 @@ export function actionsOn(
     ({ opening, opening_markup }, i) =>
       verdictKey({ tips: opening, ...opening_markup }) === verdictKey(picks[i].choice),
   );
-  const isNoTree = item.targets.some(
-    ({ decision }, i) => decision?.tree_faults && picks[i].isDecided,
-  );
-  const noTree = isNoTree ? NO_TREE : undefined;
+  const noTree = picks.some(({ faults }) => faults) ? NO_TREE : undefined;
   const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {
     const targets = item.targets.map(({ id }, index) => ({ id, ...picks[index].choice }));

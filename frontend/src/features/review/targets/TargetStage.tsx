@@ -3,6 +3,7 @@
 import { type ReactNode, useMemo } from "react";
 import type { FlagView, ItemView } from "../../../api/schema";
 import { pathsByWeight } from "../../../editor/pruning/pictures/svgPaths";
+import { PALETTES } from "../../../editor/shared/canvas/palette";
 import { ContrastButton } from "../../../editor/shared/contrast/ContrastButton";
 import {
   useAdjustedPicture,
@@ -11,6 +12,7 @@ import {
 import { targetName } from "./TargetList";
 import { TargetPicture } from "./TargetPicture";
 import { SupportLayers } from "./TargetVotes";
+import type { TreeFaults } from "./treeFaults";
 import type { Targets } from "./useTargets";
 
 interface Props {
@@ -29,7 +31,7 @@ interface Props {
 export function TargetStage(props: Props) {
   const { item, targets, labels, showsSupport } = props;
   const { position } = targets;
-  const [{ id, votes }, { choice }] = [item.targets[position], targets.picks[position]];
+  const [{ id, votes }, { choice, faults }] = [item.targets[position], targets.picks[position]];
   const { geometry, support } = targets.comparisons[position];
   const points = item.flags.flatMap(({ target_id, point }) =>
     target_id === id && point ? [point] : [],
@@ -55,6 +57,7 @@ export function TargetStage(props: Props) {
           <h3 className="clipped">{targetName(item, position)}</h3>
         )}
         {choice.unusable && <span className="badge doubtful">Unusable: it gets no GT</span>}
+        {faults && <span className="badge doubtful">Not a tree: it has {faults.words}</span>}
         <span className="spacer" />
         {props.tools}
         {item.has_preview && <ContrastButton of={photograph} />}
@@ -72,6 +75,7 @@ export function TargetStage(props: Props) {
         ) : (
           leftOut && <path className="layer left-out" d={leftOut} />
         )}
+        {faults && !showsSupport && <FaultLayers {...faults} />}
         {props.children}
         {dots && <path className="layer flagged-place" d={dots} />}
         {dots && <path className="layer flagged-point" d={dots} />}
@@ -84,6 +88,20 @@ export function TargetStage(props: Props) {
         {props.caption}
       </small>
     </>
+  );
+}
+
+function FaultLayers({ paths }: TreeFaults) {
+  return (["loop", "loose"] as const).map(
+    (fault) =>
+      paths[fault] && (
+        <path
+          key={fault}
+          className="layer fault"
+          d={paths[fault]}
+          style={{ stroke: PALETTES.light[fault] }}
+        />
+      ),
   );
 }
 

@@ -89,6 +89,9 @@ export function TargetVotes(props: Props) {
                 {candidate.voters.map((voter) => (
                   <Person key={voter.username} person={voter} />
                 ))}
+                {candidate.faults && (
+                  <span className="badge doubtful">{candidate.faults.words}</span>
+                )}
               </figcaption>
             </figure>
           );

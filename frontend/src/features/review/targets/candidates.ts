@@ -8,6 +8,7 @@ import {
 } from "../../../editor/pruning/geometry/targetGeometry";
 import { type Choice, choiceKey, compactMarkup } from "../../../editor/pruning/model/markup";
 import { pathsByWeight } from "../../../editor/pruning/pictures/svgPaths";
+import { type TreeFaults, treeFaultsOf } from "./treeFaults";
 
 /** A skeleton, or the verdict that the target should have none. */
 export type Verdict = Choice & { unusable?: boolean };
@@ -22,6 +23,8 @@ export interface Candidate extends Measures {
   isDecided: boolean;
   /** Whether it is only what the editor opens with, since nobody has chosen a skeleton. */
   isSuggestion: boolean;
+  /** Given if it should be a tree, and is none. */
+  faults?: TreeFaults;
 }
 
 export interface Comparison {
@@ -52,7 +55,7 @@ function isSameReview(first: DecisionView, second?: DecisionView | null): boolea
   );
 }
 
-export function compare(target: TargetView): Comparison {
+export function compare(target: TargetView, isTree: boolean): Comparison {
   const { axis, votes, decision, decisions } = target;
   const geometry = new TargetGeometry(axis);
   // The merged skeleton is shown only if it was made from the votes that count now.
@@ -77,6 +80,7 @@ export function compare(target: TargetView): Comparison {
       isMerged: merged !== null && verdictKey(merged) === key,
       isDecided: decision !== null && verdictKey(decision) === key,
       isSuggestion: isUnchosen && !verdict.unusable,
+      faults: isTree && !verdict.unusable ? treeFaultsOf(geometry, choice) : undefined,
     };
   }
   const distinct = new Map(skeletons.map((skeleton) => [verdictKey(skeleton), skeleton]));

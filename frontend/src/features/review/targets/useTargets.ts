@@ -1,7 +1,8 @@
 /** Keeps which of an item's targets is on screen, which were seen, and what is picked for each. */
 
 import { useMemo, useState } from "react";
-import type { ItemView } from "../../../api/schema";
+import type { DatasetView } from "../../../api/schema";
+import type { ReviewedItem } from "../requests";
 import { type Candidate, compare, pickOf } from "./candidates";
 import { doubtAbout, doubtfulFirst } from "./doubts";
 
@@ -13,10 +14,14 @@ export interface TargetLink {
   onShow?(position: number): void;
 }
 
-export function useTargets(item: ItemView, fixes: { target_id: number }[], link: TargetLink) {
+export function useTargets(item: ReviewedItem, dataset: DatasetView, link: TargetLink) {
   const { targets, flags } = item;
-  const comparisons = useMemo(() => targets.map(compare), [targets]);
-  const doubts = targets.map((target) => doubtAbout(target, flags, fixes));
+  const isTree = dataset.structure === "tree";
+  const comparisons = useMemo(
+    () => targets.map((each) => compare(each, isTree)),
+    [targets, isTree],
+  );
+  const doubts = targets.map((target) => doubtAbout(target, flags, item.fixes.proposals));
   const order = doubtfulFirst(doubts);
   // It is a position, because a repair gives every target a new id. A vote that arrives may change
   // the order, but not the target on screen.
