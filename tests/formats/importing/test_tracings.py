@@ -174,6 +174,28 @@ def test_a_tracing_pairs_as_a_mask_does(picture, tracing):
     assert result.refusals.keys() == {"b.jpg", "c.swc"}
 
 
+@pytest.mark.parametrize("name", ["cell_2-{:03}.swc", "swc/cell_2-exported-{:03}.swc"])
+@pytest.mark.parametrize("count", [1, 3])
+def test_the_files_that_snt_numbers_are_the_trees_of_one_picture(name, count):
+    trees = {name.format(n): line((9 + n, 10), (9 + n, 50)).encode() for n in range(count)}
+    result = read({"cell_2.jpg": PHOTO} | dict(reversed(trees.items())))
+    starts = [points_of(target)[0] for target in result.targets["cell_2.jpg"]]
+    assert (starts, result.refusals) == ([[9 + n, 10] for n in range(count)], {})
+
+
+@pytest.mark.parametrize(
+    ("names", "refused"),
+    [
+        (["a-001.swc"], {"a.jpg", "a-001.swc"}),
+        (["a.swc", "a-000.swc"], {"a-000.swc"}),
+        (["a-000.swc", "a-001.swc", "a-001.jpg"], {"a.jpg", "a-000.swc"}),
+    ],
+)
+def test_a_numbered_file_that_may_be_of_another_picture_is_no_such_tree(names, refused):
+    files = {name: SWC if name.endswith("swc") else PHOTO for name in ["a.jpg", *names]}
+    assert read(files).refusals.keys() == refused
+
+
 def test_tracings_of_one_name_stay_in_their_folders():
     files = {"cat/1.jpg": PHOTO, "cat/1.swc": SWC, "dog/1.swc": SWC}
     result = read(files)

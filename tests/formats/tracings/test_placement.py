@@ -105,6 +105,22 @@ def test_z_counts_slices_where_x_counts_pixels(unit, depth):
     assert graph_of(imported(text, stack(0.5, 3), tracing_unit=unit)).points[1, 2] == depth
 
 
+@pytest.mark.parametrize(
+    ("picture", "header", "depths", "is_noted"),
+    [
+        (PHOTO, "", (0, 2), True),
+        (PHOTO, "", (2, 2), False),
+        (PHOTO, "# Units: px\n# pixel_size 0.5 0.5 2 um\n", (0, 2), False),
+        (stack(0.5, 3), "", (0, 2), False),
+    ],
+    ids=["unknown", "flat", "in the header", "in the stack"],
+)
+def test_slices_of_an_unknown_distance_have_a_note(picture, header, depths, is_noted):
+    text = header + swc(*((*row, z) for row, z in zip(ROWS, depths, strict=True)))
+    notes = imported(text, picture, scale=HALF, tracing_unit="px").notes
+    assert ("distance between slices" in " ".join(notes)) == is_noted
+
+
 def test_a_calibration_places_a_file_that_snt_saved_with_no_picture_open():
     text = IN_MICRONS + "# Voxel separation (x,y,z): 1.0, 1.0, 1.0\n" + swc(*ROWS, scale=0.5)
     result = imported(text, stack(0.5))

@@ -171,6 +171,22 @@ def test_naparis_rows_may_be_sorted_and_its_other_shapes_are_noted():
     assert result.notes == ["Each polygon is left out, because only lines are read."]
 
 
+def test_naparis_table_may_be_in_utf_16():
+    result = imported({"a.csv": napari(stem=STEM)["a.csv"].decode().encode("utf-16")})
+    assert lines_of(result.targets["a.png"][0].tracing) == [STEM]
+
+
+def test_a_layer_with_naparis_own_name_belongs_to_the_one_picture_beside_it():
+    layer = {"Shapes.csv": napari(stem=STEM)["a.csv"]}
+    assert lines_of(imported(layer).targets["a.png"][0].tracing) == [STEM]
+    assert imported(layer | {"b.png": PHOTO}).targets == {}
+
+
+def test_lines_in_slices_of_an_unknown_distance_have_a_note():
+    table = f"{HEADER},axis-2\n0,path,0,2,10,20\n0,path,1,9,50,30\n"
+    assert "distance between slices" in imported({"a.csv": table.encode()}).notes[0]
+
+
 def test_naparis_table_may_have_decimal_commas():
     rows = "0;path;0;10,125;20,5\n0;path;1;50;20"
     graph = graph_in(f"{HEADER.replace(',', ';')}\n{rows}", "napari")

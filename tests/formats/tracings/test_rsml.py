@@ -54,6 +54,19 @@ def test_each_dialect_gives_the_same_root(change):
     assert graph_in(change(rsml(root(STEM)))).points.tolist() == [[20, 10, 0], [20, 50, 0]]
 
 
+@pytest.mark.parametrize(
+    ("start", "encoding", "notes"), [("\r\n", "utf-8", 0), ("", "utf-16", 0), ("", "cp1252", 1)]
+)
+def test_a_file_need_not_be_saved_as_it_declares(start, encoding, notes):
+    text = rsml(
+        root(STEM, attributes='label="latérale"'),
+        metadata="<unit>µm</unit><resolution>2</resolution>",
+    )
+    data = f'{start}<?xml version="1.0" encoding="UTF-8"?>{text}'.encode(encoding)
+    (target,), scale = tracing_in(data, said := [], "rsml")
+    assert (target.graph.labels, scale.pixel_size, len(said)) == (("latérale",), 0.5, notes)
+
+
 def test_z_counts_in_a_length_and_in_finding_the_fork():
     point = '<point x="{}" y="{}" z="{}"/>'
     lateral = root([(20, 25, 60), (30, 25, 60)], point=point)

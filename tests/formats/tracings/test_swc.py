@@ -48,6 +48,9 @@ def reordered(text, separator=","):
         "#n type x y z radius parent seg_id level mode\n" + FORK.replace("\n", " 0 1 0\n"),
         "".join(reversed(FORK.splitlines(keepends=True))),
         FORK.replace("-1", "0"),
+        FORK.replace("-1", "1"),
+        ("# µm\r\n" + FORK).encode("utf-16"),
+        FORK.encode("utf-16-be"),
         FORK.replace(" 0 2 ", " 0,000 2,000 "),
         FORK.replace(" 0 2 ", " 0 2,0 ").replace(" ", ";"),
         FORK.replace("4 0", "4.0e+01 0"),
@@ -99,6 +102,11 @@ def test_a_header_brings_points_radii_and_depths_to_pixels(header, scale, encodi
 def test_oblong_pixels_place_x_and_y_each_by_its_own_side(header):
     (target,), scale = tracing_in(f"{header}\n1 0 10 10 3 1 -1\n2 0 10 40 3 1 1")
     assert (target.graph.points.tolist(), scale) == ([[20, 5, 6], [20, 20, 6]], Scale(0.5, "um", 4))
+
+
+def test_navis_says_when_its_points_count_voxels():
+    (target,), scale = tracing_in('# Meta: {"id": "7", "units": "8.0 nanometer"}\n' + FORK)
+    assert (lines_of(target.graph), scale) == (LINES, Scale(8, "nm"))
 
 
 def test_snt_says_when_its_points_are_pixels():
@@ -253,7 +261,7 @@ def test_a_hundred_thousand_points_are_read(step):
     [
         ("", "empty"),
         ("Some words", "not SWC"),
-        (FORK.encode("utf-16"), "Save it as UTF-8"),
+        (FORK.encode("utf-32"), "Save it as UTF-8"),
         (FORK + "5 0 1 1 0 1 8", "parent on line 5 is 8"),
         (FORK + "5 0 1 1 0 1 7\n6 0 1 1 0 1 7\n7 0 1 1 0 1 6", "line 7 is its own ancestor"),
         (FORK + "2 0 1 1 0 1 1", "Lines 2 and 5 both"),

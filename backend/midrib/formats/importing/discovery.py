@@ -34,6 +34,7 @@ from midrib.formats.importing.paths.pairing import PairKinds, pairs_by_name, pai
 from midrib.formats.importing.paths.path_words import pairing_key, role_of, split_in
 from midrib.formats.importing.paths.patterns import merge_patterns, patterns_for
 from midrib.formats.importing.paths.split_lists import take_split_lists
+from midrib.formats.importing.paths.tracing_names import numbered_trees, series_name, unnamed_layers
 from midrib.formats.importing.pixels.pages import pages_of
 from midrib.formats.importing.samples import (
     MASK_LABELS,
@@ -168,7 +169,7 @@ def _pair_by_name(
         for file in pool.remaining(".mat"):
             if pairing_key(file.path) not in pictures:
                 yield Sample(file, loader_of({"picture": pool.take(file)}))
-    tracings = _take_tracings(pool, annotated, report)
+    tracings, series = _take_tracings(pool, annotated, report)
     for entry in pool.remaining():  # an unreadable file must not compete for a pair
         if not is_picture_or_array(entry.path):
             try:
@@ -184,25 +185,28 @@ def _pair_by_name(
                 other.path,
                 "It is paired with a picture whose name or folder is only partly its own.",
             )
-        yield _paired_sample(picture, [other], name, legends, options)
+        yield _paired_sample(picture, series.get(other, [other]), name, legends, options)
 
 
 def _take_tracings(
     pool: FilePool, annotated: list[FileEntry], report: ImportReport
-) -> dict[FileEntry, str]:
-    """Return each tracing with the name to pair it by: its own, or that of the picture it names."""
-    files, names = [pool.take(file) for file in pool.remaining(TRACING_EXTENSIONS)], {}
-    pictures = (
-        {pairing_key(entry.path) for entry in (*pool.remaining(), *annotated)} if files else set()
-    )
-    for file in files:
+) -> tuple[dict[FileEntry, str], dict[FileEntry, list[FileEntry]]]:
+    """Return each tracing with the name to pair it by, and each series by its first tracing."""
+    files = [pool.take(file) for file in pool.remaining(TRACING_EXTENSIONS)]
+    others = [*pool.remaining(), *annotated] if files else []
+    pictures = {pairing_key(entry.path) for entry in others}
+    series = numbered_trees(files, pictures)
+    in_series = {file for each in series.values() for file in each}
+    names = {first: series_name(first) for first in series}
+    layers = unnamed_layers(files, [entry for entry in others if is_picture(entry.path)])
+    for file in (file for file in files if file not in in_series):
         with report.refuse_on_error(file.path):
-            name = pairing_key(file.path)
+            name = layers.get(file) or pairing_key(file.path)
             if name not in pictures and file.path.casefold().endswith(".rsml"):
                 named = (pairing_key(normal_path(each)) for each in pictures_named_in(file.read()))
                 name = next((each for each in named if each in pictures), name)
             names[file] = name
-    return names
+    return names, series
 
 
 def _pair_by_pattern(

@@ -111,14 +111,26 @@ def _in_place_of_one(
 
 
 def swc_in_pixels(
-    graph: TracedGraph, swc: SwcFile, placed: Scale | None, files: SampleFiles
+    graph: TracedGraph, swc: SwcFile, placed: Scale | None, files: SampleFiles, notes: list[str]
 ) -> TracedGraph:
     header = swc.header
     if scale := placed or (None if header.unit == "px" else header.scale):
         points, radii = graph.points / _sides(scale), graph.radii / scale.pixel_size
         return replace(graph, points=points, radii=radii)
-    depth = 1 if header.is_midribs else header.slice_distance or slice_distance(files)
+    depth = 1 if header.is_midribs else header.slice_distance
+    depth = depth or noted_slice_distance(graph.points[:, 2], files, notes)
     return replace(graph, points=graph.points * (1, 1, depth))
+
+
+def noted_slice_distance(depths: Floats, files: SampleFiles, notes: list[str]) -> float:
+    """Slices mostly lie farther apart than pixels, so lengths come out short if no file says so."""
+    calibration = calibration_in(files)
+    if (depths != depths[:1]).any() and not (calibration and calibration.z_spacing):
+        notes.append(
+            "Its tracing has z, but no file states the distance between slices, so it is taken to "
+            "be a pixel's width. If it is not, calibrate the stack, or use projected_length."
+        )
+    return slice_distance(files)
 
 
 def slice_distance(files: SampleFiles) -> float:

@@ -7,7 +7,7 @@ from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.annotations.orientation import has_aspect_of
 from midrib.formats.importing.samples import SampleFiles, tracing_roles
 from midrib.formats.importing.tracings.napari import read_napari
-from midrib.formats.importing.tracings.placement import slice_distance, swc_in_pixels
+from midrib.formats.importing.tracings.placement import noted_slice_distance, swc_in_pixels
 from midrib.formats.importing.tracings.polyline_graph import LabelledLine, polyline_graph
 from midrib.formats.importing.tracings.rsml import read_rsml
 from midrib.formats.importing.tracings.swc import read_swc
@@ -43,17 +43,17 @@ def _read(role: str, files: SampleFiles, size: Size, notes: list[str]) -> Tracin
         graph = polyline_graph(_drawn_lines(files[role], size, notes), notes)
         return Tracing([TracedTarget("", graph)], None)
     if role.startswith("napari"):
-        step = (1, 1, slice_distance(files))
-        lines = [
-            LabelledLine(label, points * step) for label, points in read_napari(files[role], notes)
-        ]
+        lines = read_napari(files[role], notes)
+        depths = np.array([z for line in lines for z in line.points[:, 2]])
+        step = (1, 1, noted_slice_distance(depths, files, notes))
+        lines = [LabelledLine(label, points * step) for label, points in lines]
         return Tracing([TracedTarget("", polyline_graph(lines, notes))], None)
     stored = read_placement(files.get(PLACEMENT)).pixel_sizes.get(role)
     placed = stored.scale if stored else None
     if role.startswith("rsml"):
         return read_rsml(files[role], notes, placed)
     swc = read_swc(files[role], notes)
-    graph = swc_in_pixels(swc_graph(swc), swc, placed, files)
+    graph = swc_in_pixels(swc_graph(swc), swc, placed, files, notes)
     return Tracing([TracedTarget("", graph)], None if placed else swc.header.scale)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.errors import InputError
+from midrib.formats.files.documents import from_utf16
 from midrib.formats.importing.tracings.swc_header import SwcHeader, read_header
 from midrib.formats.importing.tracings.tracing import (
     LARGEST_NUMBER,
@@ -45,7 +46,7 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
     if not data:
         raise InputError("The file is empty.")
     # Only comments have other letters than ASCII's, and they come in any encoding.
-    texts = re.split(r"\r\n?|\n", data.decode("utf-8-sig", errors="replace"))
+    texts = re.split(r"\r\n?|\n", from_utf16(data).decode("utf-8-sig", errors="replace"))
     rows, comments = dict[int, str](), dict[int, str]()
     for line, text in enumerate(texts, 1):
         row, _, comment = text.partition("#")
@@ -152,4 +153,6 @@ def _parent_rows(indices: list[int], parents: list[int], lines: list[int]) -> li
     for line, parent in zip(lines, parents, strict=True):
         if parent > 0 and parent not in rows:  # some programs write 0 for -1
             raise InputError(f"The parent on line {line} is {parent}, which no line has.")
-    return [rows.get(parent, -1) for parent in parents]
+    # Others mark a root by making it its own parent.
+    pairs = zip(indices, parents, strict=True)
+    return [-1 if parent == index else rows.get(parent, -1) for index, parent in pairs]

@@ -22,6 +22,8 @@ _UNIT = re.compile(
     r'|Meta: .*"units": "1(?:\.0)? )([^\s.,;"]+)',  # navis writes the last form
     re.IGNORECASE,
 )
+# navis states so that its points count voxels, as a connectome's do. A size of 1 only names a unit.
+_VOXELS = re.compile(r'Meta: .*"units": "(?!1(?:\.0)? )(\d[\d.]* \w+meter)"')
 # SNT, which was called Simple Neurite Tracer, names its unit so, and writes these two lines.
 _SNT = re.compile(r'Exported from "?(SNT|Simple Neurite Tracer)')
 _SNT_SPACING = re.compile(r"Voxel separation \(x, ?y, ?z\):(.*)", re.IGNORECASE)
@@ -72,6 +74,10 @@ def _read_units(header: SwcHeader, texts: dict[int, str], notes: list[str]) -> N
             _read_pixel_size(header, found[1], line)
             return
     for line, text in texts.items():
+        if found := _VOXELS.match(text):
+            header.unit = "px"
+            _read_pixel_size(header, found[1], line)
+            header.slice_distance = 1
         if (found := _SNT_SPACING.match(text)) and header.unit != "px":
             header.unit, header.scale = _voxel_separation(found[1], unit, line, notes)
             header.is_scale_a_default = header.scale == Scale(1, header.unit)
