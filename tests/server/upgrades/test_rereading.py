@@ -6,12 +6,15 @@ import io
 import pytest
 from sqlalchemy import update
 
+from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Item
 from tests.support.drawn_items import item_named, voters, with_drawn_items
 from tests.support.fixing import fix
 from tests.support.geometry.networks import as_opened
 from tests.support.geometry.tracings import NEURON_SWC
+from tests.support.people import PASSWORD
 from tests.support.shapes import photograph, saved
+from tests.support.traced_items import BLANK, TRACED
 
 
 @pytest.fixture
@@ -67,8 +70,8 @@ def test_the_preview_says_what_then_happens_and_an_undo_brings_all_back(manager)
         item = item_named(manager, outcome["name"])
         assert min(map(len, voters(item))) == outcome["votes_kept"]
         assert item["is_reread"]
-        assert not (item["is_drawn"])
-        assert not (item["is_reviewed"])
+        assert not item["is_drawn"]
+        assert not item["is_reviewed"]
         assert {target["axis"]["format_version"] for target in item["targets"]} == {3}
         manager.ok("POST", f"/items/{item['id']}/prepare", {})
         assert item_named(manager, outcome["name"])["targets"] == item["targets"]
@@ -171,6 +174,25 @@ def test_a_release_stays_as_it_was_and_an_erased_vote_does_not_return(manager):
     assert voters(item_named(manager, "cleaned")) == [["ada"]]
     manager.ok("DELETE", f"/items/{item['id']}/rereading")
     assert voters(item_named(manager, "cleaned")) == [["ada"]]
+
+
+def test_a_fix_that_waits_for_an_undo_is_in_its_authors_data_and_is_erased(admin, site):
+    manager = admin.with_dataset({"a.png": BLANK, "a.swc": NEURON_SWC}, **TRACED)
+    with site.write() as db:  # the stored sites have no fix that a volunteer made
+        db.execute(update(Item).values(drawn_revision=1))
+    ann = manager.invite("ann")
+    with announce_worker(site.database, ["previews"]):
+        fix(ann, ann.next_task(), 0, [{"tool": "knife", "points": [[90, 30], [110, 30]]}])
+    reread(manager, item := manager.item())
+    assert manager.item()["repair_count"] == 0
+    assert len(ann.ok("GET", "/me/data")["fixes"]) == 1
+
+    ann.ok("POST", "/me/erasure", {"password": PASSWORD, "votes": "delete"})
+    manager.progress()
+    manager.ok("DELETE", f"/items/{item['id']}/rereading")
+    manager.progress()
+    with site.read() as db:
+        assert [repair["user_id"] for repair in db.get_one(Item, item["id"]).repairs] == [None]
 
 
 def test_an_undo_takes_back_the_fixes_of_the_tracing_and_restores_gold(manager):
