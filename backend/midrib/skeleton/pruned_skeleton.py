@@ -12,6 +12,7 @@ from midrib.skeleton.arrays import Floats, Ints, Mask, Point
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.junctions import join_at_junctions
 from midrib.skeleton.axis.medial import Frame
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.kernels.coverage import paint_runs, trace_disc_runs
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.kernels.tracing import (
@@ -79,6 +80,10 @@ class Skeleton:
         self._degrees = degrees
         self._pixels: Ints = pixels[thin]
         self._depths: Ints = keys[thin].astype(np.int32)
+
+    @classmethod
+    def of(cls, axis: Axis, choice: Choice) -> "Skeleton":
+        return cls(axis, choice.tips, choice.cuts, choice.roots)
 
     def __repr__(self) -> str:
         return f"<Skeleton with {len(self.endpoints)} endpoints, {len(self.junctions)} junctions>"

@@ -51,7 +51,7 @@ def show_dry_run(
             for name, path in files:
                 listing.add_disk_file(name, path, folder)
             pipeline = ImportPipeline(listing, settings)
-            builder = PreviewBuilder(pipeline, settings.scale, draws=sheet is not None)
+            builder = PreviewBuilder(pipeline, draws=sheet is not None)
             found = map(builder.add, with_progress(pipeline.read(), "Reading", pipeline.total))
             items = [item.model_dump() for item in found if item and as_json]
         preview, report = builder.preview(), pipeline.report

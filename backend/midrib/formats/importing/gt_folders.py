@@ -112,9 +112,7 @@ def _check_network(truth: TargetTruth) -> None:
     height, width = truth.shape.shape
     truth.network.check(width, height)
     axis, choice = truth.network.axis(truth.shape.astype(np.int32)), truth.network.choice
-    if not np.array_equal(
-        Skeleton(axis, choice.tips, choice.cuts, choice.roots).mask, truth.skeleton
-    ):
+    if not np.array_equal(Skeleton.of(axis, choice).mask, truth.skeleton):
         raise InputError(
             "Its `network` and its `branches` are different skeletons. "
             "To import the branches, remove `network` from its graph."

@@ -10,7 +10,6 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from midrib.formats.files.pictures import to_display_rgb
-from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.item_scale import item_scale
 from midrib.formats.importing.paths.naming import NamedItem
 from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
@@ -36,11 +35,8 @@ _Sources = defaultdict[str, list[str]]
 
 
 class PreviewBuilder:
-    def __init__(
-        self, pipeline: ImportPipeline, scale: Scale | None = None, *, draws: bool = False
-    ) -> None:
-        """`scale` is the one that a person set for the dataset."""
-        self._pipeline, self._scale, self._draws = pipeline, scale, draws
+    def __init__(self, pipeline: ImportPipeline, *, draws: bool = False) -> None:
+        self._pipeline, self._draws = pipeline, draws
         self._scales, self._dpi_scales = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         self._splits, self._labels = Counter[str](), Counter[str]()
         self._split_sources, self._label_sources = _Sources(list), _Sources(list)
@@ -75,7 +71,7 @@ class PreviewBuilder:
 
     def _add_scale(self, found: DecodedItem) -> None:
         stated, (scale, source, _), notes = item_scale(
-            found.loaded.files, found.decoded.scale, self._scale
+            found.loaded.files, found.decoded.scale, self._pipeline.options.scale
         )
         self._pipeline.report.note(found.loaded.path, *notes)
         self._scales[str(scale), stated.origin if stated and source != "dataset" else source] += 1

@@ -43,7 +43,7 @@ class FinalTarget:
 
     @classmethod
     def of(cls, label: str, shape: Mask, axis: Axis, choice: Choice, *, is_network: bool) -> Self:
-        skeleton = Skeleton(axis, choice.tips, choice.cuts, choice.roots)
+        skeleton = Skeleton.of(axis, choice)
         return cls(label, shape, skeleton, (axis, choice), is_network)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from midrib.choices import Method
-from midrib.formats.stored.axis import StoredAxis, StoredContour, StoredLadder
+from midrib.formats.stored.axis import StoredAxis, StoredContour, StoredLadder, read_axis
 from midrib.formats.stored.standard import TargetProfile
 from midrib.formats.stored.tracing_conversion import from_stored_tracing, to_stored_tracing
 from midrib.skeleton.arrays import Point
@@ -36,6 +36,10 @@ def to_stored(
         },
         tracing=to_stored_tracing(axis.lines) if axis.lines else None,
     )
+
+
+def decode_axis(data: bytes) -> Axis:
+    return from_stored(read_axis(data))
 
 
 def from_stored(stored: StoredAxis) -> Axis:

@@ -75,7 +75,8 @@ def width_factors(line: Floats, aspect: float) -> Floats:
 
 
 def distances_along(line: Floats) -> Floats:
-    return np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
+    """Returns each point's distance from the first, along a line in two or three dimensions."""
+    return np.append(0, np.hypot.reduce(np.diff(line, axis=0), axis=1).cumsum())
 
 
 def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:

@@ -16,6 +16,7 @@ from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.courses import Course, MaskCourses, traced_course
 from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.graph import Graph, HalfEdge
+from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.network.results import (
     MeasuredBranch,
     MeasuredNetwork,
@@ -229,7 +230,7 @@ class _NetworkMeasurer:
         """The length of each traced segment, or the pixels of each segment of a mask."""
         if not (lines := self._lines):
             return [float(count) for count in np.diff(self._graph.axis.offsets)]
-        along = np.append(0, np.linalg.norm(np.diff(lines.points, axis=0), axis=1).cumsum())
+        along = distances_along(lines.points)
         lengths = along[lines.offsets[1:] - 1] - along[lines.offsets[:-1]]
         sizes: list[float] = np.where(lines.is_attachment, 0, lengths).tolist()
         return sizes

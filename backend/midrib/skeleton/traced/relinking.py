@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.shapes.brush import StrokePoints
 from midrib.skeleton.traced import graph_edits
 from midrib.skeleton.traced.drawing import DEFAULT_WIDTH, is_inside
@@ -148,7 +149,7 @@ def _with_anchor(tracing: TracedGraph, end: Floats, radius: float) -> _Anchored:
 
 
 def _are_linked(tracing: TracedGraph, first: int, last: int, course: Floats) -> bool:
-    limit = _DETOUR * np.hypot(*np.diff(course, axis=0).T).sum() + _PULL
+    limit = _DETOUR * distances_along(course)[-1] + _PULL
     ways = dijkstra(graph_edits.adjacency(tracing), directed=False, indices=first, limit=limit)
     return bool(np.isfinite(ways[last]))
 
@@ -177,7 +178,7 @@ def _with_course(
 ) -> tuple[TracedGraph, list[int]]:
     """Adds the course's points between its anchors, whose z and radii they take on."""
     anchors = [point for point in (first, last) if point is not None]
-    along = np.append(0, np.hypot(*np.diff(course, axis=0).T).cumsum())
+    along = distances_along(course)
     heights = tracing.points[anchors, 2] if anchors else np.zeros(1)
     # A lateral is as wide as its own end, and not as the strand or the soma that it leaves.
     of_strands = [point for point in anchors if point not in tracing.somas]

@@ -17,6 +17,7 @@ from midrib.formats.gt.parts.interface import PartInput
 from midrib.formats.gt.parts.tree_lines import TreeLine, decimal_text, root_points, tree_lines
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.arrays import Floats
+from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.network.results import MeasuredNetwork, MeasuredStrand
 
 _DECIMALS = 4  # of a pixel, as a tracing is stored
@@ -102,7 +103,7 @@ def _diameters(line: TreeLine) -> Iterator[str]:
     if is_stated.all() and len(line.widths) > 1:
         domain, samples = "polyline", [f'value="{_pixels(w)}"' for w in line.widths.tolist()]
     else:
-        along = np.append(0, np.linalg.norm(np.diff(line.points, axis=0), axis=1).cumsum())
+        along = distances_along(line.points)
         stated = np.column_stack([along, line.widths])[is_stated].tolist()
         domain = "length"
         samples = [f'position="{_pixels(at)}" value="{_pixels(width)}"' for at, width in stated]

@@ -190,9 +190,7 @@ def _propose(db: Session, site: Site, turn: _Turn, fix: NewFix, fixed: FixedTarg
     shape = decode_mask(site.storage.read(fixed.target.shape))
     proposal = FixProposal(item_id=task.item_id, user_id=task.user_id, target_id=fix.target_id)
     proposal.strokes = [s.model_dump(mode="json") for s in fix.strokes[len(made.applied) :]]
-    proposal.sketch = sketch_target(
-        shape, Skeleton(fixed.axis, choice.tips, choice.cuts, choice.roots)
-    ).model_dump()
+    proposal.sketch = sketch_target(shape, Skeleton.of(fixed.axis, choice)).model_dump()
     proposal.is_hidden = is_disguised(task)
     db.add(proposal)
     db.flush()

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from midrib.formats.items.target_shape import TargetShape
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.items.geometry.build_targets import make_target
 from midrib.server.core.items.geometry.earlier_targets import earlier_target
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
@@ -31,7 +30,7 @@ def fixed_target(site: Site, dataset: Dataset, old: Target, shape: TargetShape) 
         (shape,) = register_strand_labels(site, dataset.id, [shape], is_import=False)
         target = make_target(site.storage, dataset.structure, shape)
     target.own_label = old.own_label
-    old_axis, axis = (from_stored(read_axis(site.storage.read(t.axis))) for t in (old, target))
+    old_axis, axis = (decode_axis(site.storage.read(t.axis)) for t in (old, target))
     return FixedTarget(target, axis, AxisMapping(old_axis, axis), earlier)
 
 

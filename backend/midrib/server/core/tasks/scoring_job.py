@@ -4,8 +4,7 @@ from statistics import fmean
 
 from sqlalchemy import update
 
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, read_membership
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.gold import gold_review
@@ -38,7 +37,7 @@ def _score(site: Site, task_id: int) -> bool:
     for target, answer, gold_choice in zip(targets, answers, gold.choices, strict=True):
         if not is_vote(answer):
             continue
-        tree = AxisTree(from_stored(read_axis(site.storage.read(target.axis))))
+        tree = AxisTree(decode_axis(site.storage.read(target.axis)))
         suggestion = target.with_suggested_markup(target.suggestion or ())
         scores.append(agreement(tree, choice_in(answer), gold_choice))
         unedited_scores.append(agreement(tree, suggestion, gold_choice))

@@ -2,8 +2,7 @@
 
 from sqlalchemy import select, update
 
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.items.geometry.limb_columns import limb_columns
 from midrib.server.core.items.lifecycle import SMALL_CHUNK
@@ -23,7 +22,7 @@ def find_limbs(job: JobRun[Subject]) -> None:
             rows = db.execute(chunk.where(Target.id.in_(ids[start : start + SMALL_CHUNK]))).all()
         for index, row in enumerate(rows):
             job.report(start + index, len(ids))
-            tree = AxisTree(from_stored(read_axis(job.site.storage.read(row.axis))))
+            tree = AxisTree(decode_axis(job.site.storage.read(row.axis)))
             columns = limb_columns(tree, TargetProfile.model_validate(row.profile))
             # One row at a time, since a batch locks targets in an order of its own.
             with job.writing() as db:

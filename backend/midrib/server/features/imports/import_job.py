@@ -79,7 +79,7 @@ class _Importer:
             yield loaded.path, item
 
     def _set_scale(self, item: Item, found: DecodedItem) -> None:
-        loaded, given = found.loaded, self._reader.dataset_scale
+        loaded, given = found.loaded, self._pipeline.options.scale
         stated, chosen, notes = item_scale(loaded.files, found.decoded.scale, given)
         if stated and stated.set_for_item:
             item.pixel_size, item.unit = stated.pixel_size, stated.unit

@@ -1,4 +1,4 @@
-"""The jobs that preview and import an upload, and that find the scales of older items."""
+"""The jobs that preview and import an upload, and that bring older items up to date."""
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session

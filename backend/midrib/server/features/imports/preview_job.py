@@ -17,7 +17,7 @@ def preview_upload(job: JobRun[Subject]) -> None:
     with open_upload(job.site, job.payload.id, "previewing") as reader:
         if reader is None:
             return
-        builder = PreviewBuilder(reader.pipeline, reader.dataset_scale, draws=True)
+        builder = PreviewBuilder(reader.pipeline, draws=True)
         stored_at = time.monotonic()
         for item in reader.pipeline.read(
             lambda: job.report(reader.pipeline.done, reader.pipeline.total)

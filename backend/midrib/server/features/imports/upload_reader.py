@@ -10,12 +10,10 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import normal_path
-from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.paths.layout import PathClues
 from midrib.formats.importing.paths.naming import ContentDigests, NamedItem
 from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
-from midrib.server.core.items.scales import given_scale
 from midrib.server.features.imports.actions import import_options_for
 from midrib.server.features.imports.schemas import PreviewOptions
 from midrib.server.site import Site
@@ -28,10 +26,6 @@ class UploadReader:
     dataset: Dataset
     file_count: int
     pipeline: ImportPipeline
-
-    @property
-    def dataset_scale(self) -> Scale | None:
-        return given_scale(self.dataset)
 
     def note_differences(self, item: DecodedItem) -> None:
         """Report where a new item from a GT folder does not fit the dataset's settings."""

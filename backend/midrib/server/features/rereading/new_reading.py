@@ -13,8 +13,7 @@ from midrib.formats.importing.samples import SampleFiles
 from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.importing.tracings.placement import with_placement
 from midrib.formats.items.target_shape import TargetShape
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.formats.stored.calibration import CALIBRATION, Calibration
 from midrib.server.core.items.geometry.drawn_targets import drawn_targets
 from midrib.server.core.items.geometry.mended_votes import VoteMapping
@@ -76,7 +75,7 @@ class Correspondence:
     @classmethod
     def of(cls, site: Site, item: Item, axes: Sequence[Axis]) -> Self:
         def axis_of(digest: str) -> Axis:
-            return from_stored(read_axis(site.storage.read(digest)))
+            return decode_axis(site.storage.read(digest))
 
         with site.read() as db:
             present = [axis_of(target.axis) for target in targets_of(db, item.id, item.revision)]

@@ -66,7 +66,7 @@ def _fill_in(
     if asked.item_id:
         dropped = (relation.has_same_targets and item.dropped_targets) or {}
         outcome.sketches = [
-            sketch_target(shape.cleaned.shape, Skeleton(axis, choice.tips, (), choice.roots))
+            sketch_target(shape.cleaned.shape, Skeleton.of(axis, choice))
             for at, shape in enumerate(reading.shapes)
             for axis, choice, _ in [suggestions[at]]
             if str(at) not in dropped

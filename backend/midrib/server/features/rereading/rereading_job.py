@@ -3,8 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target
 from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
@@ -29,7 +28,7 @@ def reread_item(job: JobRun[RereadingSubject]) -> None:
     reading = NewReading.of(site, dataset, before, job.payload.tracing_unit)
     shapes = register_strand_labels(site, dataset.id, reading.shapes)
     targets = [make_target(storage, dataset.structure, shape) for shape in shapes]
-    axes = [from_stored(read_axis(storage.read(target.axis))) for target in targets]
+    axes = [decode_axis(storage.read(target.axis)) for target in targets]
     relation = Correspondence.of(site, before, axes)
     files = {role: storage.put(data) for role, data in reading.files.items()}
 

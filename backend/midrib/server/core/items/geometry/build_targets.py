@@ -118,9 +118,7 @@ def make_target(storage: Storage, structure: Structure, target: TargetShape) -> 
         **({"has_limb": False} if network else limb_columns(tree, profile)),
         holes_filled=target.cleaned.holes_filled,
         specks_dropped=target.cleaned.specks_dropped,
-        sketch=sketch_target(
-            shape, Skeleton(axis, choice.tips, choice.cuts, choice.roots)
-        ).model_dump(),
+        sketch=sketch_target(shape, Skeleton.of(axis, choice)).model_dump(),
         # An imported skeleton does not follow its shape, so a repair would not mend it.
         flaws=[] if is_given else [flaw.model_dump() for flaw in sketch_flaws(shape)],
     )

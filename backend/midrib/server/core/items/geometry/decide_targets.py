@@ -94,9 +94,7 @@ class TargetVotes:
             )
             if must_be_tree:
                 verdict = integration.as_tree(self._tree, verdict, choices)
-        skeleton = Skeleton(
-            self.axis, verdict.choice.tips, verdict.choice.cuts, verdict.choice.roots
-        )
+        skeleton = Skeleton.of(self.axis, verdict.choice)
         return TargetDecision(
             verdict.choice,
             skeleton,

@@ -11,8 +11,7 @@ from midrib.formats.files.pictures import decode_mask
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.importing.samples import RawTarget
 from midrib.formats.items.target_shape import TargetShape
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Target
 from midrib.skeleton.choice import Choice
@@ -28,7 +27,7 @@ def drawn_targets(site: Site, item: Item) -> list[Target]:
 def stored_shape(site: Site, target: Target) -> TargetShape:
     """Its axis and its suggestion are kept as those of a network from a GT folder are."""
     shape = decode_mask(site.storage.read(target.shape))
-    axis = from_stored(read_axis(site.storage.read(target.axis)))
+    axis = decode_axis(site.storage.read(target.axis))
     markup = target.network["markup"] if target.network else {}
     tips = range(axis.tip_count) if target.suggestion is None else target.suggestion
     record = NetworkRecord.of(axis, Choice.read({"tips": tips, **markup}))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.items.geometry.apply_repairs import apply_strokes, is_same_target
 from midrib.server.core.items.geometry.build_targets import read_shapes
 from midrib.server.core.items.geometry.mended_votes import VoteMapping, map_target
@@ -31,12 +30,12 @@ def preview_mend(site: Site, item_id: int, position: int, strokes: Sequence[Stro
     before = read_shapes(site, dataset, item).targets[position]
     after = apply_strokes(before, strokes)
     axis, choice, _ = after.prepare(dataset.structure).suggestion
-    mapping = AxisMapping(from_stored(read_axis(site.storage.read(target.axis))), axis)
+    mapping = AxisMapping(decode_axis(site.storage.read(target.axis)), axis)
     with site.read() as db:
         votes = vote_outlooks(db, item, position, mapping, choice)
     return MendOutlook(
         changes_shape=not is_same_target(before, after),
-        skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts, choice.roots)),
+        skeleton=sketch_skeleton(Skeleton.of(axis, choice)),
         votes=votes,
     )
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.axis import read_axis
-from midrib.formats.stored.axis_conversion import from_stored
+from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import targets_of
@@ -39,7 +38,7 @@ class RevisionMapping(NamedTuple):
     @classmethod
     def between(cls, storage: Storage, old: Sequence[Target], new: Sequence[Target]) -> Self:
         def axis_of(target: Target) -> Axis:
-            return from_stored(read_axis(storage.read(target.axis)))
+            return decode_axis(storage.read(target.axis))
 
         axes = [
             None

@@ -113,9 +113,7 @@ def _matching_pixels(targets: Sequence[_Drawn]) -> Floats:
 
     def draw(group: Sequence[_Drawn], vote: int) -> Mask:
         choices = ((each.voted.axis, each.skeletons[vote]) for each in group)
-        masks = (
-            Skeleton(axis, choice.tips, choice.cuts, choice.roots).mask for axis, choice in choices
-        )
+        masks = (Skeleton.of(axis, choice).mask for axis, choice in choices)
         return thin(reduce(np.logical_or, masks))
 
     pixels = np.zeros(2)
