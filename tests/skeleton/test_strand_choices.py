@@ -98,14 +98,24 @@ def test_ids_that_the_skeleton_lacks_change_nothing(axis):
     assert read(tree_strands(Graph(CrossingRouter(axis), choice))) == read(tree_strands(plain))
 
 
-def test_strands_that_start_together_both_grow_from_the_root():
-    axis = axis_of_lines((100, 20, 100, 100), (100, 100, 60, 220), (100, 100, 140, 220))
-    shared, left, right = (segment_at(axis, *at) for at in ((100, 50), (70, 190), (130, 190)))
+def starting_together(*further_lines):
+    axis = axis_of_lines(
+        (100, 20, 100, 100), (100, 100, 60, 220), (100, 100, 140, 220), *further_lines
+    )
+    shared, left, right = (segment_at(axis, *at) for at in ((100, 50), (85, 145), (115, 145)))
     crossings = tuple(sorted(tuple(sorted((shared, arm))) for arm in (left, right)))
-    root = tip_at(axis, 100, 20)
-    graph = Graph(CrossingRouter(axis), Choice((0, 1, 2), crossings=crossings, roots=(root,)))
+    choice = Choice((0, 1, 2), crossings=crossings, roots=(tip_at(axis, 100, 20),))
+    return Graph(CrossingRouter(axis), choice)
+
+
+def test_strands_that_start_together_both_grow_from_the_root():
+    graph = starting_together()
     starts = [graph.axis_nodes[strand.half_edges[0].start] for strand in tree_strands(graph)]
-    assert (starts, tree_faults(graph).total) == ([root, root], 0)
+    assert (starts, tree_faults(graph).total) == ([*graph.choice.roots] * 2, 0)
+
+
+def test_strands_that_start_together_and_meet_again_make_a_loop():
+    assert len(tree_faults(starting_together((74, 180, 126, 180))).loops) == 1
 
 
 @pytest.mark.parametrize(

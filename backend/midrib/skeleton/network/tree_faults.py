@@ -22,20 +22,26 @@ def tree_faults(graph: Graph) -> TreeFaults:
 
 
 def _closing_branches(graph: Graph) -> list[HalfEdge]:
+    """A root and its copies count as one node, so two strands from it that meet make a loop."""
+    roots, on_axis = set(graph.choice.roots), graph.axis_nodes
+    merged = {node: on_axis[node] if on_axis[node] in roots else node for node in graph.outgoing}
+    outgoing = defaultdict[int, list[HalfEdge]](list)
+    for node in sorted(merged):
+        outgoing[merged[node]] += graph.outgoing[node]
     closing, reached, met = [], set[int](), set[int]()
     for first in graph.branches:
-        nodes = [] if first.start in reached else [first.start]
+        nodes = [] if merged[first.start] in reached else [merged[first.start]]
         reached.update(nodes)
         for node in nodes:
-            for half_edge in graph.outgoing[node]:
+            for half_edge in outgoing[node]:
                 if half_edge.branch in met or not half_edge.length:  # a lone pixel is no loop
                     continue
                 met.add(half_edge.branch)
-                if half_edge.end in reached:
+                if (end := merged[half_edge.end]) in reached:
                     closing.append(half_edge)
                 else:
-                    reached.add(half_edge.end)
-                    nodes.append(half_edge.end)
+                    reached.add(end)
+                    nodes.append(end)
     return closing
 
 

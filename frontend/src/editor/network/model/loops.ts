@@ -10,24 +10,34 @@ export interface Loops {
   branches: HalfEdge[];
 }
 
+/** A root and its copies count as one node, so two strands from it that meet make a loop. */
 export function loopsOf(graph: Graph): Loops {
+  const [roots, outgoing] = [new Set(graph.markup.roots), graph.outgoing.slice()];
+  const merged = (node: number) =>
+    roots.has(graph.axisNodeOf(node)) ? graph.axisNodeOf(node) : node;
+  for (let copy = graph.axis.nodes.length; copy < outgoing.length; copy++) {
+    const root = merged(copy);
+    if (root !== copy) outgoing[root] = [...(outgoing[root] ?? []), ...(outgoing[copy] ?? [])];
+  }
   const loops: Loops = { closing: [], branches: [] };
   const [depths, cameBy] = [new Int32Array(graph.outgoing.length), [] as HalfEdge[]];
   const isMet = new Uint8Array(graph.branches.length);
-  for (const { start } of graph.branches) {
+  for (const first of graph.branches) {
+    const start = merged(first.start);
     if (depths[start]) continue;
     depths[start] = 1;
     const nodes = [start];
     for (const node of nodes) {
-      for (const halfEdge of graph.outgoing[node] ?? []) {
+      for (const halfEdge of outgoing[node] ?? []) {
         if (isMet[halfEdge.branch] || !halfEdge.length) continue; // a lone pixel is no loop
         isMet[halfEdge.branch] = 1;
-        if (depths[halfEdge.end]) {
+        const end = merged(halfEdge.end);
+        if (depths[end]) {
           loops.closing.push(halfEdge);
         } else {
-          depths[halfEdge.end] = depths[node] + 1;
-          cameBy[halfEdge.end] = halfEdge;
-          nodes.push(halfEdge.end);
+          depths[end] = depths[node] + 1;
+          cameBy[end] = halfEdge;
+          nodes.push(end);
         }
       }
     }
@@ -36,7 +46,7 @@ export function loopsOf(graph: Graph): Loops {
   // `above` skips the stretches that were walked already.
   const above = Int32Array.from(depths.keys());
   const top = (node: number) => {
-    let current = node;
+    let current = merged(node);
     while (above[current] !== current) current = above[current] = above[above[current]];
     return current;
   };
@@ -45,7 +55,7 @@ export function loopsOf(graph: Graph): Loops {
     for (let [a, b] = [top(halfEdge.start), top(halfEdge.end)]; a !== b; a = top(a)) {
       if (depths[a] < depths[b]) [a, b] = [b, a];
       loops.branches.push(cameBy[a]);
-      above[a] = cameBy[a].start;
+      above[a] = merged(cameBy[a].start);
     }
   }
   return loops;
