@@ -1,8 +1,12 @@
 """A tracing, from upload to export."""
 
+import json
+
 import numpy as np
 import pytest
+from sqlalchemy import update
 
+from midrib.server.store.tables import Dataset
 from tests.support.reading import read
 from tests.support.real_tracings import REAL_TRACINGS
 from tests.support.shapes import photograph, saved
@@ -33,3 +37,20 @@ def test_real_files_keep_their_strands_and_lengths(admin, real_data, tracing):
     copy = admin.with_dataset({"gt.zip": manager.export().fp.getvalue()}, **settings)
     submit_untouched(copy)
     assert copy.export(include="branches").text("branches.csv") == table
+
+
+def test_a_file_whose_lines_an_earlier_version_left_out_is_recognised(admin, site):
+    shapes = [
+        {"label": "wide", "shape_type": "polygon", "points": [[5, 5], [50, 5], [50, 15], [5, 15]]},
+        {"label": "thin", "shape_type": "linestrip", "points": [[5, 40], [50, 40]]},
+    ]
+    files = {
+        "a.jpg": FILES["a.jpg"],
+        "a.json": json.dumps({"shapes": shapes, "imagePath": "a.jpg"}),
+    }
+    manager = admin.with_dataset(files, source="image_and_shape")
+    with site.write() as db:  # a dataset of shapes still leaves them out
+        db.execute(update(Dataset).values(structure="network"))
+    again = manager.upload(files)
+    assert (again["imported"], again["unchanged"], again["rejected"]) == (0, 1, [])
+    assert "delete its items" in str(again["notes"])

@@ -33,10 +33,11 @@ from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, 
 from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.importing.tracings.placement import swc_roles, with_placement
 from midrib.formats.importing.unpacking import annotation_error, unpack
+from midrib.formats.stored.polylines import POLYLINES
 
 _READ_EARLIER = (
-    "The dataset has it already, from before stacks, channels and deep pictures were read as they "
-    "are now. To read it anew, delete its items and upload it again."
+    "The dataset has it already, from before stacks, channels, deep pictures and polylines were "
+    "read as they are now. To read it anew, delete its items and upload it again."
 )
 _KEEPS_UNIT = (
     "The dataset has it already, and its tracing stays in the unit in which it was first read. To "
@@ -152,9 +153,11 @@ class ImportPipeline:
         known = self._contents_by_stem.get(_stem(sample.path))
         if known and not self.options.channel:
             read = partial(unpack, files, self.options, [])
-            if not _gives_any(read, known) and _gives_any(partial(read, by_axes=False), known):
+            without_lines = {role: data for role, data in files.items() if role != POLYLINES}
+            read_as_earlier = partial(unpack, without_lines, self.options, [], by_axes=False)
+            if not _gives_any(read, known) and _gives_any(read_as_earlier, known):
                 notes.append(_READ_EARLIER)
-                return read(by_axes=False)
+                return read_as_earlier()
         return unpack(files, self.options, notes)
 
     def _placed(self, files: SampleFiles, notes: list[str]) -> SampleFiles:
