@@ -16,11 +16,11 @@ from midrib.formats.importing.tracings.graph_builder import GraphBuilder
 from midrib.formats.importing.tracings.polyline_positions import (
     places_near,
     points_at,
-    positions_along,
     with_stops,
 )
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats, Ints
+from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
 JOINING_DISTANCE = 3  # pixels; about how far a click misses
@@ -62,7 +62,7 @@ def _distinct_lines(given: list[LabelledLine], notes: list[str]) -> list[Labelle
 
 def _joined(lines: list[Floats]) -> tuple[Floats, list[list[int]]]:
     """Returns the points, and each line's path through them. Line n has the ends 2n and 2n + 1."""
-    alongs = [positions_along(line) for line in lines]
+    alongs = [distances_along(line) for line in lines]
     lengths = np.array([along[-1] for along in alongs])
     ends = np.concatenate([line[[0, -1]] for line in lines])
     reaches = np.minimum(JOINING_DISTANCE, _REACH_SHARE * lengths).repeat(2)

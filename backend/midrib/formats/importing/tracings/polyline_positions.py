@@ -7,6 +7,7 @@ from scipy.spatial import KDTree
 
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats, Ints
+from midrib.skeleton.network.length_and_width import distances_along
 
 SAME_PLACE = 0.02  # pixels; files round their points to two decimals
 
@@ -14,12 +15,8 @@ _PIECE = 2  # pixels; links are searched in pieces no longer than this
 _CANDIDATES = 48  # enough to see past the short links of a freehand line's own end
 
 
-def positions_along(points: Floats) -> Floats:
-    return np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
-
-
 def points_at(positions: Floats, points: Floats) -> Floats:
-    along = positions_along(points)
+    along = distances_along(points)
     return np.column_stack([np.interp(positions, along, values) for values in points.T])
 
 
@@ -46,7 +43,7 @@ def places_near(lines: list[Floats], points: Floats) -> NearPlaces:
     """Projects each point on the links nearest to it. Each line has at least two points."""
     starts = np.concatenate([line[:-1] for line in lines])
     steps = np.concatenate([np.diff(line, axis=0) for line in lines])
-    offsets = np.concatenate([positions_along(line)[:-1] for line in lines])
+    offsets = np.concatenate([distances_along(line)[:-1] for line in lines])
     owners = np.repeat(np.arange(len(lines), dtype=np.int32), [len(line) - 1 for line in lines])
     lengths = np.linalg.norm(steps, axis=1)
     check_tracing(length=lengths.sum())

@@ -13,7 +13,6 @@ from midrib.formats.files.documents import from_utf16, parse_xml
 from midrib.formats.files.names import normal_label
 from midrib.formats.gt.length_units import length_unit
 from midrib.formats.gt.scale import Scale, parse_scale
-from midrib.formats.importing.tracings.polyline_positions import positions_along
 from midrib.formats.importing.tracings.rsml_graph import Marks, Radii, RsmlRoot, plant_graph
 from midrib.formats.importing.tracings.tracing import (
     TracedTarget,
@@ -26,6 +25,7 @@ from midrib.formats.importing.tracings.tracing import (
 )
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats
+from midrib.skeleton.network.length_and_width import distances_along
 
 # Terms of the Plant Ontology. PO:0009005 is any root, and so gives no label.
 _ACCESSIONS = {
@@ -156,7 +156,7 @@ def _roots(plant: Element, notes: list[str]) -> list[RsmlRoot]:
         element, parent = waiting.pop()
         if vertices := _vertices(element, notes):
             points = np.array([_coordinates(vertex) for vertex in vertices])
-            radii = _radii(element, vertices, positions_along(points))
+            radii = _radii(element, vertices, distances_along(points))
             node, position = (_property(element, f"parent-{n}") for n in ("node", "position"))
             marks = _marks(element, points)
             roots.append(RsmlRoot(points, radii, _label(element), parent, node, position, marks))

@@ -12,10 +12,10 @@ from midrib.formats.importing.tracings.polyline_positions import (
     SAME_PLACE,
     places_near,
     points_at,
-    positions_along,
     with_stops,
 )
 from midrib.skeleton.arrays import Floats
+from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.traced.traced_graph import TracedGraph
 
 _SAME_SEED = 1.5  # pixels between the first points of two primaries: the same pixel, or the next
@@ -52,7 +52,7 @@ def plant_graph(roots: list[RsmlRoot]) -> TracedGraph:
         children[root.parent].append(index)
     starts = _add_seeds(builder, {index: roots[index] for index in children[None]})
     for index, root in enumerate(roots):
-        along = positions_along(root.points)
+        along = distances_along(root.points)
         forks = _fork_positions(root, along, [roots[child] for child in children[index]])
         stops = np.append(forks, root.radii.positions.clip(0, along[-1]))
         positions, indices = with_stops(along, stops)
@@ -98,7 +98,7 @@ def _add_root(builder: GraphBuilder, root: RsmlRoot, positions: Floats, start: i
     skipped = 0 if is_attached or has_radius else 1
     added = builder.add_points(points[skipped:], None if radii is None else radii[skipped:])
     # The file's link that leads to each position. The first position has none, and gets -1.
-    links = np.searchsorted(positions_along(root.points), positions[skipped:]) - 1
+    links = np.searchsorted(distances_along(root.points), positions[skipped:]) - 1
     changes = sorted(root.marks.labels)
     names = [root.label, *map(root.marks.labels.__getitem__, changes)]
     labels = [names[at] for at in np.searchsorted(changes, links.clip(0), side="right")]
