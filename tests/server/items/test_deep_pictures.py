@@ -58,3 +58,21 @@ def test_a_picture_that_was_stored_dark_is_stretched_and_its_item_is_otherwise_t
     assert manager.ok("GET", path) == before
     with site.read() as db:  # a release that is being built may still need it
         assert dark in {reference.digest for reference in references(db.connection())}
+
+
+def test_duplicates_are_sought_in_the_stretched_picture(admin, site):
+    values = 100 + SHAPE.astype("u2") * 100
+    values[0, 0] = 65535
+    files = {}
+    for name, picture in ("a", values), ("b", values + 1):
+        files |= {f"{name}.png": saved(Image.fromarray(picture)), f"{name}_mask.png": png(SHAPE)}
+    manager = admin.with_dataset(files, source="image_and_shape")
+    dark = site.storage.put(saved(Image.fromarray(np.uint8(values >> 8))))
+    older = manager.items()["a"]["id"]
+    with site.write() as db:
+        db.get_one(Item, older).picture = dark
+    assert not manager.report("~/duplicates")["groups"]
+    with site.write() as db:
+        STORED_PICTURES.add(db, subjects([manager.dataset]))
+    run_waiting_jobs(site)
+    assert len(manager.report("~/duplicates")["groups"]) == 1

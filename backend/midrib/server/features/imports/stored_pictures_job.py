@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from midrib.errors import InputError
 from midrib.formats.files.pictures import for_browsers, is_deep, open_picture
@@ -10,7 +10,7 @@ from midrib.formats.files.thumbnails import encode_preview
 from midrib.server.core.items import lifecycle
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
-from midrib.server.store.tables import Item
+from midrib.server.store.tables import Fingerprint, Item
 
 
 def stretch_stored_pictures(job: JobRun[Subject]) -> None:
@@ -31,3 +31,4 @@ def stretch_stored_pictures(job: JobRun[Subject]) -> None:
                 lifecycle.lock_items(db, [item_id])
                 if item := db.get(Item, item_id):
                     item.set_pictures(*digests)
+                    db.execute(delete(Fingerprint).filter_by(item_id=item_id))
