@@ -55,6 +55,16 @@ def test_dendrites_may_take_up_the_whole_outline_of_the_soma():
     )
 
 
+@pytest.mark.parametrize("taper", [56, 70])
+def test_a_pyramidal_cell_is_rooted_at_its_soma(taper):
+    y, x = np.indices(SIZE)
+    radii = np.interp(y, [150 - taper, 150], [3.5, 14])
+    apical = (abs(x - 160) <= radii) & (y > 10) & (y <= 150)
+    basal = strokes((160, 150, 90, 190), (160, 150, 220, 200), size=SIZE, width=4)
+    body = strokes((160, 150, 160, 150), size=SIZE, width=28)
+    assert roots_in(apical | basal | body) == pytest.approx(np.array([(160, 150)]), abs=5)
+
+
 def test_each_cell_has_its_soma():
     roots = roots_in(star((80, 100), 24) | star((240, 160)))
     assert np.sort(roots, axis=0) == pytest.approx(np.array([(80, 100), (240, 160)]), abs=3)

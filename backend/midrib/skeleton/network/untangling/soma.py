@@ -9,7 +9,8 @@ from midrib.skeleton.network.graph import Graph, HalfEdge
 
 # All lengths are in radii of the widest disc.
 _BODY = 0.5  # The body is the axis as far as its discs are this wide.
-_MAX_EXTENT = 2.5  # A longer body is a trunk or a bundle.
+_MAX_EXTENT = 3.5  # A longer body is a trunk or a bundle. A pyramidal cell's tapers this far.
+_RIVAL_DISTANCE = 2.5  # Outside the body, a wide disc any nearer may be a lump of it.
 _LUMP = 1.0  # A twig that ends this soon after the body marks a lump in its outline.
 _MAX_DENDRITE = 0.45
 _MAX_RIVAL = 0.5  # any disc elsewhere in the tree
@@ -55,9 +56,11 @@ def find_soma(graph: Graph, nodes: list[int]) -> Soma | None:
                 seen.add(onward.branch)
                 ways.append((onward, onward.points, left and left - len(points) + 1))
 
-    middle = np.average(axis.points[body], axis=0, weights=axis.depths[body] ** 2.0 + 1)
+    # Only the widest discs count, or a tapering dendrite would draw the middle towards itself.
+    middle = np.average(axis.points[body], axis=0, weights=axis.depths[body] ** 6.0 + 1)
     points = np.hstack([half_edge.points for half_edge in half_edges])
-    is_far = np.hypot(*(axis.points[points] - middle).T) > _MAX_EXTENT * radius
+    reaches = np.where(np.isin(points, body), _MAX_EXTENT, _RIVAL_DISTANCE) * radius
+    is_far = np.hypot(*(axis.points[points] - middle).T) > reaches
     if (
         not dendrites
         or max(dendrites) > _MAX_DENDRITE
