@@ -31,6 +31,8 @@ def test_a_dry_run_reports_items_and_refusals_and_writes_only_its_sheet(write, c
         "label_sources": {"bird": ["folder names"]},
         "small_targets": 0,
         "ignored": 0,
+        "scales": [{"size": "1 px", "origin": "none", "count": 1}],
+        "dpi_scales": [],
     }
     assert files_in(tmp_path) == files
     result = command("import --dry-run in/train --sheet sheet.png")
