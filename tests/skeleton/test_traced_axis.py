@@ -204,3 +204,10 @@ def test_a_root_that_the_file_does_not_state_is_a_doubt():
     axis, choice, doubts = prepared(tracing).suggestion
     assert list(choice.roots) == doubts == [tip_at(axis, 50, 10)]
     assert prepared(tracing, "shape").suggestion.choice.markup == {}
+
+
+def test_a_tracing_with_no_root_is_not_rooted_beyond_a_side_line():
+    main, side = Line([(20, 100), (90, 100), (180, 110)]), Line([(90, 60)], start=1)
+    twigs = Line([(70, 20)], start=3), Line([(120, 30)], start=3)
+    axis, choice, _ = prepared(tracing_of(main, side, *twigs, is_rooted=False)).suggestion
+    assert axis.nodes[list(choice.roots), :2].tolist() == [[20, 100]]

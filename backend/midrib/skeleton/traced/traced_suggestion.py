@@ -1,12 +1,14 @@
 """Builds a tracing's axis, and the suggestion that says what its file says."""
 
+from itertools import combinations
+
 from midrib.choices import Structure
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.from_skeleton import depths_in
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.graph import Graph
-from midrib.skeleton.network.strands import roots_of
+from midrib.skeleton.network.strands import likeliest_root, rooted_components
 from midrib.skeleton.network.suggestion import Suggestion
 from midrib.skeleton.traced.drawing import axis_of_lines
 from midrib.skeleton.traced.segments import segments_of
@@ -21,6 +23,24 @@ def traced_suggestion(tracing: TracedGraph, shape: Mask, structure: Structure) -
         return Suggestion(axis, Choice(choice.tips), [])
     if structure == "network":
         return Suggestion(axis, choice._replace(roots=()), [])
-    roots = sorted(roots_of(Graph(CrossingRouter(axis), choice)))
+    graph = Graph(CrossingRouter(axis), choice)
+    roots = sorted(
+        likeliest_root(graph, _off_side_lines(graph, nodes)) if root is None else root
+        for nodes, root in rooted_components(graph)
+    )
     guessed = sorted(set(roots).difference(choice.roots))
     return Suggestion(axis, choice._replace(roots=tuple(roots)), guessed)
+
+
+def _off_side_lines(graph: Graph, nodes: list[int]) -> list[int]:
+    """A line that ends on the middle of another grows from it, so no root lies beyond that end."""
+    beyond = []
+    for arms in (graph.outgoing[node] for node in nodes):
+        pairs = (pair for pair in combinations(arms, 2) if graph.is_continuation(*pair))
+        if passing := {arm for pair in pairs for arm in pair}:
+            beyond += [arm for arm in arms if arm not in passing]
+    seen = set(beyond)
+    for half_edge in beyond:  # The list grows during the loop.
+        beyond += [each for each in half_edge.successors if each not in seen]
+        seen.update(half_edge.successors)
+    return sorted(set(nodes).difference(half_edge.end for half_edge in beyond)) or nodes
