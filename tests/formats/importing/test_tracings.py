@@ -165,6 +165,8 @@ SWC = FORK.encode()
         ("images/a.jpg", "tracings/A.SWC"),
         ("a.jpg", "a.jpg.swc"),
         ("a.jpg", "a_gt.swc"),
+        ("a.jpg", "a.swc.txt"),
+        ("a.jpg", "a.CNG.swc.txt"),
         ("a.jpg", "a_traced.swc"),
     ],
 )

@@ -82,6 +82,8 @@ def test_nothing_is_said_if_there_is_only_one_reading(header, options):
     [
         (IN_MICRONS, {}),
         ("# Units: µm\n", {}),
+        ("# UNITS um\n", {}),
+        ("# id type x(µm) y(µm) z(µm) r parent\n", {}),
         ('# Meta: {"id": "7", "units": "1 micrometer"}\n', {}),
         ("", {"tracing_unit": "um"}),
     ],
@@ -151,3 +153,15 @@ def test_rsml_whose_points_are_in_its_unit_is_placed_by_the_pixel_size():
 def test_rsml_in_pixels_stays_so_at_a_resolution_of_one(scale):
     result = imported(rsml(root(LINE), metadata=IN_CENTIMETRES), scale=scale)
     assert (lines_of(graph_of(result)), result.notes) == ([LINE], [])
+
+
+@pytest.mark.parametrize(("line", "notes"), [([(0.2, 0.1), (0.6, 0.5)], 1), (LINE, 0)])
+def test_rsml_with_a_true_resolution_may_be_in_its_unit_or_in_pixels(line, notes):
+    text = rsml(root(line), metadata="<unit>cm</unit><resolution>100</resolution>")
+    result = imported(text)
+    assert (lines_of(graph_of(result)), len(result.notes)) == ([LINE], notes)
+
+
+def test_a_small_root_in_a_corner_stays_in_pixels():
+    text = rsml(root([(1, 1), (3, 5)]), metadata="<unit>cm</unit><resolution>100</resolution>")
+    assert lines_of(graph_of(imported(text))) == [[(1, 1), (3, 5)]]

@@ -6,6 +6,7 @@ import pytest
 from midrib import limits
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
+from midrib.formats.importing.tracings.rsml import read_rsml
 from tests.support.tracing_files import (
     diameters,
     forks_of,
@@ -65,6 +66,12 @@ def test_a_file_need_not_be_saved_as_it_declares(start, encoding, notes):
     data = f'{start}<?xml version="1.0" encoding="UTF-8"?>{text}'.encode(encoding)
     (target,), scale = tracing_in(data, said := [], "rsml")
     assert (target.graph.labels, scale.pixel_size, len(said)) == (("latérale",), 0.5, notes)
+
+
+def test_points_that_are_placed_by_the_files_own_resolution_keep_it():
+    text = rsml(root([(2, 1), (2, 5)]), metadata="<unit>mm</unit><resolution>10</resolution>")
+    (target,), scale = read_rsml(text.encode(), [], Scale(0.1, "mm"))
+    assert (lines_of(target.graph), scale) == ([STEM], Scale(0.1, "mm"))
 
 
 def test_z_counts_in_a_length_and_in_finding_the_fork():
@@ -179,6 +186,7 @@ def test_a_diameter_may_be_an_attribute_of_each_point():
         ("mm", "<resolution>20</resolution>", Scale(0.05, "mm"), 0),
         ("Centimeters", "<resolution>100</resolution>", Scale(0.01, "cm"), 0),
         ("inch", "<resolution>200.0</resolution>", Scale(0.005, "inch"), 0),
+        ("inch", "<resolution>72.0</resolution>", Scale(1 / 72, "inch"), 1),
         ("pixels/mm", "<resolution>2,5</resolution>", Scale(0.4, "mm"), 0),
         ("pixel(um)", "<size>76.0</size>", Scale(76, "um"), 0),
         ("pixel", "<resolution>1</resolution>", None, 0),

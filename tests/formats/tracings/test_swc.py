@@ -42,6 +42,7 @@ def reordered(text, separator=","):
         FORK.replace(" ", "\t\t"),
         "n,type,x,y,z,radius,parent\n" + FORK.replace(" ", ","),
         reordered("id type x y z radius parent\n" + FORK),
+        "id type x y z diameter parent\n" + FORK.replace(" 0 2 ", " 0 4 "),
         FORK.replace(" ", ", "),
         FORK.replace(" ", ",").replace("-1", "-1,,"),
         FORK.replace(" ", ";"),

@@ -27,7 +27,8 @@ from midrib.skeleton.traced.traced_graph import TracedGraph
 SampleFiles = dict[str, bytes]
 OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 
-TRACING_ROLES = {"rsml": "rsml", "swc": "swc", "eswc": "swc", "csv": "napari"}  # by extension
+# By extension. A browser adds .txt to an SWC file that it saves from a page, such as NeuroMorpho's.
+TRACING_ROLES = {"rsml": "rsml", "swc": "swc", "eswc": "swc", "swc.txt": "swc", "csv": "napari"}
 MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
 
 _MAX_NAMED = 5
@@ -156,7 +157,7 @@ def mask_labels_in(files: SampleFiles) -> dict[int, str]:
 
 
 def tracing_role(path: str, position: int) -> str:
-    role = TRACING_ROLES[path.rpartition(".")[2].casefold()]
+    role = next(role for end, role in TRACING_ROLES.items() if path.casefold().endswith(f".{end}"))
     return f"{role} {position + 1}" if position else role
 
 

@@ -16,7 +16,7 @@ from midrib.formats.files.documents import NormalLabel, decode_text, validated
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.importing.annotations.legends import read_lines
 from midrib.formats.importing.annotations.rasterize_annotations import fill_polygons
-from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.file_pool import FilePool, is_tracing
 from midrib.formats.importing.paths.path_words import shared_depth, split_of
 from midrib.formats.importing.pixels.stacks import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
@@ -48,7 +48,7 @@ def yolo_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
         dict[FileEntry, list[list[float]]] | None
     ) = {}  # by picture, while every object has four
     for file in pool.remaining(".txt"):
-        if file.path.casefold().endswith(NAME_FILES):
+        if file.path.casefold().endswith(NAME_FILES) or is_tracing(file.path):
             continue
         with report.refuse_on_error(pool.take(file).path):
             picture = pool.find_picture(_picture_path(file.path), file)

@@ -194,8 +194,8 @@ def without_version(folder: str) -> str:
 
 
 def stem_of(path: str) -> str:
-    """Returns the name in lower case, without its extension. `.ome.tif` is one extension."""
-    return PurePosixPath(path).stem.casefold().removesuffix(".ome")
+    """Returns the name in lower case, without its extension. That may be double: `.ome.tif`."""
+    return PurePosixPath(path).stem.casefold().removesuffix(".ome").removesuffix(".swc")
 
 
 def role_of(path: str) -> FileRole | None:

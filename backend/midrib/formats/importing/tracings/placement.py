@@ -15,7 +15,7 @@ from midrib.formats.importing.annotations.orientation import (
 )
 from midrib.formats.importing.pixels.calibration import calibration_in
 from midrib.formats.importing.samples import SampleFiles, tracing_roles
-from midrib.formats.importing.tracings.rsml import points_at_resolution_one
+from midrib.formats.importing.tracings.rsml import points_with_scale
 from midrib.formats.importing.tracings.swc import SwcFile, read_swc
 from midrib.formats.stored.placement import PLACEMENT, Placement
 from midrib.skeleton.arrays import Floats, Size
@@ -44,8 +44,8 @@ def with_placement(
         known, scale = calibration.scale if calibration else given, None
         if role.startswith("swc"):
             scale = _swc_pixel_size(read_swc(files[role], []), files, unit, known, notes)
-        elif role.startswith("rsml") and (found := points_at_resolution_one(files[role])):
-            scale = _in_place_of_one(*found, files, known, notes)
+        elif role.startswith("rsml") and (found := points_with_scale(files[role])):
+            scale = _rsml_pixel_size(*found, files, known, notes)
         if scale:
             sizes[role] = StatedScale(**scale.as_fields())
     placement = Placement(pixel_sizes=sizes).model_dump_json().encode()
@@ -82,6 +82,24 @@ def _swc_pixel_size(
         "pixel size and give --tracing-unit um."
     )
     return None
+
+
+def _rsml_pixel_size(
+    points: Floats, stated: Scale, files: SampleFiles, known: Scale | None, notes: list[str]
+) -> Scale | None:
+    """RSML's points are pixels, but some programs write them in the unit of the resolution."""
+    if stated.pixel_size == 1:
+        return _in_place_of_one(points, stated.unit, files, known, notes)
+    size = _traced_size(files)
+    if stated.pixel_size > _CORNER or _plausibility(points, size) == 2:
+        return None
+    if _plausibility(points / stated.pixel_size, size) < 2:
+        return None
+    notes.append(
+        f"Its tracing fits the picture in {stated.unit} and not in pixels, and is read so. "
+        "--tracing-unit px reads it in pixels."
+    )
+    return stated
 
 
 def _in_place_of_one(

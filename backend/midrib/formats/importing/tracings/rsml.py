@@ -53,10 +53,17 @@ def read_rsml(data: bytes, notes: list[str], placed: Scale | None) -> Tracing:
         graph = replace(graph, points=graph.points / (1, aspect, 1))
         targets.append(TracedTarget(normal_label(plant.get("label", "")), graph))
     try:
-        return Tracing(targets, None if placed else _scale(document, aspect))
+        scale = _scale(document, aspect)
     except InputError as error:  # the geometry is in pixels, and does not need it
         notes.append(f"Its tracing's scale is left out. {error}")
         return Tracing(targets, None)
+    if scale and (dpi := next((n for n in (72, 96) if scale.agrees_with(Scale(1 / n, "inch"))), 0)):
+        notes.append(
+            f"Its tracing states {dpi} dpi, which programs also write for a picture that was never "
+            "calibrated. If that is not its resolution, set the pixel size."
+        )
+    # Points that were placed by another size have a resolution that only names their unit.
+    return Tracing(targets, None if scale and placed and not scale.agrees_with(placed) else scale)
 
 
 def pictures_named_in(data: bytes) -> list[str]:
@@ -64,13 +71,13 @@ def pictures_named_in(data: bytes) -> list[str]:
     return [document.findtext(f"metadata/{path}", "").strip() for path in _PICTURE_NAMES]
 
 
-def points_at_resolution_one(data: bytes) -> tuple[Floats, str] | None:
-    """Returns x and y with the unit, if the file has a unit of length and a resolution of 1."""
+def points_with_scale(data: bytes) -> tuple[Floats, Scale] | None:
+    """Returns x and y as they are written, with the scale, if the file has both."""
     document = _parse(data, [])
     with suppress(InputError):
-        if (scale := _scale(document, 1)) and scale.pixel_size == 1:
+        if scale := _scale(document, 1):
             points = [_coordinates(point)[:2] for point in document.iterfind(".//geometry/*/point")]
-            return (np.array(points), scale.unit) if points else None
+            return (np.array(points), scale) if points else None
     return None
 
 

@@ -24,7 +24,7 @@ _COLUMNS = {
     "x": ("x",),
     "y": ("y",),
     "z": ("z",),
-    "radius": ("radius", "r"),
+    "radius": ("radius", "r", "diameter"),
     "parent": ("parent", "p", "pid", "parentid"),
 }
 
@@ -82,12 +82,12 @@ def _plain_table(rows: list[str]) -> Floats | None:
 
 
 def _table(rows: dict[int, str]) -> dict[int, list[float]]:
-    table, order = dict[int, list[str]](), list(range(len(_COLUMNS)))
+    table, order, has_diameters = dict[int, list[str]](), list(range(len(_COLUMNS))), False
     for line, row in rows.items():
         if table or re.search(r"\d", row):
             table[line] = _fields(row, line, max(order) + 1)
-        else:
-            order = _column_order(row) or order
+        elif named := _named_columns(row):
+            order, has_diameters = list(named.values()), "diameter" in named
     if rows and not table:
         raise InputError("It is not SWC, which has seven numbers on each line.")
     _refuse_stray_commas(rows, table)
@@ -96,10 +96,13 @@ def _table(rows: dict[int, str]) -> dict[int, list[float]]:
         "," if has_decimal_commas(texts) else ".",
         list(zip(_COLUMNS, order, strict=True)),
     )
-    return {
+    values = {
         line: [_value(fields[at].replace(mark, "."), name, line) for name, at in columns]
         for line, fields in table.items()
     }
+    for numbers in values.values() if has_diameters else ():
+        numbers[5] /= 2
+    return values
 
 
 def _refuse_stray_commas(rows: dict[int, str], table: dict[int, list[str]]) -> None:
@@ -116,12 +119,12 @@ def _refuse_stray_commas(rows: dict[int, str], table: dict[int, list[str]]) -> N
         )
 
 
-def _column_order(row: str) -> list[int] | None:
-    """Returns where each of SWC's columns is, if the row names them all."""
+def _named_columns(row: str) -> dict[str, int] | None:
+    """Returns the name and the place of each of SWC's columns, if the row names them all."""
     separator = next((mark for mark in ";,\t" if mark in row), None)
     names = [re.sub("[^a-z]", "", name.casefold()) for name in row.split(separator)]
     found = [[names.index(name) for name in known if name in names] for known in _COLUMNS.values()]
-    return [places[0] for places in found] if all(found) else None
+    return {names[places[0]]: places[0] for places in found} if all(found) else None
 
 
 def _fields(row: str, line: int, count: int) -> list[str]:

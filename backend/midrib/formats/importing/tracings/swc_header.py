@@ -18,8 +18,10 @@ _OFFSET = re.compile(r"OFFSET (\S+) (\S+) (\S+)")
 # Programs disagree on what a SCALE means, but nearly all write ones.
 _OTHER_SCALE = re.compile(r"SCALE (?!1(\.0*)?( 1(\.0*)?){2}( |$))\d")
 _UNIT = re.compile(
-    r"(?:(?:all )?(?:positions|coordinates)(?: and radii)?(?: are)? in |units? ?[:=] ?"
-    r'|Meta: .*"units": "1(?:\.0)? )([^\s.,;"]+)',  # navis writes the last form
+    r"(?:(?:all )?(?:positions|coordinates)(?: and radii)?(?: are)? in "
+    r"|units?(?: ?[:=] ?| (?=\S+$))"
+    r"|.*\bx ?[(\[](?=\w+[)\]][ ,;]+y\b)"  # as in the names of columns: x(um) y(um)
+    r'|Meta: .*"units": "1(?:\.0)? )([^\s.,;")\]]+)',  # navis writes the last form
     re.IGNORECASE,
 )
 # navis states so that its points count voxels, as a connectome's do. A size of 1 only names a unit.
