@@ -125,6 +125,14 @@ def test_no_setting_and_no_preparation_guesses_it_again(admin):
     assert_same_strands(exported_strands(manager), STATED)
 
 
+def test_it_cannot_be_sent_back_to_be_outlined(admin):
+    manager = admin.with_dataset(PLANT_FILES, **TRACED)
+    submit_untouched(manager)
+    reply = manager.call("POST", f"/items/{manager.item()['id']}/outline")
+    assert (reply.status_code, "Mend the tracing" in reply.text) == (409, True)
+    assert_same_strands(exported_strands(manager), STATED)
+
+
 def test_a_dropped_plant_comes_back_whole_and_so_does_a_backup(admin, site, tmp_path):
     manager = admin.with_dataset(PLANT_FILES, **TRACED)
     submit_untouched(manager)

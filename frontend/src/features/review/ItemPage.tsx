@@ -19,7 +19,7 @@ import { atVersion } from "./itemVersion";
 import { targetIn, targetQuery } from "./links";
 import { OutlineAgain } from "./OutlineAgain";
 import { describeWorkAtStake } from "./repairs/repairs";
-import { type ReviewedItem, useItem } from "./requests";
+import { isTraced, type ReviewedItem, useItem } from "./requests";
 import { TracingCard } from "./rereading/TracingCard";
 import { TargetsCard } from "./TargetsCard";
 
@@ -40,7 +40,7 @@ function Item({ item }: { item: ReviewedItem }) {
   const isManager = query.data?.role === "manager";
   const parts: Record<string, string> =
     query.data?.structure === "shape" ? {} : { include: "branches" };
-  const mayOutline = item.has_preview && item.state !== "outlining" && !query.data?.is_study;
+  const mayOutline = item.has_preview && item.state !== "outlining" && !isTraced(item) && !query.data?.is_study;
   const aside = { kind: "aside", is_set_aside: item.state !== "aside" } as const;
   const actions = (
     <>
@@ -78,7 +78,7 @@ function Item({ item }: { item: ReviewedItem }) {
       </Loaded>
       {isManager && <TracingCard item={item} />}
       {isManager && query.data && <TargetsCard item={item} dataset={query.data} />}
-      {isManager && <CleaningCard item={item} />}
+      {isManager && !isTraced(item) && <CleaningCard item={item} />}
       {isManager && query.data && <ItemScaleCard item={item} dataset={query.data} />}
     </Page>
   );

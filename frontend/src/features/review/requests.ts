@@ -23,6 +23,9 @@ async function readItem(id: number): Promise<ReviewedItem> {
 /** The decision of an item that needs a review is not GT yet. */
 export const hasDecision = ({ state }: ItemView) => state === "final" || state === "reviewing";
 
+/** Only the axis of a tracing has this version. */
+export const isTraced = ({ targets }: ItemView) => targets.some(({ axis }) => axis.format_version === 3);
+
 /** An item also leaves the queue when it is repaired, or when more votes are asked for. */
 export function hasLeftQueue(item: ItemView): boolean {
   const isDecided = hasDecision(item) || item.state === "deciding";

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import READING_VERSION
 from midrib.formats.gt.scale import parse_scale
+from midrib.formats.stored.axis import read_axis
 from midrib.limits import MAX_REPAIRS
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.item_access import change_in_chunks
@@ -19,6 +20,7 @@ from midrib.server.core.items.targets import targets_of
 from midrib.server.features.items.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
 from midrib.server.store.database import execute_core
+from midrib.server.store.storage import Storage
 from midrib.server.store.tables import (
     BrushRepair,
     Dataset,
@@ -88,11 +90,17 @@ def undo_repairs(db: Session, item: Item) -> None:
     prepare_again(db, item, Preparation())
 
 
-def outline_again(db: Session, item: Item) -> None:
+def outline_again(db: Session, storage: Storage, item: Item) -> None:
     if db.get_one(Dataset, item.dataset_id).is_study:
         raise ConflictError("Nobody outlines in a study. Mend the shape, or set the item aside.")
     if item.picture is None:
         raise ConflictError("Its picture has not been read yet.")
+    targets = targets_of(db, item.id, item.revision)
+    if any(read_axis(storage.read(target.axis)).tracing for target in targets):
+        raise ConflictError(
+            "Outlines would replace its tracing with a mask, and lose its roots, links and labels. "
+            "Mend the tracing instead."
+        )
     if item.stage != "outlining":
         lifecycle.sent_to_outlining(db, item)
 

@@ -206,7 +206,9 @@ def outline_again(item_id: PathId, caller: Caller, version: VersionSeen = None) 
     Its votes count again only if the outlines do not change.
     """
     with caller.writing() as (db, user):
-        actions.outline_again(db, lock_managed_item(db, user, item_id, version))
+        actions.outline_again(
+            db, caller.site.storage, lock_managed_item(db, user, item_id, version)
+        )
 
 
 @router.put("/items/{item_id}/targets/{target_id}/label", status_code=204)

@@ -85,7 +85,9 @@ export class Fixer extends Observable {
     return this.editor.target.canRedo || this.redoing !== undefined;
   }
 
+  /** The bridge whose width can be changed. On a tracing, it has that of the lines that it joins. */
   get lastBridge(): FixStrokeOutput | undefined {
+    if (this.editor.target.geometry.axis.stored.tracing) return undefined;
     const last = this.fixes?.strokes.at(-1);
     return last?.tool === "bridge" ? last : undefined;
   }

@@ -38,6 +38,11 @@ interface Props {
   onClose(): void;
 }
 
+const INSTRUCTIONS = {
+  mask: "Paint to close a gap in the shape, or erase to separate parts that should not touch.",
+  tracing: "Erase across a strand to cut it off, and paint from its end to its right parent.",
+};
+
 export function MendDialog({ item, startAt, onClose }: Props) {
   // The targets stay as they were when the dialog opened. The server refuses outdated strokes.
   const [targets] = useState(item.targets);
@@ -203,7 +208,7 @@ function MendEditor({ item, editor, onDone }: EditorProps) {
           <p className="muted">
             {model.isFull
               ? "You have reached the limit of strokes for one repair. Apply it, and then start another."
-              : "Paint to close a gap in the shape, or erase to separate parts that should not touch. Scroll or pinch to zoom."}
+              : `${INSTRUCTIONS[geometry.axis.stored.tracing ? "tracing" : "mask"]} Scroll or pinch to zoom.`}
           </p>
         )}
       </div>
