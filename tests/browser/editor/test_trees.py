@@ -52,15 +52,42 @@ def test_a_loose_part_is_shown_and_then_given_a_parent(open_editor):
     assert sorted(segment_at(axis, *at) for at in ((60, 190), (70, 202))) in answer["continuations"]
 
 
-def test_a_cut_shows_on_any_picture_and_a_key_puts_it_back(server, visit):
-    # The left rung lies on the colour of a retina, and the right one on white.
-    pixels = np.full((*lattice().shape, 3), 255, np.uint8)
+def test_escape_puts_a_tool_away_and_a_second_key_corrects_a_label(open_editor):
+    editor = open_editor(plant(), structure="tree", labels=["main", "side"], strands_cross=False)
+    editor.press("c")
+    expect(editor.hint).to_contain_text("say which strand continues")
+    for tool in "cr":
+        editor.press(tool, "Escape")
+        expect(editor.button("Select and cut")).to_have_attribute("aria-pressed", "true")
+    editor.hover((140, 220))
+    editor.press("1", "2")
+    expect(editor.figure("Order")).to_have_text("1")
+    editor.submit()
+    assert list(editor.submitted()["targets"][0]["labels"]) == ["side"]
+
+
+def open_on_two_colours(server, visit, shape):
+    """The picture has the colour of a retina up to x = 160, and is white from there."""
+    pixels = np.full((*shape.shape, 3), 255, np.uint8)
     pixels[:, :160] = 213, 94, 0
     Image.fromarray(pixels).save(picture := io.BytesIO(), "PNG")
-    files = {"images/a.png": picture.getvalue(), "masks/a.png": png(lattice())}
+    files = {"images/a.png": picture.getvalue(), "masks/a.png": png(shape)}
     manager = server.admin().with_dataset(files, source="image_and_shape", structure="network")
     editor = EditorPage(visit(f"/datasets/{manager.dataset}/prune", "admin"), None)
     editor.expect_item("images/a")
+    return editor
+
+
+def test_a_crossing_shows_on_a_white_picture(server, visit):
+    editor = open_on_two_colours(server, visit, plant())
+    around = (
+        editor.colour_at((x, y), 1) for x in range(168, 186, 2) for y in np.arange(106, 114, 0.5)
+    )
+    assert any(max(rgb) < 60 and alpha > 200 for *rgb, alpha in around)
+
+
+def test_a_cut_shows_on_any_picture_and_a_key_puts_it_back(server, visit):
+    editor = open_on_two_colours(server, visit, lattice())
 
     def greys(x):
         colours = (editor.colour_at((x, y), 1) for y in np.arange(120, 126, 0.5))

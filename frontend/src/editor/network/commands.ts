@@ -45,6 +45,12 @@ function growOrRestore(c: NetworkControls): void {
   else c.editor.restore(c.editor.pointedCut);
 }
 
+/** Escape also puts the crossing and root tools away, as it does the tools that fix a shape. */
+function cancel({ editor, tool, chooseTool }: NetworkControls): void {
+  if (tool === "crossing" || tool === "root") chooseTool("select");
+  else editor.cancel();
+}
+
 /** The arrow keys step only through what is in view, because a network has too many branches. */
 function stepChoice(direction: -1 | 1, extend = false): Handler {
   return orPan((c: NetworkControls) => {
@@ -106,7 +112,12 @@ export const NETWORK_GROUPS = {
     richer: COMMANDS.richer,
     simpler: COMMANDS.simpler,
   },
-  "Tools and view": { select: COMMANDS.select, ...VIEW_COMMANDS, view: COMMANDS.view },
+  "Tools and view": {
+    select: COMMANDS.select,
+    ...VIEW_COMMANDS,
+    cancel: { ...VIEW_COMMANDS.cancel, label: "Cancel, or go back to pruning", run: cancel },
+    view: COMMANDS.view,
+  },
   Item: { ...TASK_COMMANDS, unusable: COMMANDS.unusable, nextTarget: COMMANDS.nextTarget },
 };
 

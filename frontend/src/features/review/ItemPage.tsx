@@ -40,7 +40,8 @@ function Item({ item }: { item: ReviewedItem }) {
   const isManager = query.data?.role === "manager";
   const parts: Record<string, string> =
     query.data?.structure === "shape" ? {} : { include: "branches" };
-  const mayOutline = item.has_preview && item.state !== "outlining" && !isTraced(item) && !query.data?.is_study;
+  const mayOutline =
+    item.has_preview && item.state !== "outlining" && !isTraced(item) && !query.data?.is_study;
   const aside = { kind: "aside", is_set_aside: item.state !== "aside" } as const;
   const actions = (
     <>

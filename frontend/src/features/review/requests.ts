@@ -24,7 +24,8 @@ async function readItem(id: number): Promise<ReviewedItem> {
 export const hasDecision = ({ state }: ItemView) => state === "final" || state === "reviewing";
 
 /** Only the axis of a tracing has this version. */
-export const isTraced = ({ targets }: ItemView) => targets.some(({ axis }) => axis.format_version === 3);
+export const isTraced = ({ targets }: ItemView) =>
+  targets.some(({ axis }) => axis.format_version === 3);
 
 /** An item also leaves the queue when it is repaired, or when more votes are asked for. */
 export function hasLeftQueue(item: ItemView): boolean {

@@ -224,9 +224,15 @@ export class NetworkEditor extends SkeletonEditor {
   label(index: number): void {
     const [label, strands] = [this.setup.labels[index], this.pointedStrands];
     if (label === undefined) return;
-    if (strands.length)
-      this.applyMarkup(withLabelToggled(this.target.state.markup, strands, label));
-    else this.reject("no-strand");
+    if (!strands.length) {
+      this.reject("no-strand");
+      return;
+    }
+    const pointed = this.hover && "branch" in this.hover ? this.hover.branch : undefined;
+    this.applyMarkup(withLabelToggled(this.target.state.markup, strands, label));
+    // The pointer is still on the strand, so another key can correct the label.
+    const branch = pointed && this.target.skeleton.branchOf[pointed.segments[0]];
+    if (branch) this.point({ branch });
   }
 
   protected override pendingEdit(): Edit | undefined {

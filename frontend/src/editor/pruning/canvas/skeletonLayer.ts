@@ -131,12 +131,11 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
       dots((flags) => flags & MARKS.endpoint, width + 1.5),
       options.colour,
     );
-  if (hasRoomForMarks)
-    pen.stroke(
-      dots((flags) => flags & MARKS.crossing, width + 3.5),
-      options.view === "shape" ? palette.ink : "#ffffff",
-      1.5,
-    );
+  if (hasRoomForMarks) {
+    const crossings = dots((flags) => flags & MARKS.crossing, width + 3.5);
+    if (isOnPicture) pen.stroke(crossings, ON_PICTURE.dark, 3.5);
+    pen.stroke(crossings, isOnPicture ? ON_PICTURE.light : palette.ink, 1.5);
+  }
   rings(
     dots((flags) => flags & MARKS.root, width + 4.5),
     palette.ink,

@@ -49,6 +49,8 @@ const INSTRUCTIONS: Record<ToolName, string> = {
   move: IS_TOUCH ? "Drag to move the picture." : "Drag to move the picture, or use the arrow keys.",
 };
 
+const FORK_INSTRUCTION = `${IS_TOUCH ? "Tap" : "Click"} a junction to say which strand continues, or that one ends there.`;
+
 const NETWORK_INSTRUCTION = IS_TOUCH
   ? "Tap a branch to measure or label it, and again to select it. Tap a dashed branch to put it back."
   : "Point at a branch to measure its strand, or click it and choose Prune. Click a dashed branch to put it back.";
@@ -67,7 +69,9 @@ export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Wo
   const instruction =
     tool === "select" && editor.setup.structure !== "shape"
       ? NETWORK_INSTRUCTION
-      : !isFixTool(tool) && INSTRUCTIONS[tool];
+      : tool === "crossing" && !editor.setup.strands_cross
+        ? FORK_INSTRUCTION
+        : !isFixTool(tool) && INSTRUCTIONS[tool];
   const isShapeWrong = obstacle === "loop" || obstacle === "last-tips";
   const isFlaggable = isShapeWrong && !fixer.isOffered && canFlag(kind, work.task);
   const lost = work.lost && lostWarning(work.lost);

@@ -48,6 +48,7 @@ export function TargetPicture(props: Props) {
           style={{ stroke: LABEL_COLOURS[labels.indexOf(label)] }}
         />
       ))}
+      {drawn?.crossings && <path className="layer dots crossing-rims" d={drawn.crossings} />}
       {drawn?.crossings && <path className="layer dots crossings" d={drawn.crossings} />}
       {drawn?.roots && <path className="layer dots roots" d={drawn.roots} />}
       {verdict?.unusable && (
