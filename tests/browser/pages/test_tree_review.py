@@ -1,5 +1,6 @@
 """What managers and volunteers see when votes on a tree differ from a tree, or from the gold."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import EditorPage, accessibility_faults, button, ready_for_input
@@ -54,6 +55,22 @@ def test_a_vote_with_a_loop_is_marked_and_is_accepted_only_after_a_warning(serve
     button(page, "Accept this pick").click()
     expect(button(page, "Accept it anyway")).to_be_visible()
     assert not manager.item()["is_reviewed"]
+
+
+def test_a_reviewer_sees_where_votes_differ_only_at_a_fork(server, visit):
+    manager = server.admin().with_dataset({"a.png": png(plant())}, structure="tree", votes_needed=2)
+    for name in ("ann", "bob"):
+        task = (voter := manager.invite(f"{name}{manager.dataset}")).next_task()
+        axis = axis_of(target := task["targets"][0])
+        turn = sorted(segment_at(axis, *at) for at in ((60, 190), (70, 202)))
+        markup = {"continuations": [turn]} if name == "bob" else {}
+        voter.submit(task, targets=[as_opened(target, **markup)])
+    manager.progress()
+    page = visit(f"/items/{manager.item()['id']}", "admin")
+    stage = page.get_by_role("region", name="The target")
+    expect(stage).to_contain_text("at the blue spots")
+    spot = stage.locator("path.disputed").evaluate("path => [path.getBBox().x, path.getBBox().y]")
+    assert spot == pytest.approx([60, 200], abs=6)
 
 
 def test_feedback_on_a_tree_explains_its_marks_and_labels(open_editor):

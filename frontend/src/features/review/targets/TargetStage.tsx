@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo } from "react";
 import type { FlagView, ItemView } from "../../../api/schema";
-import { pathsByWeight } from "../../../editor/pruning/pictures/svgPaths";
+import { markupDifference, pathsByWeight } from "../../../editor/pruning/pictures/svgPaths";
 import { PALETTES } from "../../../editor/shared/canvas/palette";
 import { ContrastButton } from "../../../editor/shared/contrast/ContrastButton";
 import {
@@ -44,6 +44,10 @@ export function TargetStage(props: Props) {
     const paths = pathsByWeight(geometry, [choice, ...skeletons], weights);
     return paths.slice(1, skeletons.length + 1).join("");
   }, [geometry, choice, votes]);
+  const disputed = useMemo(() => {
+    const others = choice.unusable ? [] : votes.filter((vote) => !vote.unusable);
+    return others.flatMap((vote) => markupDifference(geometry, choice, vote)).join("");
+  }, [geometry, choice, votes]);
   const photograph = useAdjustedPicture(
     item.dataset_id,
     item.has_preview ? { itemId: item.id } : undefined,
@@ -75,6 +79,7 @@ export function TargetStage(props: Props) {
         ) : (
           leftOut && <path className="layer left-out" d={leftOut} />
         )}
+        {disputed && !showsSupport && <path className="layer disputed" d={disputed} />}
         {faults && !showsSupport && <FaultLayers {...faults} />}
         {props.children}
         {dots && <path className="layer flagged-place" d={dots} />}
@@ -85,6 +90,9 @@ export function TargetStage(props: Props) {
         {showsSupport
           ? "The colours show how many voters kept each branch. "
           : leftOut && "Some voters also kept the dotted branches. "}
+        {disputed &&
+          !showsSupport &&
+          "Some voters set the root or read a junction differently at the blue spots. "}
         {props.caption}
       </small>
     </>
