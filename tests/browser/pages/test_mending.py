@@ -22,7 +22,8 @@ def test_strokes_are_dropped_only_after_a_question(server, visit):
         page.keyboard.press("Escape")
         expect(question).to_be_visible()
         page.keyboard.press("Escape")
-        expect(question).to_be_hidden()
+        # The browser hides it a moment before it tells the page.
+        expect(page.get_by_text("Discard 1 stroke?")).to_have_count(0)
     mending.get_by_label("Target").select_option("1")
     button(page, "Keep mending").click()
     expect(mending.get_by_label("Target")).to_have_value("0")
