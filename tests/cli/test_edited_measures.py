@@ -14,6 +14,7 @@ import midrib
 from midrib.errors import InputError
 from midrib.formats.gt import output_folder
 from midrib.formats.gt.reader import open_gt
+from midrib.formats.gt.scale import Scale
 from tests.support.shapes import files_in, png, saved, star, zipped
 
 # As a spreadsheet saves it: with a title, semicolons, and names that have lost their zeros.
@@ -71,7 +72,7 @@ def settled(path="gt"):
 def test_a_folder_with_no_splits_is_all_for_training_and_has_its_scale(command):
     with open_gt(Path("gt")) as gt:
         assert {(i.given_split, i.split, i.scale) for i in gt.items} == {
-            (None, "train", (0.5, "mm"))
+            (None, "train", Scale(0.5, "mm"))
         }
         assert gt.split_warnings == []
     assert json.loads(command("evaluate gt gt --split train --json").stdout)["images"] == 4

@@ -4,6 +4,7 @@ import asyncio
 import re
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
@@ -34,6 +35,12 @@ def server(tmp_path_factory):
     with redis_server(folder, *tls.split(), *others) as service:
         port = urlsplit(service.url).port
         yield {"login": f":{QUOTED}@", "port": port, "tls": tls_port, "folder": folder}
+
+
+def run_async(coroutine):
+    """After a browser test, Playwright's event loop is still running in this thread."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def answering(url, service, answer):
@@ -71,7 +78,7 @@ def test_jobs_and_calls_go_through_the_same_database(server, form, database, mon
         answering(url, "previews", bytes.upper)
         return await asking
 
-    assert asyncio.run(ask()) == b"HELLO"
+    assert run_async(ask()) == b"HELLO"
     assert seen.keys("midrib:question:*") == []
 
 
@@ -91,7 +98,7 @@ def test_neither_client_trusts_a_certificate_unchecked(server, form, caplog):
         broker.wake({"cpu": 1})
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]
     with pytest.raises(ConnectionError):
-        asyncio.run(RedisRpc(url).call("previews", b""))
+        run_async(RedisRpc(url).call("previews", b""))
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]
 
 

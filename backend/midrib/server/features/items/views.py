@@ -86,7 +86,10 @@ def review_queue(
     due = due.order_by(Item.agreement.asc().nulls_last(), Item.id).limit(offset + limit)
     # One query each, so that both read the index in its order, and nothing is sorted.
     flagged, others = (db.scalars(due.filter_by(is_flagged=flag)).all() for flag in (True, False))
-    no_tree = db.scalars(due.filter_by(state="reviewing")).all()
+    no_tree: Sequence[int] = []
+    if dataset.structure == "tree":
+        by_id = due.order_by(None).order_by(Item.id)
+        no_tree = db.scalars(by_id.filter_by(state="reviewing")).all()
     ordered = dict.fromkeys([*sorted(held_back), *flagged, *no_tree, *others])
     ids = list(ordered)[offset : offset + limit]
     summaries = _summaries(db, dataset, select(Item).where(Item.id.in_(ids)))
