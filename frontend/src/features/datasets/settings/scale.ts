@@ -31,7 +31,7 @@ export const LABELS = {
   label: "Labels for strands",
   required: false,
   placeholder: "artery, vein",
-  help: "A strand is one continuous vessel, crack or root. Enter up to nine labels, separated by commas. Each gets a number key in the editor.",
+  help: "A strand is one continuous vessel, crack or root. Enter up to nine labels, separated by commas. Put a label that has a comma in double quotes. Each gets a number key in the editor.",
 };
 
 export function scaleOf({ pixel_size, pixel_height, unit }: Record<string, string>) {
@@ -44,10 +44,16 @@ export function describeSize({ pixel_size, pixel_height, unit }: ItemScale): str
   return `${pixel_size}${pixel_height ? ` × ${pixel_height}` : ""} ${unit}`;
 }
 
+/** As in a CSV, a label with a comma is in quotes, and a quote inside those is doubled. */
+export function textOfLabels(labels: string[]): string {
+  return labels
+    .map((label) => (/^"|,/.test(label) ? `"${label.replaceAll('"', '""')}"` : label))
+    .join(", ");
+}
+
 export function labelsOf(text = ""): string[] {
-  return text
-    .split(",")
-    .map((label) => label.trim())
+  return [...text.matchAll(/\s*"((?:[^"]|"")*)"\s*(?=,|$)|[^,]+/g)]
+    .map(([plain, quoted]) => (quoted?.replaceAll('""', '"') ?? plain).trim())
     .filter(Boolean);
 }
 

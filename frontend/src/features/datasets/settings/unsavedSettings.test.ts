@@ -6,6 +6,7 @@ import {
   hasConflict,
   keepMyEdit,
   stillUnsaved,
+  textOf,
   withText,
 } from "./unsavedSettings";
 
@@ -56,4 +57,11 @@ test("typing during a save is kept, and does not conflict with that save", () =>
   const sent = withText(withText({}, STORED, "name", "Cat"), STORED, "votes_needed", "5.0");
   const left = afterSaving(withText(sent, STORED, "name", "Cats"), sent);
   expect(changeOf(left)).toEqual({ name: "Cats", as_read: { name: "Cat" } });
+});
+
+test("labels with commas and quotes stay whole when another is added", () => {
+  const labels = ["lateral, first order", '"tap"', '2" pipe', 'a", "b', "vein"];
+  const text = `${textOf("labels", labels)},artery ,, "new, too" `;
+  const change = changeOf(withText({}, { ...STORED, labels }, "labels", text));
+  expect(change.labels).toEqual([...labels, "artery", "new, too"]);
 });

@@ -4,7 +4,7 @@
  */
 
 import type { ChangeableSettings, DatasetChange } from "../../../api/schema";
-import { labelsOf } from "./scale";
+import { labelsOf, textOfLabels } from "./scale";
 
 export type SettingName = keyof ChangeableSettings;
 type Value = ChangeableSettings[SettingName];
@@ -19,7 +19,7 @@ const OPTIONAL_NUMBERS: SettingName[] = ["accept_score", "pixel_size", "pixel_he
 export const isShare = (name: SettingName) => SHARES.includes(name);
 
 export function textOf(name: SettingName, value: Value): string {
-  if (Array.isArray(value)) return value.join(", ");
+  if (Array.isArray(value)) return textOfLabels(value);
   return String(isShare(name) ? Number((100 * Number(value)).toFixed(4)) : (value ?? ""));
 }
 
