@@ -15,6 +15,7 @@ def test_a_traced_neuron_shows_its_own_sizes_and_is_pruned_and_relabelled(server
     files = {"item0.png": png(np.zeros((160, 200), bool)), "item0.swc": NEURON_SWC}
     settings = {"source": "image_and_shape", "structure": "tree", "labels": ["apical"]}
     manager = server.admin().with_dataset(files, votes_needed=1, **settings)
+    manager.ok("PATCH", "~", {"labels": ["apical"]})
     person = manager.invite(name := f"person{manager.dataset}")
     task = person.next_task()
     editor = EditorPage(visit(f"/datasets/{manager.dataset}/prune", name), task["targets"][0])
@@ -22,10 +23,12 @@ def test_a_traced_neuron_shows_its_own_sizes_and_is_pruned_and_relabelled(server
     editor.expect_item("item0")
     editor.hover((135, 115))
     expect(editor.figure("Length")).to_have_text("75 px")
+    expect(editor.figure("Label")).to_have_text("axon")  # which the list lacks
     expect(editor.figure("Width")).to_have_text("\N{EN DASH}")
     editor.hover((100, 40))
     expect(editor.figure("Length")).to_have_text("90 px")  # of which the picture shows 80
     editor.press("1")
+    expect(editor.figure("Label")).to_have_text("apical")
     editor.click((135, 115))
     editor.press("Delete")
     editor.submit()

@@ -38,16 +38,39 @@ def test_a_neuron_keeps_its_depth_radii_and_types_through_export_and_import(admi
         assert again.read(path) == export.read(path)
 
 
-def test_labels_that_the_dataset_has_no_room_for_are_kept(admin):
+def labelled_plant(primary, *laterals):
     def root(label, *points, inside=""):
         line = "".join(f'<point x="{x}" y="{y}"/>' for x, y in points)
         return (
             f'<root label="{label}"><geometry><polyline>{line}</polyline></geometry>{inside}</root>'
         )
 
-    laterals = "".join(root(f"r{y}", (104, y), (150, y + 5)) for y in range(20, 140, 10))
-    main = root("Main", (100, 10), (100, 150), inside=laterals)
-    rsml = f"<rsml><scene><plant>{main}</plant></scene></rsml>"
+    places = zip(laterals, range(20, 140, 6), strict=False)
+    inside = "".join(root(label, (104, y), (150, y + 5)) for label, y in places)
+    main = root(primary, (100, 10), (100, 150), inside=inside)
+    return f"<rsml><scene><plant>{main}</plant></scene></rsml>"
+
+
+@pytest.mark.parametrize(
+    ("labels", "listed"),
+    [
+        (["root_0", "lat_1", "lat_2", "lat_2"], set()),
+        (["1", "1.1", "1.2", "diseased"], {"diseased"}),
+        (["A", "B", "C", "D", "dead", "dead"], {"dead"}),
+        (["tap", "order 2", "order 2"], {"tap", "order 2"}),
+    ],
+)
+def test_names_of_single_roots_stay_on_them_and_off_the_list(admin, labels, listed):
+    manager = admin.with_dataset({"a.png": BLANK, "a.rsml": labelled_plant(*labels)}, **TRACED)
+    submit_untouched(manager)
+    export = manager.export(include="branches")
+    assert {row["label"] for row in table_of(export)} == set(labels)
+    copy = admin.with_dataset({"gt.zip": export.fp.getvalue()}, **TRACED | {"source": "skeleton"})
+    assert [set(each.ok("GET", "~")["labels"]) for each in (manager, copy)] == [listed] * 2
+
+
+def test_labels_that_the_dataset_has_no_room_for_are_kept(admin):
+    rsml = labelled_plant("Main", *(f"kind {number // 2}" for number in range(20)))
     manager = admin.with_dataset({"a.png": BLANK, "a.rsml": rsml}, **TRACED, labels=["MAIN"])
     labels = manager.ok("GET", "~")["labels"]
     assert (len(labels), labels[0]) == (9, "MAIN")
@@ -56,7 +79,7 @@ def test_labels_that_the_dataset_has_no_room_for_are_kept(admin):
     export = manager.export(include="branches")
     assert_same_strands(strands_in(table_of(export)), expected)
 
-    # The file's names for its roots do not keep a manager's own labels off the list.
+    # The file's labels do not keep a manager's own labels off the list.
     manager.ok("PATCH", "~", {"labels": ["diseased"]})
     assert table_of(manager.export(include="branches")) == table_of(export)
 

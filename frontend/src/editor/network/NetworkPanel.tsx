@@ -7,6 +7,7 @@ import { ExpandButton, type Expansion } from "../pruning/panels/MeasuresPanel";
 import { LABEL_COLOURS } from "../shared/canvas/palette";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { LABEL_COMMANDS, NETWORK_COMMANDS, type NetworkControls } from "./commands";
+import { labelsOn } from "./model/markupEdits";
 import type { Network } from "./model/network";
 
 export function NetworkPanel(expansion: Expansion) {
@@ -19,6 +20,10 @@ export function NetworkPanel(expansion: Expansion) {
   const loops = useLastKnown(count((network) => network.loops.closing.length));
   const loose = useLastKnown(count((network) => network.looseParts.length));
   const order = strand && (target.network.isLoose(strand) ? "Loose" : strand.order);
+  const hasUnlistedLabels = Object.keys(target.suggestedMarkup.labels).some(
+    (label) => !setup.labels.includes(label),
+  );
+  const strandLabels = strand ? labelsOn(target.skeleton.markup, strand).join(", ") : "";
   return (
     <section className="panel network" aria-label="Measures">
       <div className="row">
@@ -45,6 +50,16 @@ export function NetworkPanel(expansion: Expansion) {
         </dl>
         <ExpandButton {...expansion} />
       </div>
+      {hasUnlistedLabels && (
+        <dl className="measures strand-label">
+          <div title="The label of that strand. One that came from a file may have no button.">
+            <dt>Label</dt>
+            <dd>
+              <bdi>{strandLabels || "–"}</bdi>
+            </dd>
+          </div>
+        </dl>
+      )}
       {editor.isTree && (
         <div className="row faults">
           <dl className="measures">

@@ -41,11 +41,20 @@ export function withRoot(network: Network, markup: Markup, node: number): Markup
   return { ...rooted, roots: sorted([...without(markup.roots, part?.nodes ?? []), node]) };
 }
 
+const segmentsAlong = ({ halfEdges }: Strand) =>
+  halfEdges.flatMap((halfEdge) => halfEdge.ownSegments);
+
+/** A strand of a tracing may change its label along the way. */
+export function labelsOn(markup: Markup, strand: Strand): string[] {
+  const segments = new Set(segmentsAlong(strand));
+  return Object.entries(markup.labels)
+    .filter(([, labelled]) => labelled.some((segment) => segments.has(segment)))
+    .map(([label]) => label);
+}
+
 /** Gives the strands the label, or takes it off if they all have it already. */
 export function withLabelToggled(markup: Markup, strands: Strand[], label: string): Markup {
-  const segments = strands.flatMap(({ halfEdges }) =>
-    halfEdges.flatMap((halfEdge) => halfEdge.ownSegments),
-  );
+  const segments = strands.flatMap(segmentsAlong);
   const entries = Object.entries(markup.labels);
   const had = entries.find(([name]) => name === label)?.[1] ?? [];
   const labelled = without(segments, had).length

@@ -56,7 +56,7 @@ export class TargetHistory {
   private visits: Visit[];
   private position: number;
   /** A history names most sets of ids only where they differ from these. */
-  private readonly suggestedMarkup: Markup;
+  readonly suggestedMarkup: Markup;
   private readonly stepRecords = new WeakMap<State, StepOutput>();
   private cachedNetwork?: Network;
   private cachedGhosts?: Ghost[];
