@@ -4,11 +4,14 @@ from skimage.morphology import skeletonize
 
 from benchmarks.networks import count_whole
 from benchmarks.support import cells, drawn_networks, root_systems
+from midrib.formats.importing.samples import RawTarget
+from midrib.formats.items.target_shape import TargetShape
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.graph import Graph
 from midrib.skeleton.network.tree_faults import tree_faults
 from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.target_axis import prepare_target
 from tests.support.geometry.networks import SIZE, lattice, measured, real_networks, suggested
 from tests.support.shapes import blobs, strokes
@@ -63,6 +66,33 @@ def test_a_pyramidal_cell_is_rooted_at_its_soma(taper):
     basal = strokes((160, 150, 90, 190), (160, 150, 220, 200), size=SIZE, width=4)
     body = strokes((160, 150, 160, 150), size=SIZE, width=28)
     assert roots_in(apical | basal | body) == pytest.approx(np.array([(160, 150)]), abs=5)
+
+
+def cleaned(shape, holes="small", structure="tree"):
+    return TargetShape.clean(RawTarget("", shape), holes, structure).cleaned.shape
+
+
+@pytest.mark.parametrize(("x", "nucleus"), [(160, 8), (160, 18), (165, 18), (160, 28)])
+def test_a_soma_with_a_hole_for_its_nucleus_is_measured_like_a_solid_one(x, nucleus):
+    hollow = star() & ~strokes((x, 130, x, 130), size=SIZE, width=nucleus)
+    assert np.array_equal(cleaned(hollow), star())
+    assert roots_in(cleaned(hollow)) == pytest.approx(np.array([(160, 130)]), abs=3)
+    assert np.array_equal(cleaned(hollow, "keep"), hollow)
+    assert np.array_equal(cleaned(hollow, structure="network"), hollow)
+
+
+@pytest.mark.parametrize("side", [14, 24, 40])
+def test_a_loop_between_strands_is_no_nucleus(side):
+    down = [(x, 10, x, 250) for x in (150, 150 + side)]
+    across = [(10, y, 310, y) for y in (120, 120 + side)]
+    shape = strokes(*down, *across, size=SIZE, width=5)
+    assert np.array_equal(cleaned(shape), shape)
+
+
+@pytest.mark.parametrize("seed", [1, 132])
+def test_a_loop_of_thick_boughs_is_no_nucleus(seed):
+    shape = clean_shape(root_systems.tapering_tree(seed)[0], "small").shape
+    assert np.array_equal(cleaned(shape), shape)
 
 
 def test_each_cell_has_its_soma():

@@ -11,6 +11,7 @@ from midrib.formats.importing.samples import RawTarget
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.from_skeleton import depths_in
 from midrib.skeleton.shapes.cleaning import CleanedShape, clean_shape
+from midrib.skeleton.shapes.nuclei import fill_nuclei
 from midrib.skeleton.target_axis import (
     PreparedTarget,
     prepare_decided_target,
@@ -52,6 +53,8 @@ class TargetShape:
             holes = "keep"  # its shape is drawn from lines, so no hole or part of it is noise
         keeps_strokes = structure != "shape" and version > 1
         cleaned = clean_shape(raw.shape, holes, by_width=by_width, keeps_strokes=keeps_strokes)
+        if structure == "tree" and version > 1 and holes != "keep" and skeleton is None:
+            cleaned = fill_nuclei(cleaned)
         return cls(raw.label, cleaned, skeleton, raw.tracing, network, strands_cross=strands_cross)
 
     def prepare(self, structure: Structure) -> PreparedTarget:
