@@ -8,9 +8,17 @@ from PIL import Image
 
 from midrib.errors import InputError
 from midrib.formats.importing.tracings.polyline_graph import LabelledLine, polyline_graph
+from tests.support.geometry.tracings import measured_tracing
 from tests.support.reading import read
 from tests.support.shapes import photograph, saved
-from tests.support.tracing_files import forks_of, graph_in, length_of, lines_of, strands_of
+from tests.support.tracing_files import (
+    forks_of,
+    graph_in,
+    length_of,
+    lines_of,
+    roots_of,
+    strands_of,
+)
 
 PHOTO = saved(photograph())  # 80 x 60
 STEM, SIDE = [(20, 10), (20, 50)], [(20, 30), (70, 30)]
@@ -108,6 +116,34 @@ def test_lines_follow_a_photograph_that_its_tag_turns(size, line):
 def test_two_lines_that_meet_are_one_strand_whichever_way_they_were_drawn():
     graph = joined([(30, 10), (50, 10)], [(70, 10), (52, 10)], [(30, 10), (10, 10)])
     assert lines_of(graph) == [[(10, 10), (30, 10), (51, 10), (70, 10)]]
+
+
+TRUNK = [(50, 90), (50, 10)]
+LEFT, RIGHT = [(50, 60), (20, 40)], [(50, 40), (80, 5)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "roots"),
+    [
+        ([LEFT, TRUNK, RIGHT], [(50, 90)]),
+        ([LEFT[::-1], TRUNK, RIGHT], [(50, 90)]),
+        ([[(50, 60), (70, 9)], LEFT, [(50, 90), (50, 60)]], [(50, 90)]),
+        ([TRUNK, [(50, 90), (90, 60)]], [(50, 90)]),
+        ([TRUNK, [(90, 10), (90, 90)]], [(50, 90), (90, 10)]),
+        ([LEFT[::-1], TRUNK, RIGHT[::-1]], []),
+        ([TRUNK, [(90, 60), (50, 10)]], []),
+        ([TRUNK, [(5, 60), (50, 60)], [(20, 60), (9, 9)], [(30, 60), (30, 9)]], []),
+    ],
+)
+def test_lines_are_rooted_where_most_were_drawn_from(lines, roots):
+    assert roots_of(joined(*lines)) == roots
+
+
+@pytest.mark.parametrize(("structure", "orders"), [("tree", [0, 0, 1]), ("network", [None] * 2)])
+def test_two_lines_from_one_base_are_two_strands_only_in_a_tree(structure, orders):
+    network = measured_tracing(joined(TRUNK, LEFT, [(50, 90), (90, 60)]), structure)
+    assert [strand.order for strand in network.strands] == orders
+    assert [(root.x, root.y) for root in network.roots] == [(50, 90)] * (structure == "tree")
 
 
 def test_three_ends_make_a_fork():

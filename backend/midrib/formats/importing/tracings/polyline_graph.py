@@ -18,6 +18,7 @@ from midrib.formats.importing.tracings.polyline_positions import (
     points_at,
     with_stops,
 )
+from midrib.formats.importing.tracings.polyline_roots import drawn_roots
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats, Ints
 from midrib.skeleton.network.length_and_width import distances_along
@@ -39,6 +40,7 @@ def polyline_graph(given: list[LabelledLine], notes: list[str]) -> TracedGraph:
         return builder.build()
     points, paths = _joined([line.points for line in kept])
     builder.add_points(points)
+    builder.roots += drawn_roots([path for path in paths if len(path) > 1])
     for chain in _chains(paths):
         path, labels = chain[0][1][:1], list[str]()
         for line, part in chain:
