@@ -7,6 +7,7 @@ from midrib import limits
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.tracings.rsml import read_rsml
+from tests.support.geometry.tracings import measured_tracing
 from tests.support.tracing_files import (
     diameters,
     forks_of,
@@ -243,3 +244,12 @@ def test_a_file_past_a_limit_is_refused(monkeypatch, limit):
     monkeypatch.setattr(limits, f"MAX_{limit}", 1)
     with pytest.raises(InputError, match="over the limit"):
         tracing_in(rsml(root(STEM, root(STEM))))
+
+
+@pytest.mark.parametrize("gap", [0, 4])
+def test_a_lateral_at_its_parents_first_point_adds_no_branch(gap):
+    lateral = root([(50 + gap, 10), (90 + gap, 10)], root([(50 + gap, 10), (80 + gap, 50)]))
+    network = measured_tracing(graph_in(rsml(root([(50, 10), (50, 90)], lateral))))
+    rows = [(round(row.length, 1), network.strands[row.strand].order) for row in network.branches]
+    assert rows == [(80, 0), (40, 1), (50, 2)]
+    assert len({branch.nodes[0] for branch in network.branches}) == 1

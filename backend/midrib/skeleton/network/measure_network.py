@@ -26,8 +26,10 @@ from midrib.skeleton.network.results import (
 )
 from midrib.skeleton.network.strands import Strand, components, network_strands, tree_strands
 from midrib.skeleton.network.untangling.soma import find_soma
+from midrib.skeleton.traced.traced_graph import FIRST_FORK
 
 _JUNCTION_SIZE = 2  # px; on a mask, nodes that are this close count as one junction
+_TRACED_JUNCTION_SIZE = 3 * FIRST_FORK  # a step to such a fork may start beside the line
 
 
 def measure_network(
@@ -54,9 +56,7 @@ class _NetworkMeasurer:
         self._stretch = np.array([1, aspect, 1])
         self._merged_into: dict[int, int] = {}  # the node that represents each merged node
         self._inner = {
-            half_edge.branch
-            for half_edge in graph.branches
-            if not self._lines and self._merge_if_tiny(half_edge)
+            half_edge.branch for half_edge in graph.branches if self._merge_if_tiny(half_edge)
         }
         self._numbers: dict[int, int] = {}
         self._roots: dict[int, int] = {}
@@ -73,10 +73,13 @@ class _NetworkMeasurer:
 
     def _merge_if_tiny(self, half_edge: HalfEdge) -> bool:
         start, end = self._junction(half_edge.start), self._junction(half_edge.end)
-        is_inner = (
-            min(len(half_edge.successors), len(half_edge.reverse.successors)) > 1 and start != end
-        )
-        if is_inner and half_edge.length <= _JUNCTION_SIZE:
+        arms = len(half_edge.successors), len(half_edge.reverse.successors)
+        if self._lines:
+            length = sum(self._segment_sizes[segment] for segment, _ in half_edge.steps)
+            is_tiny = max(arms) > 1 and 0 < length < _TRACED_JUNCTION_SIZE
+        else:
+            is_tiny = min(arms) > 1 and half_edge.length <= _JUNCTION_SIZE
+        if is_tiny and start != end:
             self._merged_into[end] = start
         return end in self._merged_into
 
@@ -134,6 +137,10 @@ class _NetworkMeasurer:
         course = (
             traced_course(self._lines, steps) if self._lines else self._mask_courses.of(half_edges)
         )
+        if self._lines:  # A soma along a strand keeps its size in the exports of trees.
+            for (segment, side), at in zip(steps, course.starts[1:], strict=True):
+                if (node := self._graph.axis.ends[segment, 1 - side]) in self._lines.somas:
+                    course.widths[at] = 2 * self._lines.somas[node]
         rows = list(self._rows(half_edges))
         bounds = [0, *(course.starts[row.first] for row in rows[1:]), course.starts[-1]]
         for row, first, last in zip(rows, bounds, bounds[1:], strict=False):

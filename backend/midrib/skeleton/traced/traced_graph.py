@@ -6,6 +6,9 @@ import numpy as np
 
 from midrib.skeleton.arrays import Floats, Ints, Mask
 
+# A lateral at its parent's very first point would be its sibling, so it leaves this far along.
+FIRST_FORK = 0.01  # pixels
+
 
 @dataclass(frozen=True)
 class TracedGraph:
@@ -22,7 +25,7 @@ class TracedGraph:
     labels: tuple[str, ...]  # "" for none
     is_attachment: Mask  # it only ties a strand to its parent, and has no length of its own
     # Points:
-    roots: Ints  # at most one in each part; a file of loose polylines states none
+    roots: Ints  # at most one in each part; loose polylines may state none
     somas: Ints  # their radius is a cell body's, and not that of the strands that leave them
 
 

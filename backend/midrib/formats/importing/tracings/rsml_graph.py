@@ -16,11 +16,9 @@ from midrib.formats.importing.tracings.polyline_positions import (
 )
 from midrib.skeleton.arrays import Floats
 from midrib.skeleton.network.length_and_width import distances_along
-from midrib.skeleton.traced.traced_graph import TracedGraph
+from midrib.skeleton.traced.traced_graph import FIRST_FORK, TracedGraph
 
 _SAME_SEED = 1.5  # pixels between the first points of two primaries: the same pixel, or the next
-# A lateral at its parent's very first point would be its sibling, so it leaves this far along.
-_FIRST_FORK = SAME_PLACE / 2
 
 
 class Radii(NamedTuple):
@@ -109,14 +107,14 @@ def _add_root(builder: GraphBuilder, root: RsmlRoot, positions: Floats, start: i
 
 def _fork_positions(parent: RsmlRoot, along: Floats, laterals: list[RsmlRoot]) -> Floats:
     """A lateral leaves its parent where the file says, or else at the nearest place."""
-    if not laterals or along[-1] <= _FIRST_FORK:
+    if not laterals or along[-1] <= FIRST_FORK:
         return np.zeros(len(laterals))
     near = places_near([parent.points], np.array([lateral.points[0] for lateral in laterals]))
     positions = near.positions[np.arange(len(laterals)), near.distances.argmin(axis=1)]
     for at, lateral in enumerate(laterals):
         if (stated := _stated_position(parent.points, along, lateral)) is not None:
             positions[at] = stated
-    return np.asarray(np.maximum(positions, _FIRST_FORK))
+    return np.asarray(np.maximum(positions, FIRST_FORK))
 
 
 def _stated_position(points: Floats, along: Floats, lateral: RsmlRoot) -> float | None:
