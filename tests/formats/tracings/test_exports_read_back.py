@@ -17,6 +17,7 @@ from midrib.formats.items.item_files import FinalTarget
 from midrib.skeleton.target_axis import prepare_target
 from tests.support.geometry.networks import plant, segment_at
 from tests.support.geometry.tracings import Line, neuron, tracing_of
+from tests.support.tracing_files import graph_in, swc
 from tests.support.tree_exports import exported, length_by_morphio, mask_target, traced_target
 
 both_formats = pytest.mark.parametrize("kind", ["swc", "rsml"])
@@ -97,6 +98,14 @@ def test_a_neuron_comes_back_with_its_widths_and_scale(kind, scale):
     assert (again.scale or Scale()).agrees_with(scale or Scale())
     if kind == "swc":
         assert again.file("swc") == export.file("swc")
+
+
+def test_a_second_soma_comes_back_with_its_radius():
+    rows = [(1, 20, 50, 12, -1), (3, 50, 50, 1, 1), (1, 90, 50, 9, 2), (3, 150, 50, 1, 3)]
+    export = exported(traced_target(graph_in(swc(*rows, (2, 90, 99, 2, 3)))))
+    again = export.imported("swc")
+    assert_same_branches(again, export, ["length", "mean_width", "max_width"])
+    assert 9 in again.points[:, 5]
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,14 @@
 """SWC files as different programs write them."""
 
+import re
+
 import numpy as np
 import pytest
 
 from midrib import limits
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
+from tests.support.geometry.tracings import measured_tracing
 from tests.support.tracing_files import (
     graph_in,
     length_of,
@@ -49,6 +52,13 @@ def reordered(text, separator=","):
         "#n type x y z radius parent seg_id level mode\n" + FORK.replace("\n", " 0 1 0\n"),
         "".join(reversed(FORK.splitlines(keepends=True))),
         FORK.replace("-1", "0"),
+        FORK.replace("-1", "NA"),
+        *(FORK.replace("-1", "").replace(" ", separator) for separator in " ,;\t"),
+        re.sub(r"(?m)^(?=\d)|(?<= )(?=\d$)", "72057594062103914", FORK),
+        "# parent radius z y x type id\n" + reordered(FORK, " "),
+        "# Columns: parent, r, z (px), y (px), x (px), type, id\n" + reordered(FORK, "\t"),
+        "# id type y x z radius parent\n" + swc(*((t, y, x, r, p) for t, x, y, r, p in ROWS)),
+        "# Each point has x y z and radius, and also a type, an id and a parent\n" + FORK,
         FORK.replace("-1", "1"),
         ("# µm\r\n" + FORK).encode("utf-16"),
         FORK.encode("utf-16-be"),
@@ -201,6 +211,24 @@ def test_a_soma_is_the_root_wherever_the_file_starts():
     ]
 
 
+@pytest.mark.parametrize(
+    ("radii", "least"), [([2, 0, 2, 2], 4), ([0, 2, 2, 2], 4), ([2, 2, 0, 0], 4), ([2, 2, 2, 0], 0)]
+)
+def test_a_radius_of_0_is_a_width_only_where_a_tip_tapers(radii, least):
+    rows = [(3, 20, 10 + 20 * n, radius, n or -1) for n, radius in enumerate(radii)]
+    (branch,) = measured_tracing(graph_in(swc(*rows))).branches
+    assert (branch.widths.min(), branch.mean_width == 4) == (least, least == 4)
+
+
+@pytest.mark.parametrize("more", [[], [(1, 90, 41, 9, 3), (1, 90, 59, 9, 3)]])
+def test_a_second_soma_adds_no_width_and_no_branch(more):
+    rows = [(1, 20, 50, 12, -1), (3, 50, 50, 1, 1), (1, 90, 50, 9, 2), (3, 150, 50, 1, 3)]
+    network = measured_tracing(graph_in(swc(*rows, *more)))
+    assert {width for branch in network.branches for width in branch.widths} == {2}
+    assert sum(branch.length for branch in network.branches) == 130
+    assert network.strands[0].widths.tolist() == [2, 2, 18, 2]
+
+
 def test_a_file_with_type_1_throughout_is_not_one_soma():
     graph = graph_in(swc(*((1, *row[1:]) for row in ROWS)))
     assert (lines_of(graph), set(graph.labels), len(graph.somas)) == (LINES, {""}, 0)
@@ -254,7 +282,8 @@ def test_midribs_first_exports_have_no_soma_and_no_dendrites():
 def test_a_hundred_thousand_points_are_read(step):
     spine = [(0, 1 + step * n / 200, 9, 1, n or -1) for n in range(80_000)]
     teeth = [(0, x, 20, 1, 4 * n + 1) for n, (_, x, *_) in enumerate(spine[::4])]
-    assert len(set(graph_in(swc(*spine, *teeth)).strands.tolist())) == 20_000
+    # The spine is a further strand only if it has a length.
+    assert len(set(graph_in(swc(*spine, *teeth)).strands.tolist())) == 20_000 + step
 
 
 @pytest.mark.parametrize(
@@ -267,6 +296,9 @@ def test_a_hundred_thousand_points_are_read(step):
         (FORK + "5 0 1 1 0 1 7\n6 0 1 1 0 1 7\n7 0 1 1 0 1 6", "line 7 is its own ancestor"),
         (FORK + "2 0 1 1 0 1 1", "Lines 2 and 5 both"),
         (FORK + "5 0 1 1 1", "Line 5 lacks"),
+        (FORK + "5 0 1 1 1 4", "Line 5 lacks"),
+        (FORK.replace("0 2 -1", "2 -1"), "Line 1 lacks"),
+        (FORK + "7.2e+17 0 1 1 0 1 4", "out of range"),
         (FORK + "5 0 1,5 1.5 0 1 4", "decimals with a point"),
         (FORK + "5 0 1,500 1 0 1 4", "decimals with a point"),
         (FORK.replace(" ", ",") + "5,0,1,200,1,0,1,4", "Line 5 has more columns than line 1"),

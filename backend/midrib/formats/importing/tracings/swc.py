@@ -1,6 +1,7 @@
 """Reads SWC, which has a line for each point of a tree: https://github.com/INCF/swc-specification"""
 
 import re
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from midrib.formats.importing.tracings.tracing import (
     parse_optional,
 )
 from midrib.limits import check_tracing
-from midrib.skeleton.arrays import Floats
+from midrib.skeleton.arrays import Floats, Mask
 
 # The columns in SWC's order, each with the names that it has in a table's first row.
 _COLUMNS = {
@@ -27,6 +28,8 @@ _COLUMNS = {
     "radius": ("radius", "r", "diameter"),
     "parent": ("parent", "p", "pid", "parentid"),
 }
+_BRACKETED_UNIT = re.compile(r"[(\[]\w+[)\]]")
+_WHOLE = re.compile(r"(\d{1,20})(\.0*)?")
 
 
 class SwcFile(NamedTuple):
@@ -58,14 +61,44 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
     if any("\0" in row for row in rows.values()):
         raise InputError("It is not UTF-8 text. Save it as UTF-8.")
     header, lines = read_header(comments, notes), list(rows)
-    if (values := _plain_table(list(rows.values()))) is None:
-        table = _table(rows)
-        lines, values = list(table), np.array(list(table.values())).reshape(-1, len(_COLUMNS))
-    indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
+    named = _columns_in_comments(comments, min(rows, default=0), notes)
+    if named is None and (values := _plain_table(list(rows.values()))) is not None:
+        indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
+    else:
+        table = _table(rows, named)
+        lines, values = (
+            list(table),
+            np.array(list(table.values()), float).reshape(-1, len(_COLUMNS)),
+        )
+        # These do not pass through floats, which would round a connectome's long ids.
+        indices, types, parents = ([int(row[at]) for row in table.values()] for at in (0, 1, 6))
     parent_rows = _parent_rows(indices, parents, lines)
     points, radii = values[:, 2:5] + header.offset, values[:, 5]
     radii[radii == header.comments.unknown_radius] = np.nan
+    radii[_is_unmeasured(radii, parent_rows)] = np.nan
     return SwcFile(header, lines, indices, types, points, radii, parent_rows)
+
+
+def _is_unmeasured(radii: Floats, parents: list[int]) -> Mask:
+    """A radius of 0 is a width only at a tip to which its strand tapers."""
+    is_tapered = (radii[parents] > 0) & ~np.isin(np.arange(len(radii)), parents)
+    return np.asarray((radii == 0) & ~is_tapered)
+
+
+def _columns_in_comments(
+    comments: dict[int, str], first_row: int, notes: list[str]
+) -> dict[str, int] | None:
+    """Returns the columns that a comment above the rows names, unless they are SWC's own."""
+    for line, comment in comments.items():
+        if line < first_row and (named := _named_columns(comment.rpartition(":")[2])):
+            places = list(named.values())
+            first, is_unbroken = min(places), max(places) - min(places) < len(places)
+            is_usual = places == sorted(places) and "diameter" not in named
+            # Other words both before and between the names make it a sentence.
+            if not is_usual and (is_unbroken or not first):
+                notes.append(f"Its tracing's columns are read as line {line} names them.")
+                return {name: place - first for name, place in named.items()}
+    return None
 
 
 def _plain_table(rows: list[str]) -> Floats | None:
@@ -81,16 +114,17 @@ def _plain_table(rows: list[str]) -> Floats | None:
     return values if is_in_range and not (values[:, [0, 1, 6]] % 1).any() else None
 
 
-def _table(rows: dict[int, str]) -> dict[int, list[float]]:
-    table, order, has_diameters = dict[int, list[str]](), list(range(len(_COLUMNS))), False
+def _table(rows: dict[int, str], named: dict[str, int] | None) -> dict[int, list[float]]:
+    table, named = dict[int, list[str]](), named or {name: at for at, name in enumerate(_COLUMNS)}
     for line, row in rows.items():
         if table or re.search(r"\d", row):
-            table[line] = _fields(row, line, max(order) + 1)
-        elif named := _named_columns(row):
-            order, has_diameters = list(named.values()), "diameter" in named
+            table[line] = _fields(row, line, list(named.values()), is_first=not table)
+        else:
+            named = _named_columns(row) or named
+    order = list(named.values())
     if rows and not table:
         raise InputError("It is not SWC, which has seven numbers on each line.")
-    _refuse_stray_commas(rows, table)
+    _refuse_stray_commas(rows, table, max(order) + 1)
     texts = (fields[at] for fields in table.values() for at in order[2:6])
     mark, columns = (
         "," if has_decimal_commas(texts) else ".",
@@ -100,15 +134,15 @@ def _table(rows: dict[int, str]) -> dict[int, list[float]]:
         line: [_value(fields[at].replace(mark, "."), name, line) for name, at in columns]
         for line, fields in table.items()
     }
-    for numbers in values.values() if has_diameters else ():
+    for numbers in values.values() if "diameter" in named else ():
         numbers[5] /= 2
     return values
 
 
-def _refuse_stray_commas(rows: dict[int, str], table: dict[int, list[str]]) -> None:
+def _refuse_stray_commas(rows: dict[int, str], table: dict[int, list[str]], least: int) -> None:
     """Where commas part the columns, one inside a number would shift those after it."""
     counts = {
-        line: len(",".join(fields).rstrip(",").split(","))
+        line: max(len(",".join(fields).rstrip(",").split(",")), least)
         for line, fields in table.items()
         if rows[line].count(",") >= len(fields) - 1
     }
@@ -121,20 +155,27 @@ def _refuse_stray_commas(rows: dict[int, str], table: dict[int, list[str]]) -> N
 
 def _named_columns(row: str) -> dict[str, int] | None:
     """Returns the name and the place of each of SWC's columns, if the row names them all."""
+    row = _BRACKETED_UNIT.sub("", row)
     separator = next((mark for mark in ";,\t" if mark in row), None)
     names = [re.sub("[^a-z]", "", name.casefold()) for name in row.split(separator)]
     found = [[names.index(name) for name in known if name in names] for known in _COLUMNS.values()]
     return {names[places[0]]: places[0] for places in found} if all(found) else None
 
 
-def _fields(row: str, line: int, count: int) -> list[str]:
+def _fields(row: str, line: int, order: list[int], *, is_first: bool) -> list[str]:
     """Only one separator counts, so that a decimal comma never passes for two columns."""
+    count, parent = max(order) + 1, order[6]
     for separator in (";", "\t", None, ","):
         if len(fields := row.split(separator)) >= count:
             fields = [field.strip(' \t,"') for field in fields]
             # Two tabs may stand for a missing radius, or only line the columns up.
-            if separator != "\t" or (all(fields[:5]) and fields[6]):
+            has_parent = fields[parent] or len(fields) == count
+            if separator != "\t" or (all(fields[at] for at in order[:5]) and has_parent):
                 return fields
+    # Between spaces, a root's empty parent leaves no trace. After a -1, another column is missing.
+    fields = row.split()
+    if is_first and len(fields) == parent == count - 1 and not fields[-1].startswith("-"):
+        return [*fields, ""]
     raise InputError(f"Line {line} lacks some of SWC's columns: {', '.join(_COLUMNS)}.")
 
 
@@ -142,6 +183,10 @@ def _value(text: str, column: str, line: int) -> float:
     what = f"The {column} on line {line}"
     if column == "radius":
         return parse_optional(text, what)
+    if column in ("index", "parent") and (whole := _WHOLE.fullmatch(text)):
+        return int(whole[1])
+    if column == "parent" and isnan(parse_optional(text, what)):
+        return -1
     number = parse_number(text, what)
     if column not in "xyz" and not number.is_integer():
         raise InputError(f"{what} is {number}, which is not whole.")

@@ -39,6 +39,7 @@ class _Trees:
         # For each row, the rows that follow it once repeated points are passed over.
         self.arms: dict[int, list[int]] = {}
         self.continuing: dict[int, int] = {}  # for a row, the arm that continues its strand
+        self.further_somas: set[int] = set()  # the rows of somas that are not their tree's root
 
     def graph(self) -> TracedGraph:
         for rows in self.trees:
@@ -46,6 +47,7 @@ class _Trees:
             if soma:
                 self._turn_towards(soma[0])
             base = soma or rows[:1]
+            self._find_further_somas(self._from(base[:1]), set(base))
             self._find_strands(self._from(base[:1]), set(base))
             header = self.swc.header
             is_plain = self.swc.indices[base[0]] in header.comments.plain_roots
@@ -93,10 +95,36 @@ class _Trees:
             top = found[int(np.nan_to_num(self.swc.radii[found]).argmax())]
         while (parent := self.swc.parents[top]) >= 0 and self.types[parent] == SOMA:
             top = parent
+        soma = self._soma_from(top, set(found))
+        return soma if self._is_cell_body(soma, rows) else []
+
+    def _soma_from(self, top: int, found: set[int]) -> list[int]:
         soma = [top]
         for row in soma:
-            soma += [child for child in self.children[row] if self.types[child] == SOMA]
-        return soma if self._is_cell_body(soma, rows) else []
+            soma += [child for child in self.children[row] if child in found]
+        return soma
+
+    def _find_further_somas(self, rows: list[int], base: set[int]) -> None:
+        """Touching cells may be traced as one tree. A soma is wider than the strand to it."""
+        # Midrib's exports give such a soma only its label.
+        found = {row for row in rows if self._label_of(row) == STANDARD_LABELS[SOMA]} - base
+        radii = self.swc.radii
+        tops = [
+            (row, child)
+            for row in rows
+            for child in self.children[row]
+            if child in found and row not in found
+        ]
+        for before, top in tops:
+            soma = self._soma_from(top, found)
+            radius = np.nan_to_num(radii[soma]).max()
+            is_wider = radius > np.nan_to_num(radii[before])
+            if is_wider and np.ptp(self.swc.points[soma], axis=0).max() <= _SOMA_RADII * radius:
+                self.further_somas.update(soma)
+                # Its points that lead to no neurite only outline it.
+                for row in reversed(soma):
+                    children = self.children[row]
+                    children[:] = [c for c in children if c not in found or self.children[c]]
 
     def _is_cell_body(self, soma: list[int], tree: list[int]) -> bool:
         """Some programs use types as colours, so a long, thin line of type 1 stays a strand."""
@@ -196,6 +224,7 @@ class _Trees:
             is_attachment = [True] * len(rim) + [self._is_attached(row) for row in path]
             builder.add_strand([start, *added], labels, is_attachment)
             for row, point in zip(path, added[len(rim) :], strict=True):
+                builder.somas += [point] if row in self.further_somas and radii[row] > 0 else []
                 others = (arm for arm in sorted(self.arms[row]) if arm != self.continuing.get(row))
                 waiting += [(arm, point, []) for arm in others]
 
