@@ -30,6 +30,12 @@ def calibration_in(files: SampleFiles) -> Calibration | None:
     return read_calibration(files[CALIBRATION]) if CALIBRATION in files else None
 
 
+def picture_roles(files: SampleFiles) -> list[str]:
+    """Return the roles of the files that can be calibrated TIFFs, in their order of precedence."""
+    masks = map(mask_role, range(len(masks_in(files))))
+    return [role for role in ("picture", *masks, "classes", "skeleton") if role in files]
+
+
 class _Found(NamedTuple):
     role: str
     calibration: Calibration
@@ -39,9 +45,7 @@ class SampleCalibration:
     """Reads the tags of a sample's original files once, and applies them to each of its pages."""
 
     def __init__(self, originals: SampleFiles, notes: list[str]) -> None:
-        masks = map(mask_role, range(len(masks_in(originals))))
-        roles = [role for role in ("picture", *masks, "classes", "skeleton") if role in originals]
-        self._originals = {role: originals[role] for role in roles}
+        self._originals = {role: originals[role] for role in picture_roles(originals)}
         self._tiffs = {}
         for role, data in self._originals.items():
             try:

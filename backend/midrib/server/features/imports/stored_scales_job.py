@@ -10,8 +10,9 @@ from itertools import groupby
 from sqlalchemy import select
 
 from midrib.errors import InputError
+from midrib.formats.files.pictures import is_tiff
 from midrib.formats.importing.item_scale import with_tracing
-from midrib.formats.importing.pixels.calibration import SampleCalibration
+from midrib.formats.importing.pixels.calibration import SampleCalibration, picture_roles
 from midrib.formats.importing.samples import tracing_roles
 from midrib.formats.stored.calibration import Calibration
 from midrib.server.core.items import lifecycle
@@ -22,6 +23,8 @@ from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item
+
+_SIGNATURE_BYTES = 4
 
 
 def find_stored_scales(job: JobRun[Subject]) -> None:
@@ -69,9 +72,20 @@ def _set_stated(item: Item, stated: Calibration) -> None:
 def _from_files(
     storage: Storage, dataset: Dataset, upload: UploadedScales, item: Item
 ) -> Calibration | None:
+    if not _may_state_scale(storage, upload, item):
+        return None
     files = {role: storage.read(digest) for role, digest in item.files.items()}
     pictured = SampleCalibration(files, []).stated(files, [])
     with suppress(InputError, FileNotFoundError):
         pictured = pictured or upload.in_tiff(item, files)
     traced = read_imported(storage, dataset, item)[1].scale if tracing_roles(files) else None
     return with_tracing(pictured, traced, [])
+
+
+def _may_state_scale(storage: Storage, upload: UploadedScales, item: Item) -> bool:
+    """Only tracings and TIFFs can. It reads no more of a picture than its first bytes."""
+    unread = dict.fromkeys(item.files, b"")
+    return bool(tracing_roles(unread) or upload.tiffs_of(item)) or any(
+        is_tiff(storage.read_range(item.files[role], 0, _SIGNATURE_BYTES))
+        for role in picture_roles(unread)
+    )

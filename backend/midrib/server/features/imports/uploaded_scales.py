@@ -47,12 +47,14 @@ class UploadedScales(FileListing):
             found = found & {given_scale(item)}
         return Calibration.of(min(found), "gt_folder") if found else None
 
-    def in_tiff(self, item: Item, files: SampleFiles) -> Calibration | None:
-        """Returns None if several TIFFs could be the item's, and their scales differ."""
-        entries = self._tiffs.get(_parts(item.name)) or self._tiffs.get(
+    def tiffs_of(self, item: Item) -> list[FileEntry]:
+        return self._tiffs.get(_parts(item.name)) or self._tiffs.get(
             _parts(PAGE_NUMBER.sub("", item.name)), []
         )
-        found = [self._tags(entry).stated(files, []) for entry in entries]
+
+    def in_tiff(self, item: Item, files: SampleFiles) -> Calibration | None:
+        """Returns None if several TIFFs could be the item's, and their scales differ."""
+        found = [self._tags(entry).stated(files, []) for entry in self.tiffs_of(item)]
         return found[0] if found and found.count(found[0]) == len(found) else None
 
     @cached_property
