@@ -157,6 +157,7 @@ export const RANGES = {
   },
   NewRereadingPreview: {
     item_id: { min: 0, max: 2147483647 },
+    after_id: { min: 0, max: 2147483647 },
   },
   NewToken: {
     name: { maxLength: 120 },

@@ -4443,7 +4443,7 @@ export interface components {
         FoundScale: {
             /**
              * Size
-             * @description Such as `0.5 um`, or `0.5 x 1 um` for a width and a height.
+             * @description Such as `0.5 µm`, or `0.5 x 1 µm` for a width and a height.
              */
             size: string;
             /** Origin */
@@ -5932,6 +5932,11 @@ export interface components {
              * @description If null, the dataset's drawn items.
              */
             item_id?: number | null;
+            /**
+             * After Id
+             * @description Only the items with a higher id.
+             */
+            after_id?: number | null;
         };
         /** NewReview */
         NewReview: {
@@ -6907,10 +6912,21 @@ export interface components {
              */
             item_id: number | null;
             /**
+             * After Id
+             * @description Only the items with a higher id.
+             */
+            after_id: number | null;
+            /**
              * Items
              * @description The first 2,000.
              */
             items: components["schemas"]["ItemRereading"][];
+            /**
+             * Later Items
+             * @description How many follow. `after_id` reaches them.
+             * @default 0
+             */
+            later_items: number;
         };
         /** RereadingReport */
         RereadingReport: {

@@ -34,3 +34,23 @@ def test_the_cost_is_shown_first_and_the_reading_can_be_undone(server, visit, da
     button(page, "Undo reading again").click(timeout=60_000)
     button(page, "Undo").click()
     expect(button(page, "Read again…")).to_be_visible(timeout=60_000)
+
+
+def test_a_manager_skips_a_preview_that_has_only_refused_items(server, visit, database):
+    picture = saved(photograph().resize((200, 160)), "JPEG")
+    files = {"a.jpg": picture, "a.swc": NEURON_SWC, "b.jpg": picture, "b.swc": NEURON_SWC + b"\n"}
+    manager = server.admin().with_dataset(files, source="image_and_shape", structure="tree")
+    database.execute("UPDATE items SET drawn_revision = 1 WHERE dataset_id = ?", [manager.dataset])
+
+    def as_if_one_filled_a_preview(route):
+        report = route.fetch().json()
+        if (result := report and report["result"]) and not result["after_id"]:
+            result |= {"items": [result["items"][0] | {"refusal": "No."}], "later_items": 1}
+        route.fulfill(json=report)
+
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    page.route("**/rereading/preview", as_if_one_filled_a_preview)
+    button(page, "Read again…").click()
+    button(page, "Skip to the next items").click(timeout=60_000)
+    expect(button(page, "Read 1 item again")).to_be_visible(timeout=60_000)
+    expect(page.get_by_role("dialog").get_by_role("rowheader")).to_have_text(["b"])

@@ -6,6 +6,7 @@ import io
 import pytest
 from sqlalchemy import update
 
+from midrib.server.features.rereading import reread_preview_job
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Item
 from tests.support.drawn_items import item_named, voters, with_drawn_items
@@ -58,7 +59,7 @@ def test_the_preview_says_what_then_happens_and_an_undo_brings_all_back(manager)
     }
     assert [name for name, item in found.items() if item["is_moved"]] == ["micrometres"]
     assert [name for name, item in found.items() if item["ends_review"]] == ["neuron"]
-    assert found["micrometres"]["notes"] == ["A pixel will be 0.5 um."]
+    assert found["micrometres"]["notes"] == ["A pixel will be 0.5 µm."]
     assert [name for name, item in found.items() if item["repairs_lost"]] == ["mended"]
     assert found["unitless"]["needs_unit"]
     assert {name: item_named(manager, name) for name in before} == before
@@ -78,6 +79,16 @@ def test_the_preview_says_what_then_happens_and_an_undo_brings_all_back(manager)
         manager.ok("DELETE", f"/items/{item['id']}/rereading")
         assert item_named(manager, outcome["name"]) == before[outcome["name"]]
     assert manager.call("DELETE", f"/items/{item['id']}/rereading").status_code == 409
+
+
+def test_the_items_beyond_one_preview_are_in_the_next(manager, monkeypatch):
+    everything = list(preview(manager))
+    monkeypatch.setattr(reread_preview_job, "MOST_ITEMS", 4)
+    first = preview(manager)
+    assert manager.ok("GET", "~/rereading/preview")["result"]["later_items"] == 2
+    second = preview(manager, after_id=first[everything[3]]["id"])
+    assert manager.ok("GET", "~/rereading/preview")["result"]["later_items"] == 0
+    assert [*first, *second] == everything
 
 
 def test_votes_keep_their_edits_and_gain_the_files_root_and_labels(manager):

@@ -9,6 +9,7 @@ from midrib.server.jobs.kinds import JobKind, Rank, Subject
 class PreviewSubject(Subject, frozen=True):
     tracing_unit: TracingUnit
     item_id: int | None
+    after_id: int | None = None
 
 
 class RereadingSubject(Subject, frozen=True):

@@ -24,10 +24,11 @@ def preview_rereading(job: JobRun[PreviewSubject]) -> None:
     site, asked = job.site, job.payload
     with site.read() as db:
         dataset = db.get_one(Dataset, db.get_one(Report, asked.id).dataset_id)
-        found = select(Item).where(is_drawn_in(dataset.id)).order_by(Item.id).limit(MOST_ITEMS)
-        items = db.scalars(
-            found if asked.item_id is None else found.filter_by(id=asked.item_id)
-        ).all()
+        is_asked = is_drawn_in(dataset.id) & (Item.id > (asked.after_id or 0))
+        if asked.item_id is not None:
+            is_asked &= Item.id == asked.item_id
+        items = db.scalars(select(Item).where(is_asked).order_by(Item.id).limit(MOST_ITEMS)).all()
+        count = db.scalar(select(func.count(Item.id)).where(is_asked)) or 0
         outcomes = [ItemRereading(id=i.id, name=i.name, version=version_of(db, i)) for i in items]
     for done, (item, outcome) in enumerate(zip(items, outcomes, strict=True)):
         job.report(done, len(items))
@@ -36,7 +37,7 @@ def preview_rereading(job: JobRun[PreviewSubject]) -> None:
         except InputError as error:
             outcome.refusal, outcome.needs_unit = str(error), isinstance(error, AmbiguityError)
     preview = RereadingPreview(
-        tracing_unit=asked.tracing_unit, item_id=asked.item_id, items=outcomes
+        **asked.model_dump(exclude={"id"}), items=outcomes, later_items=count - len(items)
     )
     with site.write() as db:
         REREADING_PREVIEW.store_result(db, asked.id, preview)

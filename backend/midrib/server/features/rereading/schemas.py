@@ -13,6 +13,7 @@ _UNIT_HELP = "The unit of each SWC file that states none."
 class NewRereadingPreview(Schema):
     tracing_unit: TracingUnit = Field(default="auto", description=_UNIT_HELP)
     item_id: Count | None = Field(default=None, description="If null, the dataset's drawn items.")
+    after_id: Count | None = Field(default=None, description="Only the items with a higher id.")
 
 
 class ItemToReread(Schema):
@@ -52,6 +53,7 @@ class ItemRereading(Schema):
 
 class RereadingPreview(NewRereadingPreview):
     items: list[ItemRereading] = Field(description=f"The first {MOST_ITEMS:,}.")
+    later_items: int = Field(default=0, description="How many follow. `after_id` reaches them.")
 
 
 class RereadingReport(ReportView[RereadingPreview]):

@@ -25,6 +25,7 @@ interface Props {
 
 export function RereadingDialog(props: Props) {
   const [unit, setUnit] = useState<TracingUnit>("auto");
+  const [afterId, setAfterId] = useState<number>();
   const title = props.item ? "Read its tracing again" : "Read the tracings again";
   return (
     <Dialog title={title} onClose={props.onClose} wide>
@@ -35,13 +36,20 @@ export function RereadingDialog(props: Props) {
         value={unit}
         onChange={(event) => setUnit(event.target.value as TracingUnit)}
       />
-      <Preview key={unit} {...props} unit={unit} />
+      <Preview key={`${unit} ${afterId}`} {...props} {...{ unit, afterId }} onSkip={setAfterId} />
     </Dialog>
   );
 }
 
-function Preview({ datasetId, item, unit, onClose }: Props & { unit: TracingUnit }) {
-  const query = useRereadingPreview(datasetId, { tracing_unit: unit, item_id: item?.id });
+interface PreviewProps extends Props {
+  unit: TracingUnit;
+  afterId?: number;
+  onSkip(lastId: number): void;
+}
+
+function Preview({ datasetId, item, unit, afterId, onSkip, onClose }: PreviewProps) {
+  const asked = { tracing_unit: unit, item_id: item?.id, after_id: afterId };
+  const query = useRereadingPreview(datasetId, asked);
   async function start(chosen: ItemRereading[]) {
     const left = chosen.length - (await reread(datasetId, chosen, unit));
     if (left) toasts.show(`${plural(left, "item")} changed meanwhile, and will not be read again.`);
@@ -49,13 +57,27 @@ function Preview({ datasetId, item, unit, onClose }: Props & { unit: TracingUnit
   }
   return (
     <JobResult query={query} doing="Working out what would change">
-      {({ items }) => {
+      {({ items, later_items }) => {
         if (!items.length) return <p>Nothing is left to read again.</p>;
         const readable = items.filter(({ refusal }) => !refusal);
         const free = readable.filter((each) => !describeLoss([each]));
         return (
           <>
             {item ? <OneItem item={item} outcome={items[0]} /> : <ManyItems items={items} />}
+            {later_items > 0 && (
+              <div className="row wrap">
+                <span className="spacer">
+                  This preview leaves out {plural(later_items, "later item")}.
+                </span>
+                <button
+                  type="button"
+                  className="button"
+                  onClick={() => onSkip(items[items.length - 1].id)}
+                >
+                  Skip to the next items
+                </button>
+              </div>
+            )}
             {readable.length > 0 && (
               <>
                 <p className={free.length < readable.length ? "warning" : undefined}>
