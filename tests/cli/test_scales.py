@@ -41,7 +41,7 @@ def test_the_commands_size_comes_before_the_files_with_a_note(write, measure):
     assert measure("a.tif")[0] == {"a": about(60, 4.5, "um")}
     sizes, said = measure("a.tif", " --pixel-size 2 --pixel-height 3 --unit mm")
     assert sizes == {"a": about(240, 27, "mm")}
-    assert "states a pixel size of 0.5 um. The size that was set, 2 x 3 mm, is used" in said
+    assert "states a pixel size of 0.5 µm. The size that was set, 2 x 3 mm, is used" in said
 
 
 def test_oblong_pixels_are_in_every_part_and_survive_a_second_import(write, measure):
@@ -92,7 +92,7 @@ def test_a_dpi_is_noted_and_not_assumed(write, measure):
 def test_a_dry_run_shows_each_scale_and_where_it_is_from(write, command):
     write({"in/a.tif": imagej(BAR, 0.5), "in/b.png": SCAN})
     said = " ".join(command("import in --dry-run").output.split())
-    assert "0.5 um the picture's calibration 1" in said
+    assert "0.5 µm the picture's calibration 1" in said
     assert "a pixel is 0.1 mm. If they are scans, --use-dpi" in said
     found = json.loads(command("import in --dry-run --json --pixel-size 2 --unit mm").stdout)
     assert found["scales"] == [{"size": "2 mm", "origin": "dataset", "count": 2}]

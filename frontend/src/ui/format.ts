@@ -40,5 +40,7 @@ const THREE_FIGURES = new Intl.NumberFormat("en", {
 });
 
 export function formatLength(pixels: number, scale: { pixel_size: number; unit: string }): string {
-  return `${THREE_FIGURES.format(pixels * scale.pixel_size)} ${scale.unit}`;
+  return `${THREE_FIGURES.format(pixels * scale.pixel_size)} ${formatUnit(scale.unit)}`;
 }
+
+export const formatUnit = (unit: string) => (unit === "um" ? "µm" : unit);

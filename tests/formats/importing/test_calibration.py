@@ -62,28 +62,28 @@ def test_units_are_known_in_their_usual_spellings():
 @pytest.mark.parametrize(
     ("data", "scale"),
     [
-        (imagej(BAR, 0.5), "0.5 um"),
+        (imagej(BAR, 0.5), "0.5 µm"),
         (imagej(BAR, 0.5, 2, "mm"), "0.5 x 2 mm"),
-        (imagej(BAR, 0.5, 250, metadata={"yunit": "nm"}), "0.5 x 0.25 um"),
-        (described(b"unit=micron", resolution=((3333333, 10**6),) * 2), "0.3 um"),
-        (described(rb"unit=\u00B5m"), "0.25 um"),
-        (described(rb"unit=\\u00B5m"), "0.25 um"),
+        (imagej(BAR, 0.5, 250, metadata={"yunit": "nm"}), "0.5 x 0.25 µm"),
+        (described(b"unit=micron", resolution=((3333333, 10**6),) * 2), "0.3 µm"),
+        (described(rb"unit=\u00B5m"), "0.25 µm"),
+        (described(rb"unit=\\u00B5m"), "0.25 µm"),
         (described(b"unit=nm"), "0.25 nm"),
         (described(b"unit=cm", resolutionunit="CENTIMETER"), "0.25 cm"),
         (described(b"unit=cm", resolution=(37.8, 37.8), resolutionunit="CENTIMETER"), None),
         (imagej(BAR, 0.2646, unit="mm"), "0.2646 mm"),  # which happens to be 96 dpi
-        (tiff(BAR, resolution=(2, 2), resolutionunit="MICROMETER"), "0.5 um"),
-        (described("unit=µm".encode()), "0.25 um"),
-        (described("unit=µm".encode("cp1252")), "0.25 um"),
-        (described(b"unit=um", resolution=(4e4, 4e4), resolutionunit="CENTIMETER"), "0.25 um"),
+        (tiff(BAR, resolution=(2, 2), resolutionunit="MICROMETER"), "0.5 µm"),
+        (described("unit=µm".encode()), "0.25 µm"),
+        (described("unit=µm".encode("cp1252")), "0.25 µm"),
+        (described(b"unit=um", resolution=(4e4, 4e4), resolutionunit="CENTIMETER"), "0.25 µm"),
         (described(b"unit=inch", resolution=(400, 400), resolutionunit="INCH"), "0.0025 inch"),
         (described(b"unit=inch", resolution=(96, 96), resolutionunit="INCH"), None),
         (described(b"unit=pixel"), None),
         (described(b"min=0"), None),
-        (ome(BAR, X=0.5), "0.5 um"),
+        (ome(BAR, X=0.5), "0.5 µm"),
         (ome(BAR, Y=0.5, YUnit="mm"), "0.5 mm"),
-        (ome(BAR, X=353), "353 um"),
-        (ome(BAR, X=0.5, Y=1), "0.5 x 1 um"),
+        (ome(BAR, X=353), "353 µm"),
+        (ome(BAR, X=0.5, Y=1), "0.5 x 1 µm"),
         (ome(BAR, X=40, XUnit="nm", Y=0.04), "40 nm"),
         (ome(BAR, X=1, XUnit="pixel"), None),
         (ome(BAR, X=352.7778, Y=352.7778), None),  # 72 dpi, as Bio-Formats converts it
@@ -146,22 +146,22 @@ def test_a_masks_scale_is_resized_with_it():
     half = BAR[::2, ::2]
     for size in ((80, 160), (81, 161)):  # the second has no exact half
         files = {"a.png": saved(photograph(size)), "a_mask.tif": imagej(half, size[1] / 80)}
-        assert stated(files, **PAIRS)[0] == "1 um mask"
+        assert stated(files, **PAIRS)[0] == "1 µm mask"
 
 
 def test_the_picture_wins_over_a_mask_that_disagrees():
     scale, notes = stated({"a.tif": imagej(PHOTO, 2), "a_mask.tif": imagej(BAR, 3)}, **PAIRS)
-    assert (scale, "By its mask it would be 3 um" in notes) == ("2 um picture", True)
+    assert (scale, "By its mask it would be 3 µm" in notes) == ("2 µm picture", True)
     files = {"a.tif": imagej(PHOTO, 2), "a_mask.tif": imagej(BAR[::2, ::2], 0.004, unit="mm")}
     assert "would be" not in stated(files, **PAIRS)[1]
 
 
 def test_a_turn_swaps_the_sides_of_a_pixel():
     turned = imagej(BAR, 1, 2, extratags=[(ExifTags.Base.Orientation, "H", 1, 6)])
-    assert stated({"a.tif": turned})[0] == "2 x 1 um picture"
+    assert stated({"a.tif": turned})[0] == "2 x 1 µm picture"
     (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
     photo = saved(photograph(BAR.shape), "JPEG", exif=exif)
-    for mask, scale in ((BAR, "2 x 1 um mask"), (BAR.T, "1 x 2 um mask")):
+    for mask, scale in ((BAR, "2 x 1 µm mask"), (BAR.T, "1 x 2 µm mask")):
         assert stated({"a.jpg": photo, "a_mask.tif": imagej(mask, 1, 2)}, **PAIRS)[0] == scale
 
 
@@ -190,7 +190,7 @@ def test_a_pixels_sides_are_swapped_only_if_its_page_is_turned(rows, kind):
 )
 def test_an_ome_tiff_gives_its_scale_to_the_mask_of_its_name(picture, mask):
     files = {picture: ome(PHOTO[..., 0], X=0.5), mask: png(BAR) if "png" in mask else tiff(BAR)}
-    assert stated(files, **PAIRS)[0] == "0.5 um picture"
+    assert stated(files, **PAIRS)[0] == "0.5 µm picture"
 
 
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "TIFF"])
@@ -200,7 +200,7 @@ def test_a_dpi_is_offered_and_used_only_on_request(format):
 
     (item,), _ = load(scan((508, 254)))
     assert (calibration_in(item.files), str(item.offered_scale)) == (None, "0.05 x 0.1 mm")
-    assert stated(scan((300, 300)), use_dpi=True)[0] == "0.08466667 mm dpi"
+    assert stated(scan((300, 300)), use_dpi=True)[0] == "0.08467 mm dpi"
     for default in (72, 96):
         assert stated(scan((default, default)), use_dpi=True)[0] is None
 
@@ -210,3 +210,15 @@ def test_a_cameras_dpi_is_not_offered():
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLength] = 35
     photo = saved(photograph(BAR.shape), "JPEG", exif=exif, dpi=(300, 300))
     assert load({"a.jpg": photo}, source="image")[0][0].offered_scale is None
+
+
+@pytest.mark.parametrize(
+    ("scale", "words"),
+    [
+        (Scale(1 / 179, "inch"), "0.005587 inch"),
+        (Scale(1 / 30_000, "m"), "0.00003333 m"),
+        (Scale(12_345.6, "um", 2), "12350 x 24690 µm"),
+    ],
+)
+def test_people_read_four_digits_of_a_size(scale, words):
+    assert str(scale) == words

@@ -240,7 +240,7 @@ def test_rival_tracings_are_refused_until_a_pattern_takes_them():
     assert list(asked.refusals) == ["a.jpg"]
     assert [len(points_of(t)) for t in read(files, **asked.offers[-1]).targets["a.jpg"]] == [4, 2]
     files |= {f"a_{n}.swc": f"# pixel_size {n} um\n{FORK}".encode() for n in (1, 2)}
-    assert "1 um and 2 um" in read(files, **asked.offers[-1]).refusals["a.jpg"]
+    assert "1 µm and 2 µm" in read(files, **asked.offers[-1]).refusals["a.jpg"]
 
 
 @pytest.mark.parametrize("source", ["shape", "image", "object", "skeleton"])

@@ -127,7 +127,7 @@ def test_a_calibration_places_a_file_that_snt_saved_with_no_picture_open():
     text = IN_MICRONS + "# Voxel separation (x,y,z): 1.0, 1.0, 1.0\n" + swc(*ROWS, scale=0.5)
     result = imported(text, stack(0.5))
     assert lines_of(graph_of(result)) == [LINE]
-    assert "placed at 0.5 um a pixel" in " ".join(result.notes)
+    assert "placed at 0.5 µm a pixel" in " ".join(result.notes)
     # A person's size only measures it, since it fits its picture as it is.
     assert lines_of(graph_of(imported(text, scale=HALF))) == [[(10, 5), (30, 25)]]
 

@@ -61,7 +61,7 @@ def upgrade(site):
 def test_each_size_takes_over_when_the_one_before_it_is_cleared(admin):
     manager = admin.with_dataset(**NETWORK, **IN_MM)
     (note,) = manager.upload({"a.tif": ome(BAR, X=0.5, Y=1)})["notes"]
-    assert "0.5 x 1 um" in note["note"]
+    assert "0.5 x 1 µm" in note["note"]
     task, path = manager.vote(), f"/items/{manager.item()['id']}/scale"
     manager.ok("PUT", path, {"pixel_size": 1, "pixel_height": 3, "unit": "cm"})
     assert (first_branch(manager), scale_of(manager)[2]) == (about(120, 27, "cm"), "item")
@@ -102,7 +102,7 @@ def test_the_preview_shows_the_scales_and_offers_the_dpi(admin):
     upload = send(manager, {"a.tif": imagej(BAR, 0.5), "b.png": scan})
     found = preview(manager, upload)
     assert [(each["size"], each["origin"]) for each in found["scales"] + found["dpi_scales"]] == [
-        ("0.5 um", "picture"),
+        ("0.5 µm", "picture"),
         ("1 px", "none"),
         ("0.1 mm", "dpi"),
     ]
@@ -153,6 +153,21 @@ def test_an_upgrade_reads_stored_tiffs_and_keeps_a_size_that_a_person_typed(admi
         (0.5, "um", "file"),
         (0.5, "um", "item"),
     ]
+
+
+def test_an_upgrade_reads_only_the_items_that_can_state_a_scale(admin, site, monkeypatch):
+    picture = saved(photograph(BAR.shape), "JPEG")
+    files = {"a.jpg": picture, "a_mask.png": png(BAR)}
+    files |= {"b.png": saved(photograph(BAR.shape)), "b_mask.tif": imagej(BAR, 0.5)}
+    manager = admin.with_dataset(files, source="image_and_shape")
+    as_an_earlier_version_stored_them(site)
+    with site.read() as db:
+        stored = {item.name: set(item.files.values()) for item in db.scalars(select(Item))}
+    digests, read = set(), site.storage.read
+    monkeypatch.setattr(site.storage, "read", lambda digest: digests.add(digest) or read(digest))
+    upgrade(site)
+    assert digests == stored["b"]
+    assert scale_of(manager, 1) == (0.5, "um", "file")
 
 
 @pytest.mark.parametrize(("size", "source"), [(0.01, "dataset"), (0.02, "item")])

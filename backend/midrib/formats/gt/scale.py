@@ -1,5 +1,6 @@
 """The scale of an item: the real size of a pixel."""
 
+from decimal import Decimal
 from math import isclose
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -58,8 +59,10 @@ class Scale(NamedTuple):
         return all(isclose(*pair, rel_tol=tolerance) for pair in pairs)
 
     def __str__(self) -> str:
-        height = f" x {self.pixel_height:.10g}" if self.pixel_height else ""
-        return f"{self.pixel_size:.10g}{height} {self.unit}"
+        """For people, with four significant digits. Files get `as_fields`."""
+        sides = filter(None, (self.pixel_size, self.pixel_height))
+        size = " x ".join(f"{Decimal(f'{side:.4g}'):f}" for side in sides)
+        return f"{size} {'µm' if self.unit == 'um' else self.unit}"
 
 
 class ChosenScale(NamedTuple):
@@ -77,7 +80,7 @@ def choose_scale(item: Scale | None, dataset: Scale | None, stated: Scale | None
     if (given := item or dataset) is None:
         return ChosenScale(stated, "file") if stated else ChosenScale(Scale(), "none")
     note = None
-    if stated and not stated.agrees_with(given):
+    if stated and not stated.agrees_with(given) and str(stated) != str(given):
         note = f"Its file states a pixel size of {stated}. The size that was set, {given}, is used."
     return ChosenScale(given, "item" if item else "dataset", note)
 

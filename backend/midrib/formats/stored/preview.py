@@ -55,7 +55,7 @@ class Offer(_PreviewModel):
 class FoundScale(_PreviewModel):
     """A pixel size, and how many items get it from one place."""
 
-    size: str = Field(description="Such as `0.5 um`, or `0.5 x 1 um` for a width and a height.")
+    size: str = Field(description="Such as `0.5 µm`, or `0.5 x 1 µm` for a width and a height.")
     origin: ScaleOrigin | Literal["dataset", "none"]
     count: int
 

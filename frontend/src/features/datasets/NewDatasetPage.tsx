@@ -18,7 +18,15 @@ import {
   WORKSPACE,
   type Workspace,
 } from "./settings/pruningFields";
-import { LABELS, labelsOf, PIXEL_SIZE, STRANDS_CROSS, scaleOf, UNIT } from "./settings/scale";
+import {
+  DEFAULT_UNIT,
+  LABELS,
+  labelsOf,
+  PIXEL_SIZE,
+  STRANDS_CROSS,
+  scaleOf,
+  UNIT,
+} from "./settings/scale";
 
 const PURPOSES = {
   prune: "Prune skeletons, to make ground truth (GT)",
@@ -131,7 +139,7 @@ export function NewDatasetPage() {
             <>
               <div className="pair">
                 <Field name="pixel_size" {...PIXEL_SIZE} />
-                <Field name="unit" {...UNIT} defaultValue="mm" />
+                <Field name="unit" {...UNIT} defaultValue={DEFAULT_UNIT} />
               </div>
               <Field name="labels" {...LABELS} />
               <Checkbox

@@ -7,6 +7,7 @@ import type { DatasetView, ItemView } from "../../api/schema";
 import { Field, Form } from "../../ui/Form";
 import { toasts } from "../../ui/Toasts";
 import {
+  DEFAULT_UNIT,
   describeSize,
   PIXEL_HEIGHT,
   PIXEL_SIZE,
@@ -44,7 +45,7 @@ export function ItemScaleCard({ item, dataset }: { item: ItemView; dataset: Data
             <Field
               name="unit"
               {...UNIT}
-              defaultValue={item.scale.unit === "px" ? "mm" : item.scale.unit}
+              defaultValue={item.scale.unit === "px" ? DEFAULT_UNIT : item.scale.unit}
             />
           </div>
           <details open={item.scale.aspect !== 1}>

@@ -14,7 +14,7 @@ import { OUTLINING_FIELDS } from "./OutliningFields";
 import { EXTRA_TIPS, STOP_EARLY, WORKSPACE } from "./pruningFields";
 import { SettingConflict } from "./SettingConflict";
 import { SuggestionSettings } from "./SuggestionSettings";
-import { LABELS, PIXEL_HEIGHT, PIXEL_SIZE, STRANDS_CROSS, UNIT } from "./scale";
+import { DEFAULT_UNIT, LABELS, PIXEL_HEIGHT, PIXEL_SIZE, STRANDS_CROSS, UNIT } from "./scale";
 import { isShare, type SettingName, textOf } from "./unsavedSettings";
 import { type SettingsForm, useSettingsForm } from "./useSettingsForm";
 
@@ -82,12 +82,19 @@ const CHECKS = {
   },
 };
 
+/** A pixel size needs a real unit. The one that is offered for it goes away with the size. */
+function unitFor(size: string, unit: string, stored: string): string {
+  if (size) return unit === "px" ? DEFAULT_UNIT : unit;
+  return unit === DEFAULT_UNIT ? stored : unit;
+}
+
 /** Makes the form's controls. Each shows a warning if a colleague has changed its setting. */
-function controlsOf(form: SettingsForm) {
+function controlsOf(form: SettingsForm, dataset: DatasetView) {
   const bound = (name: SettingName) => ({
     value: form.text(name),
     onChange({ target: { value } }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) {
       form.edit(name, () => value);
+      if (name === "pixel_size") form.edit("unit", (unit) => unitFor(value, unit, dataset.unit));
     },
   });
   const withConflict = (name: SettingName, control: ReactNode, words = (text: string) => text) => (
@@ -142,7 +149,7 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
   const [, navigate] = useLocation();
   const form = useSettingsForm(dataset, "settings");
   const dashboard = useDashboard(dataset).data;
-  const { name, text, number, choice, check } = controlsOf(form);
+  const { name, text, number, choice, check } = controlsOf(form, dataset);
   const isShape = dataset.structure === "shape";
 
   async function save() {

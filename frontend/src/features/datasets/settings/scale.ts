@@ -1,6 +1,7 @@
 /** The form fields for the pixel size, its unit and the labels of strands. */
 
 import type { Calibration, ItemScale } from "../../../api/schema";
+import { formatUnit } from "../../../ui/format";
 
 export const PIXEL_SIZE = {
   label: "Pixel size",
@@ -25,6 +26,8 @@ export const SCALE_ORIGINS: Record<Calibration["origin"], string> = {
   gt_folder: "the GT folder",
 };
 
+export const DEFAULT_UNIT = "mm";
+
 export const UNIT = { label: "Unit", maxLength: 16, help: "Such as mm or µm." };
 
 export const LABELS = {
@@ -40,8 +43,13 @@ export function scaleOf({ pixel_size, pixel_height, unit }: Record<string, strin
   return { pixel_size: Number(pixel_size), ...height, unit };
 }
 
+const FOUR_FIGURES = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+
 export function describeSize({ pixel_size, pixel_height, unit }: ItemScale): string {
-  return `${pixel_size}${pixel_height ? ` × ${pixel_height}` : ""} ${unit}`;
+  const sides = [pixel_size, pixel_height].flatMap((side) =>
+    side ? FOUR_FIGURES.format(side) : [],
+  );
+  return `${sides.join(" × ")} ${formatUnit(unit ?? "px")}`;
 }
 
 /** As in a CSV, a label with a comma is in quotes, and a quote inside those is doubled. */
