@@ -73,6 +73,14 @@ def test_a_continuation_wins_over_a_break_at_its_node(axis):
     assert read(tree_strands(graph)) == {(TOP, FOOT): 0, (ARM, TWIG): 1, (END,): 2}
 
 
+def test_a_continuation_is_found_once_and_only_at_its_node(axis):
+    graph = graph_of(axis, continuations=[(TOP, ARM), (ARM, TWIG)])
+    for node, places in (((60, 100), (TOP, ARM)), ((160, 100), (ARM, TWIG))):
+        (pair,) = graph.continuations_at(node_at(axis, *node))
+        assert {arm.steps[0][0] for arm in pair} == {segment_at(axis, *place) for place in places}
+    assert graph.continuations_at(node_at(axis, 60, 20)) == []
+
+
 def test_a_break_splits_a_branch_at_a_node_with_two_arms(axis):
     graph = graph_of(axis, without=[(220, 180)], breaks=[(160, 100)])
     assert read(tree_strands(graph)) == {(TOP, FOOT): 0, (ARM,): 1, (END,): 2}

@@ -141,7 +141,10 @@ class Graph:
         kept = np.flatnonzero(is_kept).tolist()
         self.breaks = {node for node in choice.breaks if node < len(self.axis_nodes)}
         self._stops = self.breaks | {node for node in choice.roots if node < len(self.axis_nodes)}
-        self._continuations = set(choice.continuations)
+        self._continuations: dict[int, set[int]] = defaultdict(set)  # by segment, both ways
+        for one, other in choice.continuations:
+            self._continuations[one].add(other)
+            self._continuations[other].add(one)
         self._edges = {segment: Edge(segment, router.ends[segment][:]) for segment in kept}
         self._next_edge = len(router.ends)
         passed, doubled = self._lift_crossings()
@@ -153,8 +156,21 @@ class Graph:
 
     def is_continuation(self, one: HalfEdge, other: HalfEdge) -> bool:
         """Whether the choice says that two half-edges which leave a node are one strand."""
-        first, second = one.steps[0][0], other.steps[0][0]
-        return (min(first, second), max(first, second)) in self._continuations
+        return other.steps[0][0] in self._continuations.get(one.steps[0][0], ())
+
+    def continuations_at(self, node: int) -> list[tuple[HalfEdge, HalfEdge]]:
+        """Returns those pairs of a node's arms, in order. A soma has too many arms to try all."""
+        arms, places = self.outgoing[node], defaultdict(list)
+        for place, arm in enumerate(arms):
+            places[arm.steps[0][0]].append(place)
+        pairs = sorted(
+            (first, second)
+            for first, arm in enumerate(arms)
+            for segment in self._continuations.get(arm.steps[0][0], ())
+            for second in places[segment]
+            if first < second
+        )
+        return [(arms[first], arms[second]) for first, second in pairs]
 
     def _lift_crossings(self) -> tuple[set[int], list[tuple[DirectedSegment, int]]]:
         """Gives each crossing strand its own nodes, and its own copies of shared segments.

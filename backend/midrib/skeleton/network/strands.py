@@ -53,11 +53,10 @@ def network_strands(graph: Graph) -> list[Strand]:
 
 def _joined_at(graph: Graph, node: int) -> list[tuple[HalfEdge, HalfEdge]]:
     """Returns the pairs that the choice names, or else the one with the lowest cost."""
-    pairs = list(combinations(graph.outgoing[node], 2))
-    named = [pair for pair in pairs if graph.is_continuation(*pair)]
-    if named or not pairs or node in graph.breaks:
+    arms, named = graph.outgoing[node], graph.continuations_at(node)
+    if named or len(arms) < 2 or node in graph.breaks:
         return named
-    best = min(pairs, key=lambda pair: continuation_cost(*pair))
+    best = min(combinations(arms, 2), key=lambda pair: continuation_cost(*pair))
     return [best] if continuation_cost(*best) < MAX_CONTINUATION_COST else []
 
 

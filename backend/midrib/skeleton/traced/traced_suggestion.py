@@ -1,7 +1,5 @@
 """Builds a tracing's axis, and the suggestion that says what its file says."""
 
-from itertools import combinations
-
 from midrib.choices import Structure
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.from_skeleton import depths_in
@@ -35,10 +33,9 @@ def traced_suggestion(tracing: TracedGraph, shape: Mask, structure: Structure) -
 def _off_side_lines(graph: Graph, nodes: list[int]) -> list[int]:
     """A line that ends on the middle of another grows from it, so no root lies beyond that end."""
     beyond = []
-    for arms in (graph.outgoing[node] for node in nodes):
-        pairs = (pair for pair in combinations(arms, 2) if graph.is_continuation(*pair))
-        if passing := {arm for pair in pairs for arm in pair}:
-            beyond += [arm for arm in arms if arm not in passing]
+    for node in nodes:
+        if passing := {arm for pair in graph.continuations_at(node) for arm in pair}:
+            beyond += [arm for arm in graph.outgoing[node] if arm not in passing]
     seen = set(beyond)
     for half_edge in beyond:  # The list grows during the loop.
         beyond += [each for each in half_edge.successors if each not in seen]
