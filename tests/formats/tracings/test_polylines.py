@@ -207,11 +207,6 @@ def test_naparis_rows_may_be_sorted_and_its_other_shapes_are_noted():
     assert result.notes == ["Each polygon is left out, because only lines are read."]
 
 
-def test_naparis_table_may_be_in_utf_16():
-    result = imported({"a.csv": napari(stem=STEM)["a.csv"].decode().encode("utf-16")})
-    assert lines_of(result.targets["a.png"][0].tracing) == [STEM]
-
-
 def test_a_layer_with_naparis_own_name_belongs_to_the_one_picture_beside_it():
     layer = {"Shapes.csv": napari(stem=STEM)["a.csv"]}
     assert lines_of(imported(layer).targets["a.png"][0].tracing) == [STEM]

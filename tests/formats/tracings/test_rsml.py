@@ -57,16 +57,18 @@ def test_each_dialect_gives_the_same_root(change):
 
 
 @pytest.mark.parametrize(
-    ("start", "encoding", "notes"), [("\r\n", "utf-8", 0), ("", "utf-16", 0), ("", "cp1252", 1)]
+    ("start", "encoding"), [("\r\n", "utf-8"), ("", "utf-16"), ("", "windows-1252")]
 )
-def test_a_file_need_not_be_saved_as_it_declares(start, encoding, notes):
+def test_a_file_is_read_in_the_encoding_that_it_declares(start, encoding):
     text = rsml(
         root(STEM, attributes='label="latérale"'),
         metadata="<unit>µm</unit><resolution>2</resolution>",
     )
-    data = f'{start}<?xml version="1.0" encoding="UTF-8"?>{text}'.encode(encoding)
-    (target,), scale = tracing_in(data, said := [], "rsml")
-    assert (target.graph.labels, scale.pixel_size, len(said)) == (("latérale",), 0.5, notes)
+    data = f'{start}<?xml version="1.0" encoding="{encoding}"?>{text}'.encode(encoding)
+    (target,), scale = tracing_in(data, [], "rsml")
+    assert (target.graph.labels, scale.pixel_size) == (("latérale",), 0.5)
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        tracing_in(text.encode("windows-1252"), [], "rsml")
 
 
 def test_points_that_are_placed_by_the_files_own_resolution_keep_it():

@@ -60,8 +60,6 @@ def reordered(text, separator=","):
         "# id type y x z radius parent\n" + swc(*((t, y, x, r, p) for t, x, y, r, p in ROWS)),
         "# Each point has x y z and radius, and also a type, an id and a parent\n" + FORK,
         FORK.replace("-1", "1"),
-        ("# µm\r\n" + FORK).encode("utf-16"),
-        FORK.encode("utf-16-be"),
         FORK.replace(" 0 2 ", " 0,000 2,000 "),
         FORK.replace(" 0 2 ", " 0 2,0 ").replace(" ", ";"),
         FORK.replace("4 0", "4.0e+01 0"),
@@ -291,7 +289,8 @@ def test_a_hundred_thousand_points_are_read(step):
     [
         ("", "empty"),
         ("Some words", "not SWC"),
-        (FORK.encode("utf-32"), "Save it as UTF-8"),
+        (FORK.encode("utf-16"), "Save it as UTF-8"),
+        ("1,0,1,1,0,1,\n2,0,9,9,0,1,NA", "column of parents is empty"),
         (FORK + "5 0 1 1 0 1 8", "parent on line 5 is 8"),
         (FORK + "5 0 1 1 0 1 7\n6 0 1 1 0 1 7\n7 0 1 1 0 1 6", "line 7 is its own ancestor"),
         (FORK + "2 0 1 1 0 1 1", "Lines 2 and 5 both"),

@@ -1,7 +1,6 @@
 """Parses JSON, XML and text files from users, with errors that users can understand."""
 
 import json
-from contextlib import suppress
 from typing import Annotated, Any, TypeVar
 from xml.etree import ElementTree
 
@@ -30,15 +29,6 @@ def parse_xml(data: bytes) -> ElementTree.Element:
         if "invalid token" in str(error):  # this is also what the parser calls a wrong encoding
             decode_text(data)
         raise InputError(f"It is not valid XML: {error}.") from error
-
-
-def from_utf16(data: bytes) -> bytes:
-    """Returns UTF-16 text as UTF-8, and anything else as it is. Windows' programs often save it."""
-    with suppress(UnicodeDecodeError):
-        # This finds the encoding of any text that starts with a byte order mark or in ASCII.
-        if (encoding := json.detect_encoding(data)).startswith("utf-16"):
-            return data.decode(encoding).encode()
-    return data
 
 
 def decode_text(data: bytes) -> str:

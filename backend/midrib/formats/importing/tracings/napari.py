@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import decode_text, from_utf16
+from midrib.formats.files.documents import decode_text
 from midrib.formats.files.names import normal_label
 from midrib.formats.importing.tracings.polyline_graph import LabelledLine
 from midrib.formats.importing.tracings.tracing import has_decimal_commas, parse_number
@@ -31,7 +31,7 @@ def is_napari_shapes(data: bytes) -> bool:
 def read_napari(data: bytes, notes: list[str]) -> list[LabelledLine]:
     """The last two axes are the row and the column. z counts slices."""
     check_tracing(size=len(data), points=data.count(b"\n") - 1)
-    names, rows = _table(decode_text(from_utf16(data)))
+    names, rows = _table(decode_text(data))
     axes = [name for name in map("axis-{}".format, range(len(names))) if name in names]
     label_column = next((name for name in _LABEL_COLUMNS if name in names), "")
     mark = "," if has_decimal_commas(row.get(a, "") for _, row in rows for a in axes) else "."

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import from_utf16, parse_xml
+from midrib.formats.files.documents import parse_xml
 from midrib.formats.files.names import normal_label
 from midrib.formats.gt.length_units import length_unit
 from midrib.formats.gt.scale import Scale, parse_scale
@@ -39,13 +39,12 @@ _ACCESSIONS = {
 }
 _PICTURE_NAMES = ("image/name", "image/label", "file-key")
 _NUMBER_TAGS = ("point", "sample", "resolution", "size", "parent-position")
-_DECLARATION = re.compile(r"(?:\A|(?<=\s))<\?xml [^<>]*>")
 _RADIUS_SHARES = {"diameter": 0.5, "radius": 1.0}  # by a function's name
 
 
 def read_rsml(data: bytes, notes: list[str], placed: Scale | None) -> Tracing:
     """If its points are not in pixels, `placed` is the size of a pixel in their unit."""
-    document = _parse(data, notes)
+    document = _parse(data)
     aspect, targets = placed.aspect if placed else _pixel_aspect(document), []
     for plant in _plants(document):
         roots = _roots(plant, notes)
@@ -67,13 +66,13 @@ def read_rsml(data: bytes, notes: list[str], placed: Scale | None) -> Tracing:
 
 
 def pictures_named_in(data: bytes) -> list[str]:
-    document = _parse(data, [])
+    document = _parse(data)
     return [document.findtext(f"metadata/{path}", "").strip() for path in _PICTURE_NAMES]
 
 
 def points_with_scale(data: bytes) -> tuple[Floats, Scale] | None:
     """Returns x and y as they are written, with the scale, if the file has both."""
-    document = _parse(data, [])
+    document = _parse(data)
     with suppress(InputError):
         if scale := _scale(document, 1):
             points = [_coordinates(point)[:2] for point in document.iterfind(".//geometry/*/point")]
@@ -87,22 +86,9 @@ def _in_pixels(root: RsmlRoot, placed: Scale) -> RsmlRoot:
     return root._replace(points=root.points / size, radii=radii, parent_position=np.nan)
 
 
-def _parse_as_saved(data: bytes, notes: list[str]) -> Element:
-    """Programs that write XML as plain text declare UTF-8, whichever encoding the computer uses."""
-    with suppress(InputError):
-        return parse_xml(data)
-    data = from_utf16(data)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-        notes.append("Its tracing is not UTF-8, and is read as Western European. Check its labels.")
-    return parse_xml(_DECLARATION.sub("", text).encode())
-
-
-def _parse(data: bytes, notes: list[str]) -> Element:
+def _parse(data: bytes) -> Element:
     check_tracing(size=len(data), points=data.count(b"<point"))  # before the slow part
-    document = _parse_as_saved(data, notes)
+    document = parse_xml(data.lstrip())
     for element in document.iter():  # programs differ in case, as in `point` and `Point`
         element.tag = element.tag.rpartition("}")[2].lower()
         if not all(map(str.islower, element.keys())):

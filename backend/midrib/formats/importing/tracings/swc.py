@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import from_utf16
 from midrib.formats.importing.tracings.swc_header import SwcHeader, read_header
 from midrib.formats.importing.tracings.tracing import (
     LARGEST_NUMBER,
@@ -49,7 +48,7 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
     if not data:
         raise InputError("The file is empty.")
     # Only comments have other letters than ASCII's, and they come in any encoding.
-    texts = re.split(r"\r\n?|\n", from_utf16(data).decode("utf-8-sig", errors="replace"))
+    texts = re.split(r"\r\n?|\n", data.decode("utf-8-sig", errors="replace"))
     rows, comments = dict[int, str](), dict[int, str]()
     for line, text in enumerate(texts, 1):
         row, _, comment = text.partition("#")
@@ -125,6 +124,10 @@ def _table(rows: dict[int, str], named: dict[str, int] | None) -> dict[int, list
     if rows and not table:
         raise InputError("It is not SWC, which has seven numbers on each line.")
     _refuse_stray_commas(rows, table, max(order) + 1)
+    if len(table) > 1 and not any(re.search(r"\d", fields[order[6]]) for fields in table.values()):
+        raise InputError(
+            "Its column of parents is empty, so nothing says how its points are linked."
+        )
     texts = (fields[at] for fields in table.values() for at in order[2:6])
     mark, columns = (
         "," if has_decimal_commas(texts) else ".",
