@@ -1,12 +1,12 @@
 """Recognises a map of radii, widths or distances. Its low values are thin parts, and no edge."""
 
-import cv2
 import numpy as np
 
 from midrib.formats.importing.pixels.mask_rules import MaskRules
 from midrib.formats.importing.pixels.mask_values import PictureValues, ValueArray, dilated
 from midrib.formats.importing.pixels.soft_strokes import (
     consists_of_strokes,
+    highest_within,
     less_background,
     strongest_channel,
 )
@@ -69,6 +69,6 @@ def _are_even(slopes: ValueArray, tolerance: float) -> bool:
 def _has_hard_edge(heights: Singles, shape: Mask) -> bool:
     """A soft edge fades out, so its last pixels are far lower than those behind them."""
     rim = shape & dilated(~shape, 1)
-    behind = cv2.dilate(heights, np.ones((3, 3), np.uint8))
+    behind = highest_within(heights, 1)
     is_tail = heights[rim].mean() < _TAIL * heights[shape].mean()
     return bool(not is_tail and (heights[rim] >= behind[rim] / 2).mean() > _MOST)

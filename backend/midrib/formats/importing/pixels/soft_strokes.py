@@ -50,7 +50,7 @@ def soft_strokes(pixels: PictureValues, foreground: Foreground = "auto") -> Soft
         and np.count_nonzero(contrast[far] > _NOISE / 2) <= 0.05 * far.sum()
         and np.count_nonzero(spread[inner] > 2 * _NOISE) <= 0.1 * shape.sum()
     )
-    crests = shape & (contrast >= 0.8 * _highest_within(contrast, 2))
+    crests = shape & (contrast >= 0.8 * highest_within(contrast, 2))
     strong = _strong_strokes(colours, contrast, shape, crests)
     return SoftStrokes(shape, strong, _has_several_hues(colours[crests]), bool(is_drawn))
 
@@ -84,17 +84,17 @@ def strongest_channel(colours: Singles) -> Singles:
     return np.asarray(np.maximum.reduce([np.abs(plane) for plane in np.moveaxis(colours, -1, 0)]))
 
 
-def _highest_within(values: Singles, reach: int) -> Singles:
+def highest_within(values: Singles, reach: int) -> Singles:
     return np.asarray(cv2.dilate(values, np.ones((2 * reach + 1,) * 2, np.uint8)), np.float32)
 
 
 def _cut_at_half_crest(contrast: Singles) -> Mask:
-    crest = _highest_within(contrast, 3)
-    floor = np.maximum(_NOISE, _RINGING * _highest_within(contrast, _RINGING_REACH))
+    crest = highest_within(contrast, 3)
+    floor = np.maximum(_NOISE, _RINGING * highest_within(contrast, _RINGING_REACH))
     strokes = _without_crumbs((contrast > crest / 2) & (contrast > floor))
     # Where a faint stroke runs into a strong one, the crest is the strong one's.
     negated = np.where(strokes, -crest, -np.inf).astype(np.float32)
-    near, farther = (-_highest_within(negated, reach) for reach in (5, _RINGING_REACH + 2))
+    near, farther = (-highest_within(negated, reach) for reach in (5, _RINGING_REACH + 2))
     faintest = np.where(farther < floor, farther, near)
     return _without_crumbs(strokes | ((contrast > 0.6 * faintest) & (contrast > _NOISE)))
 

@@ -65,10 +65,8 @@ def read_swc(data: bytes, notes: list[str]) -> SwcFile:
         indices, types, parents = values[:, [0, 1, 6]].astype(np.int64).T.tolist()
     else:
         table = _table(rows, named)
-        lines, values = (
-            list(table),
-            np.array(list(table.values()), float).reshape(-1, len(_COLUMNS)),
-        )
+        lines = list(table)
+        values = np.array(list(table.values()), float).reshape(-1, len(_COLUMNS))
         # These do not pass through floats, which would round a connectome's long ids.
         indices, types, parents = ([int(row[at]) for row in table.values()] for at in (0, 1, 6))
     parent_rows = _parent_rows(indices, parents, lines)
@@ -129,16 +127,15 @@ def _table(rows: dict[int, str], named: dict[str, int] | None) -> dict[int, list
             "Its column of parents is empty, so nothing says how its points are linked."
         )
     texts = (fields[at] for fields in table.values() for at in order[2:6])
-    mark, columns = (
-        "," if has_decimal_commas(texts) else ".",
-        list(zip(_COLUMNS, order, strict=True)),
-    )
+    mark = "," if has_decimal_commas(texts) else "."
+    columns = list(zip(_COLUMNS, order, strict=True))
     values = {
         line: [_value(fields[at].replace(mark, "."), name, line) for name, at in columns]
         for line, fields in table.items()
     }
-    for numbers in values.values() if "diameter" in named else ():
-        numbers[5] /= 2
+    if "diameter" in named:
+        for numbers in values.values():
+            numbers[5] /= 2
     return values
 
 

@@ -188,7 +188,10 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
         flags = [task for task in tasks if task.is_flag]
         vote_ids = tuple(task.submission_id for task in votes)
         # What an earlier version decided without checking for a tree stands while its votes do.
-        unchecked = DecisionKey(item.revision, item.rule, vote_ids)
+        must_be_tree = (
+            item.structure == "tree"
+            and item.decision_key != DecisionKey(item.revision, item.rule, vote_ids).text
+        )
         decision_inputs = DecisionInputs(
             revision=item.revision,
             target_count=item.targets,
@@ -196,7 +199,7 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             ballots=tuple(ballots.split(task.ballots) or unknown for task in votes),
             # Once the votes have failed to make a tree, any further one can change the decision.
             stop_early=item.stop_early and not item.tree_check,
-            must_be_tree=item.structure == "tree" and item.decision_key != unchecked.text,
+            must_be_tree=must_be_tree,
             rule=item.rule,
             votes_needed=item.votes_needed,
             extra_votes=item.extra_votes,
