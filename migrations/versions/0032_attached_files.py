@@ -1,0 +1,8 @@
+"""Attached files."""
+
+revision = "0032"
+down_revision = "0031"
+
+
+def upgrade() -> None:
+    pass
