@@ -14,6 +14,8 @@ class Outline(BaseModel):
     label: str
     shape: Rle
     skeleton: Rle | None = None
+    # The pixels whose width a person drew, and the picture did not give.
+    drawn: Rle | None = Field(default=None, exclude_if=lambda drawn: drawn is None)
 
 
 class Outlines(BaseModel):
@@ -23,6 +25,8 @@ class Outlines(BaseModel):
     targets: list[Outline]
     # By an imported target's position, its `NetworkRecord`. That class would load numpy.
     networks: dict[int, dict[str, Any]] = Field(default={}, exclude_if=lambda found: not found)
+    # False for imported ones, and for those from before Midrib kept what was drawn.
+    marks_drawn: bool = Field(default=False, exclude_if=lambda marks: not marks)
 
 
 def read_outlines(data: bytes) -> Outlines:

@@ -29,6 +29,12 @@ class OutlineAnswer(Schema):
     proposal: Count | None = Field(
         default=None, description="The proposal that it began as, if any."
     )
+    drawn: Rle | None = Field(
+        default=None,
+        exclude_if=lambda drawn: drawn is None,
+        description="For a network or a tree: the pixels whose width a person drew, and the "
+        "picture did not give. No width is exported there. Without it, all count as measured.",
+    )
 
 
 def _unless_empty(description: str, empty: type = list) -> Any:

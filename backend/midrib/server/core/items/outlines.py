@@ -29,11 +29,13 @@ def check_outlines(
     for position, outline in enumerate(outlines):
         if not check_shape(width, height, outline.shape) and is_final:
             raise InputError(f"Outline {position} has no pixel. Leave it out.")
+        if outline.drawn:
+            check_shape(width, height, outline.drawn)
 
 
 def store_outlines(storage: Storage, outlines: Sequence[OutlineAnswer | Proposal]) -> str:
-    targets = [Outline(label=outline.label, shape=outline.shape) for outline in outlines]
-    return storage.put(Outlines(targets=targets).model_dump_json().encode())
+    targets = [Outline.model_validate(outline, from_attributes=True) for outline in outlines]
+    return storage.put(Outlines(targets=targets, marks_drawn=True).model_dump_json().encode())
 
 
 def last_outline_task(db: Session, item_id: int) -> Task | None:

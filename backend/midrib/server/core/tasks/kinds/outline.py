@@ -114,7 +114,9 @@ def _earlier_outlines(
         # The targets have the labels that a manager gave, unless they come from other outlines.
         labelled: Sequence[TargetRow | Outline] = targets if len(targets) == len(kept) else kept
         return [
-            OutlineAnswer(label=source.label[:MAX_LABEL_LENGTH], shape=outline.shape)
+            OutlineAnswer(
+                label=source.label[:MAX_LABEL_LENGTH], shape=outline.shape, drawn=outline.drawn
+            )
             for source, outline in zip(labelled, kept, strict=True)
         ]
     # This loads numpy and Pillow, which the web process otherwise does without.
