@@ -6004,6 +6004,8 @@ export interface components {
              * @description The proposal that it began as, if any.
              */
             proposal?: number | null;
+            /** @description For a network or a tree: the pixels whose width a person drew, and the picture did not give. No width is exported there. Without it, all count as measured. */
+            drawn?: components["schemas"]["Rle"] | null;
         };
         /** OutlineAnswer */
         "OutlineAnswer-Output": {
@@ -6019,6 +6021,8 @@ export interface components {
              * @description The proposal that it began as, if any.
              */
             proposal: number | null;
+            /** @description For a network or a tree: the pixels whose width a person drew, and the picture did not give. No width is exported there. Without it, all count as measured. */
+            drawn?: components["schemas"]["Rle"] | null;
         };
         /**
          * Outlining
