@@ -4,12 +4,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
-from scipy.io import loadmat
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
+from benchmarks.support.thin_sets import SETS, read_set
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pipeline import ImportPipeline
@@ -36,15 +35,7 @@ def read_objects(folder: Path) -> list[Mask]:
 
 def read_networks(folder: Path) -> dict[str, list[Mask]]:
     """Vessels, roots and cracks as they were drawn, holes and all."""
-    vessels = sorted(folder.glob("drive/*/1st_manual/*.gif"))
-    roots = sorted(folder.glob("roots/valannot/*.png"))
-    cracks = sorted(folder.glob("cracks/groundTruth/*.mat"))
-    truths = [loadmat(path, simplify_cells=True)["groundTruth"] for path in cracks]
-    sets: dict[str, list[Mask]] = {
-        "drive": [read_shape(path.read_bytes()) for path in vessels],
-        "roots": [np.asarray(Image.open(path).convert("RGB")).max(axis=2) > 0 for path in roots],
-        "cracks": [truth["Segmentation"] == 2 for truth in truths],
-    }
+    sets = {name: [each.mask for each in read_set(folder, name)] for name in SETS}
     return {name: shapes for name, shapes in sets.items() if shapes}
 
 
