@@ -28,7 +28,8 @@ def test_a_first_start_prints_a_link_that_signs_in_to_a_demo_that_is_added_once(
             return server.http.get(f"/api/v1{path}").raise_for_status().json()
 
         def expect_the_demo():
-            dataset, network = get("/datasets")
+            dataset, network, photographs = get("/datasets")
+            assert (photographs["source"], photographs["progress"]["items"]) == ("image", 4)
             assert (network["structure"], network["progress"]["targets"]) == ("network", 1)
             progress = dataset["progress"]
             assert (progress["items"], progress["final"], progress["submissions"]) == (17, 3, 9)

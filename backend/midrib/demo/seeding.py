@@ -7,13 +7,15 @@ import time
 from datetime import timedelta
 from itertools import cycle
 
+from PIL import Image
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from midrib.choices import Split
 from midrib.demo.networks import demo_vessels
+from midrib.demo.photographs import drawn_photograph
 from midrib.demo.shapes import demo_shapes
-from midrib.formats.files.pictures import encode_mask
+from midrib.formats.files.pictures import encode_mask, encode_png
 from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.access.accounts import add_user
 from midrib.server.core.access.identity import Identity
@@ -38,6 +40,7 @@ from midrib_workers.runner import run_waiting_jobs
 # votes are all alike, two alike and all different. The other items are left to the newcomer.
 _VOTERS = {"Simulated A": [0, 0, 1], "Simulated B": [0, 0, 0], "Simulated C": [0, -1, -1]}
 _SHOWN_VOTED = 3
+PHOTOGRAPH_SEEDS = (4, 2, 5, 3)
 _SPLITS: tuple[Split, ...] = ("train", "train", "val", "train", "train")
 _SETTINGS = NewDataset(
     name="Demo shapes",
@@ -67,6 +70,20 @@ _NETWORK = NewDataset(
         "page, and your vote is carried over."
     ),
 )
+_TO_TRACE = NewDataset(
+    name="Demo photographs",
+    source="image",
+    structure="network",
+    labels=["artery", "vein"],
+    pixel_size=0.02,
+    unit="mm",
+    votes_needed=1,
+    guidelines=(
+        "These pictures are drawn to look like photographs. Trace every vessel, and leave out the "
+        "round stains.\n\n"
+        "Click one end of a vessel, move to its other end, and click again."
+    ),
+)
 
 
 def seed_demo(site: Site) -> None:
@@ -79,7 +96,9 @@ def _seed(site: Site, admin: User) -> None:
         has_voters = select(User.id).where(User.is_simulated)
         if db.scalar(has_voters) and not db.scalar(has_voters.join(Member)):
             return  # it has been purged
-        network_id = _network_to_fill(db, admin)
+        # These are made first, so that they are listed last.
+        to_trace_id = _empty_network(db, admin, _TO_TRACE)
+        network_id = _empty_network(db, admin, _NETWORK)
         dataset, voters = _dataset_with_voters(db, admin)
         members = (
             select(Member).join(User).where(Member.dataset_id == dataset.id, User.is_simulated)
@@ -94,6 +113,12 @@ def _seed(site: Site, admin: User) -> None:
     if network_id:
         files = [("vessels.png", site.storage.put(encode_mask(demo_vessels())))]
         create_upload(site, network_id, files, UploadForm())
+    if to_trace_id:
+        files = [
+            (f"vessels {number}.png", site.storage.put(encode_png(Image.fromarray(picture))))
+            for number, (picture, _) in enumerate(map(drawn_photograph, PHOTOGRAPH_SEEDS), 1)
+        ]
+        create_upload(site, to_trace_id, files, UploadForm())
     _await_jobs(site, dataset, upload)
     with site.write() as db:
         if not db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
@@ -102,13 +127,13 @@ def _seed(site: Site, admin: User) -> None:
     _await_jobs(site, dataset, upload)
 
 
-def _network_to_fill(db: Session, admin: User) -> int | None:
-    """The network dataset, if it is still empty. It is made first, so that it is listed last."""
-    networks = select(Dataset).where(Dataset.structure != "shape").order_by(Dataset.id)
-    if (first := db.scalar(networks)) is None:
-        return datasets.create_dataset(db, _identity(admin), _NETWORK).dataset_id
+def _empty_network(db: Session, admin: User, settings: NewDataset) -> int | None:
+    """The demo's dataset with these settings, if it is empty. A site with none like it gets one."""
+    alike = select(Dataset).where(Dataset.structure != "shape", Dataset.source == settings.source)
+    if (first := db.scalar(alike.order_by(Dataset.id))) is None:
+        return datasets.create_dataset(db, _identity(admin), settings).dataset_id
     is_empty = not db.scalar(select(exists().where(Upload.dataset_id == first.id)))
-    return first.id if is_empty and first.guidelines == _NETWORK.guidelines else None
+    return first.id if is_empty and first.guidelines == settings.guidelines else None
 
 
 def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]:

@@ -13,7 +13,7 @@ ERASURE = {"votes": "keep", "password": PASSWORD}
 
 
 @pytest.mark.parametrize("how", ["removed", "demoted", "disabled", "erased", "no admin"])
-def test_a_managers_links_end_with_tsuccessor_role(site, admin, how):
+def test_a_managers_links_end_with_their_role(site, admin, how):
     owner = admin.with_dataset()
     second = owner.invite("second", role="annotator" if how == "no admin" else "manager")
     user = f"/users/{second.ok('GET', '/me')['id']}"
@@ -42,7 +42,7 @@ def test_a_managers_links_end_with_tsuccessor_role(site, admin, how):
     assert owner.call("POST", "/session/exchange", token).status_code == 401
 
 
-def test_the_link_that_made_someone_a_manager_does_not_undo_tsuccessor_demotion(admin):
+def test_the_link_that_made_someone_a_manager_does_not_undo_their_demotion(admin):
     owner = admin.with_dataset()
     person, path = owner.invite("person"), f"/invites/{invite(owner, role='manager')}/join"
     person.ok("POST", path)
@@ -59,7 +59,7 @@ def test_a_new_password_ends_api_tokens_unless_they_are_kept(admin):
     assert [who.call("GET", "/me").status_code for who in (script, admin)] == [401, 200]
 
 
-def test_the_only_manager_or_admin_cannot_erase_tsuccessor_account(site, admin):
+def test_the_only_manager_or_admin_cannot_erase_their_account(site, admin):
     person = admin.with_dataset().invite("person", role="manager")
     alone = person.with_dataset(name="Leaves")
     refused = person.call("POST", "/me/erasure", ERASURE)
