@@ -6,6 +6,7 @@ export const RANGES = {
     password: { maxLength: 1024 },
   },
   AdvancingAnswer: {
+    corrections: { min: 0, max: 2147483647 },
     active_ms: { min: 0, max: 2147483647 },
     editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },
@@ -213,6 +214,7 @@ export const RANGES = {
     reason: { maxLength: 500 },
   },
   TaskAnswer: {
+    corrections: { min: 0, max: 2147483647 },
     active_ms: { min: 0, max: 2147483647 },
     editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },
@@ -232,6 +234,7 @@ export const RANGES = {
     token: { maxLength: 1024 },
   },
   VersionedAnswer: {
+    corrections: { min: 0, max: 2147483647 },
     active_ms: { min: 0, max: 2147483647 },
     editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },

@@ -2866,6 +2866,16 @@ export interface components {
             /** Dropped Proposals */
             dropped_proposals?: number[];
             /**
+             * Corrections
+             * @description For an outline task, the number of edits that stand in the answer.
+             */
+            corrections?: number | null;
+            /**
+             * From Filter
+             * @description Whether the outlines began as the ridge filter's proposal.
+             */
+            from_filter?: boolean;
+            /**
              * Active Ms
              * @description Time at work, idle time left out.
              */
@@ -2905,6 +2915,16 @@ export interface components {
             outlines: components["schemas"]["OutlineAnswer-Output"][] | null;
             /** Dropped Proposals */
             dropped_proposals: number[];
+            /**
+             * Corrections
+             * @description For an outline task, the number of edits that stand in the answer.
+             */
+            corrections?: number | null;
+            /**
+             * From Filter
+             * @description Whether the outlines began as the ridge filter's proposal.
+             */
+            from_filter?: boolean;
             /**
              * Active Ms
              * @description Time at work, idle time left out.
@@ -4095,6 +4115,16 @@ export interface components {
             outlines: components["schemas"]["OutlineAnswer-Output"][] | null;
             /** Dropped Proposals */
             dropped_proposals: number[];
+            /**
+             * Corrections
+             * @description For an outline task, the number of edits that stand in the answer.
+             */
+            corrections?: number | null;
+            /**
+             * From Filter
+             * @description Whether the outlines began as the ridge filter's proposal.
+             */
+            from_filter?: boolean;
             /**
              * Active Ms
              * @description Time at work, idle time left out.
@@ -7978,6 +8008,16 @@ export interface components {
             /** Dropped Proposals */
             dropped_proposals?: number[];
             /**
+             * Corrections
+             * @description For an outline task, the number of edits that stand in the answer.
+             */
+            corrections?: number | null;
+            /**
+             * From Filter
+             * @description Whether the outlines began as the ridge filter's proposal.
+             */
+            from_filter?: boolean;
+            /**
              * Active Ms
              * @description Time at work, idle time left out.
              */
@@ -8364,6 +8404,16 @@ export interface components {
             outlines?: components["schemas"]["OutlineAnswer-Input"][] | null;
             /** Dropped Proposals */
             dropped_proposals?: number[];
+            /**
+             * Corrections
+             * @description For an outline task, the number of edits that stand in the answer.
+             */
+            corrections?: number | null;
+            /**
+             * From Filter
+             * @description Whether the outlines began as the ridge filter's proposal.
+             */
+            from_filter?: boolean;
             /**
              * Active Ms
              * @description Time at work, idle time left out.

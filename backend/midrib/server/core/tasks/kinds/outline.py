@@ -48,6 +48,16 @@ class OutlinesAnswer(Schema):
         default=None, description="For an outline task. An empty list says that it has no target."
     )
     dropped_proposals: list[Count] = Field(default_factory=list, max_length=MAX_TARGETS)
+    corrections: Count | None = Field(
+        default=None,
+        exclude_if=lambda count: count is None,
+        description="For an outline task, the number of edits that stand in the answer.",
+    )
+    from_filter: bool = Field(
+        default_factory=bool,
+        exclude_if=lambda value: not value,
+        description="Whether the outlines began as the ridge filter's proposal.",
+    )
 
 
 class Outlining(Schema):
