@@ -76,3 +76,23 @@ def test_a_vote_gains_the_leg_that_a_cut_has_parted_unless_its_author_pruned_tha
     ]:
         moved = AxisMapping(old, new).transfer_vote(vote, old_suggestion, suggestion)
         assert moved == (expected, True)
+
+
+def test_a_bridge_along_a_path_has_the_widths_that_were_read_and_the_rest_is_drawn():
+    path, radii = [(0, 1), (5, 1), (5, 4), (11, 4)], [1, 1, 1, None]
+    empty = np.zeros((7, 12), bool)
+    bridge = fixes.bridged_along(empty, path, 0.75, radii)
+    assert np.array_equal(
+        bridge,
+        drawn("""
+            ######......
+            #######.....
+            #######.....
+            ....###.....
+            ....########
+            .....#......
+            ............
+        """),
+    )
+    is_drawn = bridge & fixes.drawn_part(empty, path, 0.75, radii)
+    assert np.argwhere(is_drawn).tolist() == [[4, x] for x in range(7, 12)]

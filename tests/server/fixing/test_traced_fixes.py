@@ -66,6 +66,14 @@ def test_a_volunteer_hangs_a_branch_on_another_parent(manager):
     assert manager.item()["targets"] == before["targets"]
 
 
+def test_a_bridge_that_follows_the_photograph_links_along_its_path(manager):
+    path = [[56, 30], [56, 42], [45, 42]]
+    curved = BRIDGE | {"points": path, "radii": [2, 2, 2]}
+    prune_stub(manager, fix(manager, manager.next_task(), 0, [KNIFE, curved]))
+    assert axon(manager)[0] == "apical dendrite"
+    assert manager.export().mask("skeleton/a.png")[42, 46:57].all()
+
+
 def test_a_managers_brush_relinks_it_and_keeps_an_untouched_vote(manager):
     submit(manager, manager.next_task())
     item = manager.item()

@@ -4,14 +4,21 @@ A stored fix is applied again whenever its item is prepared, so what a tool does
 Each returns a new mask, which equals the old one if the tool finds nothing to work on.
 """
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
-from midrib.skeleton.arrays import Ints, Mask
+from midrib.skeleton.arrays import Floats, Ints, Mask
+from midrib.skeleton.kernels.brush import paint_stroke
 from midrib.skeleton.shapes.brush import StrokePoints, apply_brush, with_centre_line
 
 # A part or a hole that a stroke makes is a crumb if it reaches no farther from the stroke.
 _CRUMB_PIXELS = 2
+
+# For each point of a path, half the width that the photograph shows there, if it shows one.
+ReadRadii = Sequence[float | None]
 
 
 def cut(shape: Mask, path: StrokePoints, radius: float) -> Mask:
@@ -33,8 +40,28 @@ def bridged(shape: Mask, path: StrokePoints, radius: float) -> Mask:
         return shape.copy()
     hull = np.zeros(shape.shape, np.uint8)
     cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(anchors.astype(np.uint8))), (1,))
-    joined = shape | (band & hull.astype(np.bool_))
-    return joined | _crumbs(~joined, near=joined & ~shape, connectivity=4)
+    return _joined(shape, band & hull.astype(np.bool_))
+
+
+def bridged_along(shape: Mask, path: StrokePoints, radius: float, radii: ReadRadii) -> Mask:
+    """Paints a band that follows a strand. It has `radius` where the photograph gave none."""
+    band = np.zeros_like(shape)
+    for link, read in _links(path, radii):
+        paint_stroke(band, link, read or float(radius), True)
+    return _joined(shape, band)
+
+
+def drawn_part(shape: Mask, path: StrokePoints, radius: float, radii: ReadRadii) -> Mask:
+    """Where the pixels that a bridge adds to the shape have a drawn width."""
+    if not radii:
+        return np.ones_like(shape)
+    drawn, links = np.zeros_like(shape), list(_links(path, radii))
+    for link in (link for link, read in links if not read):
+        paint_stroke(drawn, link, float(radius + _CRUMB_PIXELS), True)
+    for link, read in links:
+        if read:
+            paint_stroke(drawn, link, read, False)
+    return drawn
 
 
 def with_hole_filled(shape: Mask, point: StrokePoints, reach: float) -> Mask:
@@ -59,7 +86,18 @@ def with_bridge_line(skeleton: Mask, shape: Mask, path: StrokePoints) -> Mask:
         return [points[np.hypot(*(points - end[0]).T).argmin()].tolist()] if len(points) else []
 
     first, last = on_skeleton(path[:1]) or path[:1], on_skeleton(path[-1:]) or path[-1:]
-    return with_centre_line(skeleton, [*first, *last])
+    return with_centre_line(skeleton, [*first, *path[1:-1], *last])
+
+
+def _links(path: StrokePoints, radii: ReadRadii) -> Iterator[tuple[Floats, float | None]]:
+    """Each two neighbours on the path, and their mean radius if both have one."""
+    for ends, (first, second) in zip(pairwise(path), pairwise(radii), strict=True):
+        yield np.array(ends, np.float64), (first + second) / 2 if first and second else None
+
+
+def _joined(shape: Mask, band: Mask) -> Mask:
+    joined = shape | band
+    return joined | _crumbs(~joined, near=joined & ~shape, connectivity=4)
 
 
 def _nearest_region(regions: Ints, point: StrokePoints, reach: float) -> Mask:

@@ -103,7 +103,7 @@ def with_fix(
     fix = FixRepair(
         target=source,
         kind="fix",
-        version=2,
+        version=3,
         strokes=[stroke.model_dump(mode="json") for stroke in strokes],
         before=before,
         user_id=user_id,

@@ -17,11 +17,12 @@ MAX_FIX_STROKES = 30  # by one person on one target
 _MOST_BRUSH_WORK = 20_000_000
 
 _Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
+_Radius = Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
 
 
 class Stroke(Schema):
     erases: bool = False
-    radius: float = Field(ge=0.5, le=MAX_RADIUS)
+    radius: _Radius
     points: list[tuple[_Coordinate, _Coordinate]] = Field(
         min_length=1, max_length=MAX_STROKE_POINTS
     )
@@ -32,7 +33,7 @@ class FixStroke(Schema):
     points: list[tuple[_Coordinate, _Coordinate]] = Field(
         min_length=1,
         max_length=MAX_STROKE_POINTS,
-        description="A knife's path, a bridge's two ends, or where to fill or drop.",
+        description="A knife's path, a bridge's two ends or its path, or where to fill or drop.",
     )
     # With less than half a pixel's diagonal, pixels could still touch across a cut.
     radius: float = Field(
@@ -41,9 +42,20 @@ class FixStroke(Schema):
         le=MAX_RADIUS,
         description="Half the width of a cut or a bridge, or how far a fill or a drop may miss.",
     )
+    radii: list[_Radius | None] = Field(
+        default_factory=list,
+        max_length=MAX_STROKE_POINTS,
+        exclude_if=lambda radii: not radii,
+        description="For a bridge that follows the photograph: half the width that it shows at "
+        "each point. Beside a null the bridge has `radius`, which is a drawn width.",
+    )
 
     @model_validator(mode="after")
     def _has_the_points_of_its_tool(self) -> Self:
+        if self.radii:
+            if self.tool != "bridge" or not 2 <= len(self.points) == len(self.radii):
+                raise ValueError("only a bridge has radii: one for each of two or more points")
+            return self
         wanted = {"bridge": 2, "fill": 1, "drop": 1}.get(self.tool, len(self.points))
         if len(self.points) != wanted:
             raise ValueError(f"a {self.tool} has {'two points' if wanted > 1 else 'one point'}")
@@ -77,12 +89,12 @@ def check_brush_work(item: Item, strokes: Iterable[Stroke | FixStroke]) -> None:
 
     Earlier mends count too, since a worker paints them again before the new one.
     """
-    work = sum(_brush_work(item, stroke.points, stroke.radius) for stroke in strokes)
+    work = sum(_brush_work(item, stroke.model_dump()) for stroke in strokes)
     if work > _MOST_BRUSH_WORK:
         raise InvalidError("These strokes are too much for one mend. Use fewer or shorter ones.")
     for repair in item.repairs or []:
         for stroke in repair["strokes"] if repair["kind"] in ("brush", "fix") else []:
-            work += _brush_work(item, stroke["points"], stroke["radius"])
+            work += _brush_work(item, stroke)
     if work > _MOST_BRUSH_WORK:
         raise InvalidError(
             "With its earlier mends, this item would have too many strokes. "
@@ -90,7 +102,11 @@ def check_brush_work(item: Item, strokes: Iterable[Stroke | FixStroke]) -> None:
         )
 
 
-def _brush_work(item: Item, points: list[tuple[float, float]], radius: float) -> float:
+def _brush_work(item: Item, stroke: dict[str, Any]) -> float:
+    points, radius = (
+        stroke["points"],
+        max(filter(None, [stroke["radius"], *stroke.get("radii", [])])),
+    )
     return sum(
         min(abs(next_x - x), item.width) + min(abs(next_y - y) + 2 * radius + 1, item.height)
         for (x, y), (next_x, next_y) in pairwise([points[0], *points])

@@ -11,7 +11,8 @@ from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, NullableJso
 class FixRepair(TypedDict):
     target: int  # its position among all that the item's files give
     kind: Literal["fix"]
-    version: NotRequired[Literal[2]]  # as in `BrushRepair`
+    # 2 is as in `BrushRepair`. From 3 on, a bridge may have a path and radii.
+    version: NotRequired[Literal[2, 3]]
     strokes: list[dict[str, Any]]
     before: int  # the id that the target had without them
     user_id: int | None  # None once the account is erased

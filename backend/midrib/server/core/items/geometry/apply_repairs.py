@@ -94,7 +94,10 @@ def apply_fix_stroke(target: TargetShape, stroke: FixStroke) -> TargetShape:
             raise InputError(NOTHING_TO_RELINK[stroke.tool])
         return fixed
     before, skeleton = target.cleaned.shape, target.given_skeleton
-    shape = _FIX_TOOLS[stroke.tool](before, stroke.points, stroke.radius)
+    if stroke.radii:
+        shape = fixes.bridged_along(before, stroke.points, stroke.radius, stroke.radii)
+    else:
+        shape = _FIX_TOOLS[stroke.tool](before, stroke.points, stroke.radius)
     if skeleton is not None:
         skeleton = skeleton & (shape | ~before)
         if stroke.tool == "bridge":
