@@ -105,6 +105,9 @@ UseDpiOption = Annotated[
     bool,
     typer.Option("--use-dpi", help="Take the pixel size from each picture's dpi, as for scans."),
 ]
+IncludeOption = Annotated[str, typer.Option(help="Further parts, such as thumb,branches.")]
+PixelSizeOption = Annotated[float | None, typer.Option(help="A pixel's width, in --unit.")]
+UnitOption = Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")]
 PixelHeightOption = Annotated[
     float | None, typer.Option(help="A pixel's height, if it differs from --pixel-size.")
 ]

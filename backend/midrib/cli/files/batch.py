@@ -1,18 +1,18 @@
 """Skeletonizes many shapes on all cores, holding only a few in memory."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 
 from midrib.cli.console import console, with_progress
 from midrib.cli.import_options import small_targets_note
 from midrib.errors import InputError
+from midrib.evaluation.threads import prefetch
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import check_name_encoding
 from midrib.formats.gt.folder import FolderItem
@@ -28,8 +28,6 @@ from midrib.processes import SPAWN, exit_with_parent
 from midrib.skeleton.warmup import compile_kernels
 
 _MIN_SHAPES_PER_PROCESS = 8  # fewer are not worth the second that a process takes to start
-
-_Fetched = TypeVar("_Fetched")
 
 
 def skeletonize_all(
@@ -68,7 +66,7 @@ def _skeletonize_items(
                 offered_scale=loaded.offered_scale,
             )
 
-        results = _prefetch(map(start, pipeline.load_items()), 4 * jobs)
+        results = prefetch(map(start, pipeline.load_items()), 4 * jobs)
         for loaded, result in with_progress(results, "Skeletonizing", pipeline.total):
             named = None
             with pipeline.report.refuse_on_error(loaded.path):
@@ -89,11 +87,3 @@ def _executor(processes: int) -> Executor:
 def _prepare_process() -> None:
     exit_with_parent()
     cv2.setNumThreads(0)  # the other cores are busy with other shapes
-
-
-def _prefetch(values: Iterator[_Fetched], count: int) -> Iterator[_Fetched]:
-    """Yield the values while staying `count` ahead, so that their work has already started."""
-    waiting = deque(islice(values, count))
-    while waiting:
-        waiting.extend(islice(values, 1))
-        yield waiting.popleft()

@@ -27,8 +27,8 @@ def skeletonize(
         ),
     ] = "shape",
     strands_cross: import_options.StrandsCrossOption = None,
-    pixel_size: Annotated[float | None, typer.Option(help="A pixel's width, in --unit.")] = None,
-    unit: Annotated[str | None, typer.Option(help="The unit of --pixel-size, such as mm.")] = None,
+    pixel_size: import_options.PixelSizeOption = None,
+    unit: import_options.UnitOption = None,
     pixel_height: import_options.PixelHeightOption = None,
     use_dpi: import_options.UseDpiOption = False,
     k: Annotated[
@@ -52,7 +52,7 @@ def skeletonize(
             "[default: small, but pinholes for polygons and keep for other outlines]",
         ),
     ] = None,
-    include: Annotated[str, typer.Option(help="Further parts, such as thumb,branches.")] = "",
+    include: import_options.IncludeOption = "",
     dilate: Annotated[int, typer.Option(min=0, max=20, help="Add thickened skeletons.")] = 0,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
