@@ -13,7 +13,7 @@ import type { OutlineAnswerInput, TargetAnswerInput, VersionedAnswer } from "../
 
 /** An answer's fields besides those that the pruning and outlining editors write. */
 export function otherFieldsOf(answer: VersionedAnswer | null) {
-  const { targets, outlines, dropped_proposals, ...rest } = answer ?? {};
+  const { targets, outlines, dropped_proposals, corrections, from_filter, ...rest } = answer ?? {};
   const { active_ms, editor_state, version, made_in, ...others } = rest;
   return others;
 }
@@ -48,8 +48,8 @@ function targetKey({ id, method, parameter, history, step, tips, ...markup }: Ta
   return entries.length ? JSON.stringify([tips, ...entries]) : tips;
 }
 
-function outlineKey({ shape, label = "", proposal, ...others }: OutlineAnswerInput) {
-  return [shape.counts, label.trim(), ...sortedEntries(others)];
+function outlineKey({ shape, label = "", proposal, drawn, ...others }: OutlineAnswerInput) {
+  return [shape.counts, label.trim(), ...sortedEntries({ ...others, drawn: drawn?.counts })];
 }
 
 function sortedEntries(fields: object): [string, unknown][] {

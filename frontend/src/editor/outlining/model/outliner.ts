@@ -6,12 +6,15 @@ import type { Crosshair } from "../../shared/crosshair";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import type { Box, ShapePoint } from "../../shared/points";
 import { isDuplicate, targetFrom } from "./clicks";
+import { grown } from "./morphology";
 import { type PackedScenes, packScenes, unpackScenes } from "./packedScenes";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
 import { fill, Region, type Size } from "./region";
 import { fromRle } from "./rle";
 import {
   answerOf,
+  edited,
+  isCorrection,
   newTarget,
   type Scene,
   sceneOf,
@@ -32,8 +35,19 @@ export interface ProposedRegion {
   region: Region;
 }
 
-/** A drag that has not ended: the target as it would be, or a box for the model. */
-export type Gesture = { target: Target; last: ShapePoint } | { box: Box };
+/** A drag that has not ended: the target as it would be, a box, or only where it has come to. */
+export type Gesture = { target: Target; last: ShapePoint } | { box: Box } | { last: ShapePoint };
+
+interface Step {
+  /** Consecutive changes with the same group, such as a label's letters, are one step to undo. */
+  undoGroup?: string;
+  /** How many corrections it counts as, if that does not follow from what has changed. */
+  corrections?: number;
+}
+
+interface SavedState extends PackedScenes {
+  proposalsId?: string;
+}
 
 export class Outliner extends Observable {
   gesture?: Gesture;
@@ -47,7 +61,13 @@ export class Outliner extends Observable {
   warning?: string;
   /** Called whenever the answer has changed. */
   onEdit = (): void => {};
+  /** Returns true if something must happen before a submission, and then does it or says so. */
+  holdsSubmission = (): boolean => false;
+  /** Whether it opened with no outline, draft or earlier answer. */
+  readonly openedBlank: boolean;
   private proposals: ProposedRegion[] = [];
+  /** Names the list in which the scenes' `proposal` and `dropped` are positions. */
+  private proposalsId?: string;
   private duplicates = new WeakMap<Region, number[]>();
   private pointed?: number;
   private scenes: Scene[];
@@ -59,11 +79,18 @@ export class Outliner extends Observable {
     readonly size: Size,
     initialOutlines: OutlineAnswerInput[],
     saved?: SavedAnswer | null,
+    /** Whether it outlines a network or a tree, whose widths are measured. */
+    readonly hasStrands = false,
   ) {
     super();
-    this.scenes = [sceneOf(saved?.outlines ?? initialOutlines, saved?.dropped_proposals)];
-    restoreState(saved, (packed: PackedScenes) => {
-      [this.scenes, this.position] = unpackScenes(packed, this.scene, size);
+    this.openedBlank = !saved && !initialOutlines.length;
+    this.scenes = [sceneOf({ ...saved, outlines: saved?.outlines ?? initialOutlines })];
+    restoreState(saved, (state: SavedState) => {
+      [this.scenes, this.position] = unpackScenes(state, this.scene, size);
+      this.proposalsId = state.proposalsId;
+      // An editor that counted no corrections had no tool that reads widths from the picture.
+      if (hasStrands && state.present.corrections === undefined)
+        this.changeAllTargets((target) => ({ ...target, drawn: target.region }));
     });
   }
 
@@ -115,12 +142,15 @@ export class Outliner extends Observable {
 
   /** The answer, and what else a reload needs. */
   draft(): VersionedAnswer {
-    return withState(this.answer(), packScenes(this.scenes, this.position));
+    const { scenes, position, proposalsId } = this;
+    const state: SavedState = { ...packScenes(scenes, position), proposalsId };
+    return withState(this.answer(), state);
   }
 
   /** Returns false if it first has to close a polygon, or to say why it cannot submit. */
   prepareToSubmit(): boolean {
     if (this.corners.length) this.closePolygon();
+    else if (this.holdsSubmission()) return false;
     else if (this.pendingClicks) this.warn("The model is still working on your last click.");
     else if (!this.scene.targets.length) this.warn("Outline a target, or choose No target here.");
     else return true;
@@ -137,7 +167,13 @@ export class Outliner extends Observable {
     this.set({ warning });
   }
 
-  propose(proposals: Proposal[]): void {
+  /** A list with another `id` replaces the earlier one, whose positions then mean nothing. */
+  propose(proposals: Proposal[], id?: string): void {
+    if (id && this.proposalsId && id !== this.proposalsId) {
+      this.scenes = this.scenes.map((scene) => ({ ...scene, dropped: [] }));
+      this.changeAllTargets((target) => ({ ...target, proposal: undefined }));
+    }
+    this.proposalsId = id ?? this.proposalsId;
     this.proposals = proposals.map(({ label, score, shape }, index) => {
       return { index, label, score, region: fromRle(shape) };
     });
@@ -164,11 +200,14 @@ export class Outliner extends Observable {
     this.cancel();
   }
 
-  /**
-   * Consecutive changes with the same `undoGroup`, such as a label's letters, are one step to undo.
-   */
   put(target: Target, undoGroup?: string): void {
-    this.commit(withTarget(this.scene, target), undoGroup);
+    this.commit(withTarget(this.scene, target), { undoGroup });
+  }
+
+  /** Replaces the scene that it opened with. That is no edit, so it leaves no draft. */
+  startFrom(scene: Scene): void {
+    this.scenes = [scene];
+    this.notify();
   }
 
   remove(key: number): void {
@@ -176,8 +215,9 @@ export class Outliner extends Observable {
   }
 
   clear(): void {
-    const { targets, corners, dropped } = this.scene;
-    if (targets.length || corners.length) this.commit({ targets: [], corners: [], dropped });
+    const { targets, corners, dropped, corrections } = this.scene;
+    if (targets.length || corners.length)
+      this.commit({ targets: [], corners: [], dropped, corrections });
   }
 
   /**
@@ -188,10 +228,11 @@ export class Outliner extends Observable {
     if (polygon) this.polygons.set(region, polygon);
     const target = this.active ?? newTarget(this.blank());
     // It is compared with the scene, so that pixels which a drag only passed over do not count.
-    const before = targetOf(this.scene, target.key);
-    const changed = before ? before.region.differenceFrom(region) : region;
-    const handmade = before?.handmade?.plus(changed) ?? changed;
-    return { ...target, region, handmade, prompt: undefined };
+    const before = targetOf(this.scene, target.key) ?? newTarget(this.blank(), { key: target.key });
+    if (!this.hasStrands) return edited(before, region);
+    // An edge that was rubbed out is drawn as much as one that was painted.
+    const trimmed = grown(before.region.minus(region), 1);
+    return edited(before, region, region.minus(before.region).plus(trimmed));
   }
 
   /** Changes the handles without changing any pixel. */
@@ -204,7 +245,10 @@ export class Outliner extends Observable {
     this.commit({ ...this.scene, corners });
   }
 
-  /** Makes a new target or, with `cuts`, takes the polygon out of the active one. */
+  /**
+   * Makes a new target, or adds to the active network. With `cuts`, it takes the polygon out of the
+   * active target.
+   */
   closePolygon({ cuts = false } = {}): void {
     const region = fill(this.size, [this.corners], (winding) => winding !== 0);
     const polygon = polygonThrough(this.corners);
@@ -213,6 +257,8 @@ export class Outliner extends Observable {
       this.warn("A polygon needs at least three corners, and must enclose part of the photograph.");
     } else if (cuts && this.active) {
       this.commit(withTarget(scene, this.reshaped(this.active.region.minus(region))));
+    } else if (this.hasStrands) {
+      this.commit(withTarget(scene, this.reshaped(this.active?.region.plus(region) ?? region)));
     } else {
       // A polygon that crosses itself gets new handles in place of its corners.
       if (regionOf(this.size, polygon).area === region.area) this.polygons.set(region, polygon);
@@ -234,6 +280,17 @@ export class Outliner extends Observable {
 
   cancel(): void {
     this.set({ gesture: undefined, handle: undefined, warning: undefined });
+  }
+
+  /** Makes `scene` the next step. */
+  commit(scene: Scene, { undoGroup, corrections }: Step = {}): void {
+    const kept = this.position + (undoGroup && undoGroup === this.undoGroup ? 0 : 1);
+    const before = this.scenes[kept - 1];
+    const total = before.corrections + (corrections ?? Number(isCorrection(before, scene)));
+    const next = { ...scene, corrections: total };
+    this.scenes = [...this.scenes.slice(0, kept), next].slice(-MAX_SCENES);
+    this.moveTo(this.scenes.length - 1);
+    this.undoGroup = undoGroup;
   }
 
   undo(): void {
@@ -259,11 +316,8 @@ export class Outliner extends Observable {
     return this.duplicates.get(region) as number[];
   }
 
-  private commit(scene: Scene, undoGroup?: string): void {
-    const kept = this.position + (undoGroup && undoGroup === this.undoGroup ? 0 : 1);
-    this.scenes = [...this.scenes.slice(0, kept), scene].slice(-MAX_SCENES);
-    this.moveTo(this.scenes.length - 1);
-    this.undoGroup = undoGroup;
+  private changeAllTargets(change: (target: Target) => Target): void {
+    this.scenes = this.scenes.map((scene) => ({ ...scene, targets: scene.targets.map(change) }));
   }
 
   private moveTo(position: number): void {

@@ -1,8 +1,7 @@
 /** Packs the scenes of Undo and Redo into a draft's `editor_state`, and unpacks them. */
 
 import type { Rle } from "../../../api/schema";
-import type { ShapePoint } from "../../shared/points";
-import type { Size } from "./region";
+import type { Region, Size } from "./region";
 import { fromRle, toRle } from "./rle";
 import { newTarget, type Scene, type Target, targetOf } from "./scene";
 
@@ -10,21 +9,31 @@ import { newTarget, type Scene, type Target, targetOf } from "./scene";
 const MAX_LENGTH = { undo: 40_000, redo: 10_000 };
 /** The nearest step may be this long, so that a large outline also has a step to undo. */
 const MAX_FIRST_STEP_LENGTH = 300_000;
+/** The server takes a state of at most a million characters. */
+const MAX_PRESENT_LENGTH = 350_000;
+
+/**
+ * A region, or how it differs from the neighbour's if that is less. One stroke on a large network
+ * then packs small.
+ */
+type PackedRegion = Rle & { isChange?: true };
 
 /**
  * A packed scene leaves out what it shares with its neighbour, which is the scene one step nearer
  * to the answer.
  */
-interface PackedScene {
+interface PackedScene extends Omit<Scene, "targets" | "corrections"> {
   /**
    * A target without a `shape` has that of the neighbour's target with the same key. The same holds
-   * for `handmade` if it is "same". A target that was never edited by hand has no `handmade`.
+   * for `handmade` and `drawn` if they are "same".
    */
-  targets: (Omit<Target, "region" | "handmade"> & { shape?: Rle; handmade?: Rle | "same" })[];
-  dropped: readonly number[];
-  active?: number;
+  targets: (Omit<Target, "region" | "handmade" | "drawn"> & {
+    shape?: PackedRegion;
+    handmade?: PackedRegion | "same";
+    drawn?: PackedRegion | "same";
+  })[];
+  corrections?: number;
   sharedCorners: number;
-  corners: readonly ShapePoint[];
 }
 
 export interface PackedScenes {
@@ -37,12 +46,28 @@ export interface PackedScenes {
 
 export function packScenes(scenes: readonly Scene[], position: number): PackedScenes {
   const present = scenes[position];
-  const answered = present.targets.map((target) => ({ ...target, handmade: undefined }));
+  const packed = pack(present, asAnswered(present));
+  if (JSON.stringify(packed).length > MAX_PRESENT_LENGTH) {
+    // The whole outline then counts as the person's own, as one that was sent back does.
+    const targets = present.targets.map((target) => ({
+      ...target,
+      handmade: undefined,
+      taken: undefined,
+    }));
+    const plain = pack({ ...present, targets }, asAnswered(present));
+    return { present: plain, undo: [], redo: [] };
+  }
   return {
-    present: pack(present, { ...present, targets: answered, corners: [] }),
+    present: packed,
     undo: packSteps(present, scenes.slice(0, position).reverse(), MAX_LENGTH.undo),
     redo: packSteps(present, scenes.slice(position + 1), MAX_LENGTH.redo),
   };
+}
+
+/** The neighbour of the present scene. What a person traced from nothing is all handmade. */
+function asAnswered(scene: Scene): Scene {
+  const targets = scene.targets.map((target) => ({ ...target, handmade: target.region }));
+  return { ...scene, targets, corners: [] };
 }
 
 /** Throws if the scenes were packed with another answer. */
@@ -51,34 +76,33 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
   // Keys last only as long as a page, so each is given a new one.
   const keys = new Map(packed.present.targets.map(({ key }, i) => [key, answer.targets[i].key]));
 
-  function unpack(packedScene: PackedScene, neighbour: Scene): Scene {
-    const targets = packedScene.targets.map(({ key, shape, handmade: marks, ...rest }) => {
+  function unpack({ sharedCorners, ...packedScene }: PackedScene, neighbour: Scene): Scene {
+    const targets = packedScene.targets.map(({ key, shape = "same" as const, ...rest }) => {
       const beside = targetOf(neighbour, keys.get(key));
-      const region = shape ? fromRle(shape) : beside?.region;
-      const handmade = marks === "same" ? beside?.handmade : marks && fromRle(marks);
+      const region = unpackRegion(shape, beside?.region);
+      const handmade = unpackRegion(rest.handmade, beside?.handmade);
+      const drawn = unpackRegion(rest.drawn, beside?.drawn);
       if (region?.size.width !== size.width) throw new Error("A shape is missing.");
-      const target = { ...newTarget(region), ...rest, handmade };
+      const target = { ...newTarget(region), ...rest, handmade, drawn };
       keys.set(key, keys.get(key) ?? target.key);
       return { ...target, key: keys.get(key) as number };
     });
-    const corners = [
-      ...neighbour.corners.slice(0, packedScene.sharedCorners),
-      ...packedScene.corners,
-    ];
     return {
+      ...packedScene,
       targets,
-      corners,
+      corners: [...neighbour.corners.slice(0, sharedCorners), ...packedScene.corners],
+      corrections: packedScene.corrections ?? 0,
       dropped: [...packedScene.dropped],
       active: keys.get(packedScene.active ?? -1),
     };
   }
 
-  const { targets, corners, active } = unpack(packed.present, answer);
+  const { targets, corners, active, finished } = unpack(packed.present, asAnswered(answer));
   const restored = answer.targets.map((target, i) => {
-    const { prompt, handmade } = targets[i];
-    return { ...target, prompt, handmade };
+    const { prompt, handmade, taken } = targets[i];
+    return { ...target, prompt, handmade, taken };
   });
-  const present: Scene = { ...answer, targets: restored, corners, active };
+  const present: Scene = { ...answer, targets: restored, corners, active, finished };
   const unpackSteps = (all: PackedScene[]) =>
     all.reduce(
       (scenes, packedScene, i) => scenes.concat(unpack(packedScene, scenes[i])),
@@ -102,20 +126,44 @@ function packSteps(present: Scene, scenes: readonly Scene[], maxLength: number):
   return packed;
 }
 
-function pack({ targets, dropped, active, corners }: Scene, neighbour: Scene): PackedScene {
+function pack({ targets, corners, ...plain }: Scene, neighbour: Scene): PackedScene {
   const sharedCorners = corners.findLastIndex((corner, i) => corner === neighbour.corners[i]) + 1;
+  const unlessSame = (region?: Region, beside?: Region) =>
+    region && (region === beside ? "same" : packRegion(region, beside));
   return {
-    targets: targets.map(({ region, handmade, ...rest }) => {
+    ...plain,
+    targets: targets.map(({ region, handmade, drawn, ...rest }) => {
       const beside = targetOf(neighbour, rest.key);
       return {
         ...rest,
-        shape: region === beside?.region ? undefined : toRle(region),
-        handmade: handmade && (handmade === beside?.handmade ? "same" : toRle(handmade)),
+        shape: region === beside?.region ? undefined : packRegion(region, beside?.region),
+        handmade: unlessSame(handmade, beside?.handmade),
+        drawn: unlessSame(drawn, beside?.drawn),
       };
     }),
-    dropped,
-    active,
     sharedCorners,
     corners: corners.slice(sharedCorners),
   };
 }
+
+// Every edit packs all the steps again.
+const lastPacked = new WeakMap<Region, { beside?: Region; packed: PackedRegion }>();
+
+function packRegion(region: Region, beside?: Region): PackedRegion {
+  const known = lastPacked.get(region);
+  if (known && known.beside === beside) return known.packed;
+  const change = beside?.differenceFrom(region);
+  const packed: PackedRegion =
+    change && runsOf(change) < runsOf(region)
+      ? { ...toRle(change), isChange: true }
+      : toRle(region);
+  lastPacked.set(region, { beside, packed });
+  return packed;
+}
+
+function unpackRegion(packed?: PackedRegion | "same", beside?: Region): Region | undefined {
+  if (packed === "same") return beside;
+  return packed?.isChange ? beside?.differenceFrom(fromRle(packed)) : packed && fromRle(packed);
+}
+
+const runsOf = ({ columns }: Region) => columns.reduce((sum, rows) => sum + rows.length / 2, 0);

@@ -1,7 +1,8 @@
 /** Finds the one part that a click means, among all the pixels that a model's mask would change. */
 
 import type { ShapePoint } from "../../shared/points";
-import { brushStroke, type Column, combine, Region } from "./region";
+import { grown, shrunk } from "./morphology";
+import { brushStroke, Region } from "./region";
 
 /**
  * Half the width of a sliver, in pixels. Two masks of one object differ by slivers all along its
@@ -24,30 +25,6 @@ export function partAt(changed: Region, unchanged: Region, point: ShapePoint): R
   const part = grown(core, 2 * SLIVER).within(changed);
   const loose = slivers.minus(part);
   return part.plus(piecesAt(loose, grown(part, 1)).minus(piecesAt(loose, grown(unchanged, 1))));
-}
-
-const either = (first: boolean, second: boolean) => first || second;
-
-/** The region with all pixels added that are up to `steps` rows and columns away from it. */
-function grown({ size, columns }: Region, steps: number): Region {
-  const taller = columns.map((rows) => {
-    let runs: Column = [];
-    for (let i = 0; i < rows.length; i += 2) {
-      const run = [Math.max(rows[i] - steps, 0), Math.min(rows[i + 1] + steps, size.height)];
-      runs = combine(runs, run, either);
-    }
-    return runs;
-  });
-  const wider = taller.map((_, x) =>
-    taller.slice(Math.max(x - steps, 0), x + steps + 1).reduce((a, b) => combine(a, b, either)),
-  );
-  return new Region(size, wider);
-}
-
-function shrunk(region: Region, steps: number): Region {
-  const { width, height } = region.size;
-  const everything = new Region(region.size, new Array(width).fill([0, height]));
-  return region.minus(grown(everything.minus(region), steps));
 }
 
 /** The connected pieces of the region that share a pixel with `seeds`. Corners connect. */

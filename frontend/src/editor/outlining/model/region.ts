@@ -14,6 +14,8 @@ export interface Size {
 }
 
 const BLANK: Column = [];
+/** A row below every picture. With Infinity, the engine would store rows as floats. */
+const BELOW_ALL = 2 ** 29;
 
 export class Region {
   readonly area: number = 0;
@@ -25,10 +27,12 @@ export class Region {
     readonly columns: readonly Column[] = new Array(size.width).fill(BLANK),
   ) {
     const { box } = this;
-    for (const [x, rows] of columns.entries()) {
+    for (let x = 0; x < columns.length; x++) {
+      const rows = columns[x];
       if (!rows.length) continue;
       for (let i = 0; i < rows.length; i += 2) this.area += rows[i + 1] - rows[i];
-      [box.left, box.right] = [Math.min(box.left, x - 0.5), x + 0.5];
+      box.left = Math.min(box.left, x - 0.5);
+      box.right = x + 0.5;
       box.top = Math.min(box.top, rows[0] - 0.5);
       box.bottom = Math.max(box.bottom, rows[rows.length - 1] - 0.5);
     }
@@ -71,9 +75,14 @@ export class Region {
   }
 
   private combined(other: Region, keeps: Rule): Region {
-    const columns = this.columns.map((rows, x) =>
-      other.columns[x].length ? combine(rows, other.columns[x], keeps) : rows,
-    );
+    const [keepsShared, keepsTheirs] = [keeps(true, true), keeps(false, true)];
+    const columns = this.columns.map((rows, x) => {
+      const theirs = other.columns[x];
+      if (!theirs.length) return rows;
+      if (!rows.length) return keepsTheirs ? theirs : BLANK;
+      if (rows === theirs) return keepsShared ? rows : BLANK;
+      return combine(rows, theirs, keeps);
+    });
     return new Region(this.size, columns);
   }
 }
@@ -82,11 +91,14 @@ type Rule = (first: boolean, second: boolean) => boolean;
 
 export function combine(first: Column, second: Column, keeps: Rule): Column {
   const rows: number[] = [];
-  let [i, j] = [0, 0];
+  let i = 0;
+  let j = 0;
   while (i < first.length || j < second.length) {
-    const row = Math.min(first[i] ?? Infinity, second[j] ?? Infinity);
-    if (first[i] === row) i++;
-    if (second[j] === row) j++;
+    const mine = i < first.length ? first[i] : BELOW_ALL;
+    const theirs = j < second.length ? second[j] : BELOW_ALL;
+    const row = Math.min(mine, theirs);
+    if (mine === row) i++;
+    if (theirs === row) j++;
     if (keeps(i % 2 === 1, j % 2 === 1) !== (rows.length % 2 === 1)) rows.push(row);
   }
   return rows;

@@ -11,7 +11,8 @@ import type { TaskKindDefinition } from "../../../editor/shared/taskKind";
 import { plural } from "../../../ui/format";
 
 export const outline: TaskKindDefinition<Outliner> = {
-  createModel: ({ item, outlining }, saved) => new Outliner(item, outlining?.outlines ?? [], saved),
+  createModel: ({ item, outlining, structure }, saved) =>
+    new Outliner(item, outlining?.outlines ?? [], saved, structure !== "shape"),
   Editor: OutliningEditor,
   help: () => OUTLINING_HELP,
   canSkip: true,
