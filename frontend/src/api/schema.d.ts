@@ -3199,6 +3199,12 @@ export interface components {
             /** Voters */
             voters?: number | null;
             /**
+             * Unchecked
+             * @description A model's items that no person checked.
+             * @default 0
+             */
+            unchecked?: number;
+            /**
              * Splits
              * @default {}
              */
@@ -4062,7 +4068,7 @@ export interface components {
              * Rule
              * @enum {string}
              */
-            rule: "hints" | "median" | "merged" | "majority" | "repaired" | "review";
+            rule: "hints" | "median" | "merged" | "majority" | "repaired" | "review" | "suggested";
             /** Tips */
             tips: number[];
             /**
@@ -4370,7 +4376,7 @@ export interface components {
             tool: "knife" | "bridge" | "fill" | "drop";
             /**
              * Points
-             * @description A knife's path, a bridge's two ends, or where to fill or drop.
+             * @description A knife's path, a bridge's two ends or its path, or where to fill or drop.
              */
             points: [
                 number,
@@ -4382,6 +4388,11 @@ export interface components {
              * @default 1
              */
             radius?: number;
+            /**
+             * Radii
+             * @description For a bridge that follows the photograph: half the width that it shows at each point. Beside a null the bridge has `radius`, which is a drawn width.
+             */
+            radii?: (number | null)[];
         };
         /** FixStroke */
         "FixStroke-Output": {
@@ -4392,7 +4403,7 @@ export interface components {
             tool: "knife" | "bridge" | "fill" | "drop";
             /**
              * Points
-             * @description A knife's path, a bridge's two ends, or where to fill or drop.
+             * @description A knife's path, a bridge's two ends or its path, or where to fill or drop.
              */
             points: [
                 number,
@@ -4404,6 +4415,11 @@ export interface components {
              * @default 1
              */
             radius: number;
+            /**
+             * Radii
+             * @description For a bridge that follows the photograph: half the width that it shows at each point. Beside a null the bridge has `radius`, which is a drawn width.
+             */
+            radii?: (number | null)[];
         };
         /**
          * Flag
@@ -4681,6 +4697,12 @@ export interface components {
             /** Voters */
             voters?: number | null;
             /**
+             * Unchecked
+             * @description A model's items that no person checked.
+             * @default 0
+             */
+            unchecked?: number;
+            /**
              * Splits
              * @default {}
              */
@@ -4884,7 +4906,7 @@ export interface components {
              */
             state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside") | null;
             /** Only */
-            only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
+            only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "unchecked" | "gold" | "first" | "given") | null;
             /**
              * Search
              * @description A part of the item's name.
@@ -5050,6 +5072,11 @@ export interface components {
             is_flagged: boolean;
             /** Is Reviewed */
             is_reviewed: boolean;
+            /**
+             * Is Unchecked
+             * @description A model's proposal that was accepted, and not seen.
+             */
+            is_unchecked: boolean;
             /** Is Gold */
             is_gold: boolean;
             /**
@@ -5131,6 +5158,11 @@ export interface components {
             is_flagged: boolean;
             /** Is Reviewed */
             is_reviewed: boolean;
+            /**
+             * Is Unchecked
+             * @description A model's proposal that was accepted, and not seen.
+             */
+            is_unchecked: boolean;
             /** Is Gold */
             is_gold: boolean;
             /**
@@ -7903,7 +7935,7 @@ export interface components {
              * Rule
              * @enum {string}
              */
-            rule: "hints" | "median" | "merged" | "majority" | "repaired" | "review";
+            rule: "hints" | "median" | "merged" | "majority" | "repaired" | "review" | "suggested";
             /** Votes */
             votes: number;
         };
@@ -11300,7 +11332,7 @@ export interface operations {
             query?: {
                 /** @description If it is null, every state but `aside` matches. */
                 state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside") | null;
-                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
+                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "unchecked" | "gold" | "first" | "given") | null;
                 /** @description A part of the item's name. */
                 search?: string;
                 /** @description A label of any target. An empty one means no label. */
@@ -11348,7 +11380,7 @@ export interface operations {
             query?: {
                 /** @description If it is null, every state but `aside` matches. */
                 state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "reviewing" | "final" | "aside") | null;
-                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
+                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "unchecked" | "gold" | "first" | "given") | null;
                 /** @description A part of the item's name. */
                 search?: string;
                 /** @description A label of any target. An empty one means no label. */

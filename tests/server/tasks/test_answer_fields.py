@@ -33,7 +33,8 @@ def full_outline_answer():
         {"shape": Rle.of(shape).model_dump(mode="json"), "label": "plant", "proposal": 0}
         for shape in (SHAPE, SECOND_SHAPE)
     ]
-    return {"outlines": outlines, "dropped_proposals": [1], "active_ms": 5, "editor_state": "[]"}
+    made = {"dropped_proposals": [1], "corrections": 3, "from_filter": True}
+    return {"outlines": outlines, **made, "active_ms": 5, "editor_state": "[]"}
 
 
 def full_prune_answer(task):

@@ -74,6 +74,7 @@ class FolderItem:
     extras: Extras = field(default_factory=Extras)
     categories: bytes | None = None  # those of the COCO file that it came from, as they are stored
     is_scale_set_for_item: bool = False  # by a person
+    is_unchecked: bool = False  # a model made it, and a manager accepted it unseen
 
     @property
     def labels(self) -> list[str]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from midrib.choices import Split, Structure
 from midrib.formats.files.documents import parse_json, validated
 from midrib.formats.files.names import normal_path
-from midrib.formats.gt.folder import FolderContents
+from midrib.formats.gt.folder import FolderContents, FolderItem
 from midrib.formats.gt.scale import Scale, StatedScale, parse_scale
 
 Origin = Literal["automatic", "boxed", "detected", "voted"]
@@ -33,6 +33,8 @@ class Manifest(BaseModel):
     edited_labels: dict[str, list[int]] = {}
     without_targets: list[str] = []
     outlined_by_model: list[str] = []
+    # Those of them that no person has checked at all. It is None unless a dataset's model was used.
+    unchecked: list[str] | None = None
     mat_without_paths: list[dict[str, Any]] = []
     # For each file that could not have its usual path: the path that it has, and its item's name.
     renamed: dict[str, str] = {}
@@ -63,6 +65,14 @@ class Manifest(BaseModel):
         stated = self.settings.get("structure")
         return next((name for name in get_args(Structure) if name == stated), "shape")
 
+    @property
+    def unchecked_heading(self) -> list[str]:
+        """The column `unchecked`, if the folder's tables have it."""
+        return [] if self.unchecked is None else ["unchecked"]
+
+    def unchecked_cells(self, item: FolderItem) -> list[str]:
+        return [json.dumps(item.is_unchecked) for _ in self.unchecked_heading]
+
     def scale_of(self, name: str) -> Scale | None:
         """Return the item's scale, or else the folder's. None means that neither has one."""
         if self.scales and (stated := self.scales.get(name)):
@@ -78,6 +88,7 @@ class Manifest(BaseModel):
 
     def encode(self) -> bytes:
         empty = {name for name in _OMITTED_IF_EMPTY if not getattr(self, name)}
+        empty |= {"unchecked"} if self.unchecked is None else set()
         document = self.model_dump(exclude=empty | ({"alpha"} - self.model_fields_set))
         if self.scales:
             stated = self.scales.items()

@@ -74,6 +74,9 @@ def _enter_item(manifest: Manifest, item: FolderItem) -> None:
         manifest.scales[item.name] = StatedScale(**item.scale.as_fields(), set_for_item=is_set)
     if item.is_outlined_by_model:
         manifest.outlined_by_model.append(item.name)
+    if item.is_unchecked:
+        assert manifest.unchecked is not None
+        manifest.unchecked.append(item.name)
     if not item.measures:
         manifest.without_targets.append(item.name)
 
@@ -86,11 +89,14 @@ class _MeasuresTable(FolderWriter):
         self._columns = [*MEASURE_COLUMNS, *(VOTING_COLUMNS if manifest.origin == "voted" else ())]
         self._text = io.StringIO()
         self._rows = csv.writer(self._text, lineterminator="\n")
-        self._rows.writerow(["name", "target", *self._columns, "split"])
+        self._rows.writerow(
+            ["name", "target", *self._columns, "split", *manifest.unchecked_heading]
+        )
 
     def add(self, item: FolderItem, stem: str) -> dict[str, bytes]:
         for position, measures in enumerate(item.measures):
             cells = [item.name, position, *(measures[name] for name in self._columns), item.split]
+            cells += self.manifest.unchecked_cells(item)
             self._rows.writerow(map(escape_spreadsheet_cell, cells))
         return {}
 

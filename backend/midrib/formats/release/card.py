@@ -87,6 +87,7 @@ def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
         as_safe_markdown(card.description),
         f"Skeleton ground truth, made with Midrib and frozen on {card.date}.",
         "Some of its votes were made by code, not by people." if card.simulated_votes else "",
+        _unchecked(card),
         _table(["", ""], _figures(card)),
         "" if card.splits else "No item has a split, so all are in train.",
         *_section("Ignore regions", _ignore_regions(card)),
@@ -117,6 +118,7 @@ def _figures(card: Card) -> list[tuple[str, object]]:
     unsplit = card.items - sum(card.splits.values()) if card.splits else 0
     rows = {
         "Items": card.items,
+        "Items that no person checked": card.unchecked or None,
         "Targets": card.targets,
         "Votes": card.votes,
         "Votes from a grid": card.grid_votes,
@@ -134,6 +136,16 @@ def _figures(card: Card) -> list[tuple[str, object]]:
         "Mean simplicity": card.simplicity,
     }
     return [(name, value) for name, value in rows.items() if value is not None]
+
+
+def _unchecked(card: Card) -> str:
+    if not card.unchecked:
+        return ""
+    return (
+        f"No person checked {card.unchecked:,} of the {card.items:,} items. A model outlined them, "
+        "and they have the suggested skeleton. `manifest.json` lists them under `unchecked`, and "
+        "the tables have a column of that name. They have no part in the figures of agreement."
+    )
 
 
 def _ignore_regions(card: Card) -> str:

@@ -22,6 +22,7 @@ Aspect = Literal[
     "ignore region",
     "split",
     "scale",
+    "checking",  # a person has checked it, or it is no longer one that a person checked
     "votes",  # used only if an earlier network's markup cannot be recovered
 ]
 
@@ -68,6 +69,7 @@ class Inventory(BaseModel):
     votes: int = 0
     grid_votes: int | None = Field(default=None, description="The votes that came from a grid.")
     voters: int | None = None
+    unchecked: int = Field(default=0, description="A model's items that no person checked.")
     splits: dict[str, int] = {}
     labels: dict[str, dict[str, int]] = Field(
         default={}, description="Targets, by label and then by split. Either may be empty."

@@ -24,8 +24,9 @@ TARGET_COLUMNS = {
     "votes": ("Integer", "The votes that count."),
     "agreement": ("Float", "The mean agreement between two of its votes."),
     "split": ("Text", "train, val or test, or empty if it has none."),
+    "unchecked": ("Boolean", "Whether a model made it, and no person checked it."),
 }
-_ARROW_TYPES = {"Text": "string", "Integer": "int64", "Float": "double"}
+_ARROW_TYPES = {"Text": "string", "Integer": "int64", "Float": "double", "Boolean": "bool"}
 
 
 class TargetTable:
@@ -37,6 +38,7 @@ class TargetTable:
         for item in items:
             for position, measures in enumerate(item.measures):
                 row = {**measures, "name": item.name, "target": position, "split": item.split}
+                row["unchecked"] = item.is_unchecked
                 for name, values in self._columns.items():
                     values.append(row[name])
             yield item

@@ -22,7 +22,10 @@ class ItemFilter(Schema):
     state: ItemState | None = Field(
         default=None, description="If it is null, every state but `aside` matches."
     )
-    only: Literal["cleaned", "flagged", "stuck", "reviewed", "gold", "first", "given"] | None = None
+    only: (
+        Literal["cleaned", "flagged", "stuck", "reviewed", "unchecked", "gold", "first", "given"]
+        | None
+    ) = None
     search: _Line = Field(default="", description="A part of the item's name.")
     label: _Line | None = Field(
         default=None, description="A label of any target. An empty one means no label."

@@ -100,6 +100,7 @@ export const RULES: Record<DecisionView["rule"], string> = {
   repaired:
     "The votes together left a loop or a loose part, so at those places it follows the voters who made a tree.",
   review: "A reviewer chose this skeleton, and later votes do not replace it.",
+  suggested: "This is the suggested skeleton, which was accepted with no vote.",
 };
 
 export const ROLES: Record<DatasetView["role"], string> = {

@@ -23,6 +23,7 @@ export function Tile({ item, dataset, isChecked, isSelecting, onCheck }: Props) 
     item.labels.join(", "),
     item.given_to.length > 0 && `for ${item.given_to.join(", ")}`,
     item.is_reviewed && "reviewed",
+    item.is_unchecked && "unchecked",
     item.state === "final" &&
       item.votes < item.votes_wanted &&
       `${item.votes} of ${plural(item.votes_wanted, "vote")}`,

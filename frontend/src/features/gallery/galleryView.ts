@@ -11,6 +11,7 @@ export const FILTERS: Record<string, ItemFilter> = {
   "Needs review": { state: "reviewing" },
   Final: { state: "final" },
   Reviewed: { only: "reviewed" },
+  Unchecked: { only: "unchecked" },
   Gold: { only: "gold" },
   Cleaned: { only: "cleaned" },
   Flagged: { only: "flagged" },
@@ -21,9 +22,13 @@ export const FILTERS: Record<string, ItemFilter> = {
   "Set aside": { state: "aside" },
 };
 
-export function filtersFor({ is_study, structure }: DatasetView): string[] {
+export function filtersFor({ is_study, structure, source }: DatasetView): string[] {
   if (is_study) return ["All", "Set aside"];
-  return Object.keys(FILTERS).filter((name) => structure === "tree" || name !== "Needs review");
+  const applies: Record<string, boolean> = {
+    "Needs review": structure === "tree",
+    Unchecked: source === "image",
+  };
+  return Object.keys(FILTERS).filter((name) => applies[name] ?? true);
 }
 
 /** Shown under the filter buttons, for the filter that is chosen. */
@@ -32,6 +37,7 @@ export const FILTER_DESCRIPTIONS: Record<string, string> = {
   "Needs review": "The votes on these items leave a loop or a loose part, so they have no GT yet.",
   Final: "These items have a decided skeleton.",
   Reviewed: "A manager has checked these items and chosen their skeletons.",
+  Unchecked: "A model made these items, and they were accepted without anyone looking at them.",
   Gold: "These items have trusted skeletons, which are used to train people and to check their work.",
   Cleaned: "Midrib filled holes or dropped specks in these items.",
   Flagged: "Someone reported a problem with these items.",

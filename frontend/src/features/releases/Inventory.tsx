@@ -1,7 +1,7 @@
 /** Shows what a release contains and leaves out, both in its preview and on its card. */
 
 import type { Inventory, Named } from "../../api/schema";
-import { formatCount } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 
 const REASONS: Record<string, string> = {
   aside: "set aside",
@@ -51,7 +51,8 @@ export function LabelTable({ inventory }: { inventory: Inventory }) {
   );
 }
 
-export function Differences({ inventory: { changes, left_out } }: { inventory: Inventory }) {
+export function Differences({ inventory }: { inventory: Inventory }) {
+  const { changes, left_out, unchecked } = inventory;
   const each = (named: Record<string, Named> | undefined, title: (key: string) => string) =>
     Object.entries(named ?? {}).map(([key, items]) => (
       <Names key={title(key)} title={title(key)} named={items} />
@@ -66,6 +67,12 @@ export function Differences({ inventory: { changes, left_out } }: { inventory: I
   );
   return (
     <>
+      {Boolean(unchecked) && (
+        <p className="warning">
+          It has {plural(unchecked ?? 0, "item")} that a model made and no person checked. The
+          tables mark them in the column <code>unchecked</code>.
+        </p>
+      )}
       {changes && (
         <section className="stack tight" aria-label="Changes">
           <h3>Since release {changes.since}</h3>

@@ -193,7 +193,11 @@ export function ItemReview({ item, dataset, origin, onDone, ...link }: Props) {
             <small>A manager decided it early, without waiting for all its votes.</small>
           )}
           {item.is_outlined_by_model && (
-            <small>A model made its outlines, and no person has checked them.</small>
+            <small>
+              {item.is_unchecked
+                ? "A model made its outlines, and no person has checked it. If you accept or edit it, it counts as checked."
+                : "A model made its outlines, and no person corrected them."}
+            </small>
           )}
           {hasVotes && target && comparison && !fix && (
             <TargetVotes

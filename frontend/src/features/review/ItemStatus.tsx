@@ -13,6 +13,7 @@ export function ItemStatus({ item, hasVotes }: { item: ItemView; hasVotes: boole
             ? "Reviewed"
             : STATES[item.state]}
       </span>
+      {item.is_unchecked && <span className="badge">Unchecked</span>}
       {hasVotes && item.targets.length > 0 && (
         <span className="muted">
           {votes < wanted ? `${votes} of ${plural(wanted, "vote")}` : plural(votes, "vote")}

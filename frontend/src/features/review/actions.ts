@@ -46,6 +46,7 @@ export const acceptsAll = (action: Action): action is ReviewAction =>
   "act" in action && ["Enter", "a"].includes(action.key);
 
 const MORE_VOTES = {
+  unchecked: "The item is left out of downloads until people's votes have decided it.",
   gold: "This item is gold, so its review and its gold mark stay, whatever the votes say. The new votes only give you more skeletons to compare.",
   reviewed:
     "The review is used until both new votes arrive. Then all the votes decide the skeleton, and the review moves to the earlier decisions, where you can pick it again.",
@@ -129,13 +130,15 @@ export function actionsOn(
     hasAxis &&
       hasDecision(item) &&
       !awaitsVotes && {
-        label: "Two more votes",
+        label: item.is_unchecked ? "Ask for votes" : "Two more votes",
         key: "m",
         icon: Users,
         leavesQueue: true,
         warning: item.is_reviewed
           ? { text: MORE_VOTES[item.is_gold ? "gold" : "reviewed"], action: "Ask for them" }
-          : undefined,
+          : item.is_unchecked
+            ? { text: MORE_VOTES.unchecked, action: "Ask for them" }
+            : undefined,
         act: () =>
           bodyOf(api.POST("/api/v1/items/{item_id}/more-votes", { ...seen, body: { count: 2 } })),
       },

@@ -29,11 +29,12 @@ class BranchTable(FolderWriter):
         super().__init__(manifest)
         self._text = io.StringIO()
         self._rows = csv.writer(self._text, lineterminator="\n")
-        self._rows.writerow(["name", *COLUMNS])
+        self._rows.writerow(["name", *COLUMNS, *manifest.unchecked_heading])
 
     def add(self, item: FolderItem, stem: str) -> dict[str, bytes]:
         for row in item.branches:
-            self._rows.writerow(map(escape_spreadsheet_cell, (item.name, *row.values())))
+            cells = item.name, *row.values(), *self.manifest.unchecked_cells(item)
+            self._rows.writerow(map(escape_spreadsheet_cell, cells))
         return {}
 
     def finish(self) -> Iterator[tuple[str, FileContent]]:

@@ -38,8 +38,9 @@ class ParquetTables(FolderWriter):
         for column, data in zip(PICTURES, pictures, strict=True):
             row[column] = {"bytes": data, "path": None}
         row |= {"graph": graph.decode(), **scale.as_fields()}
+        row["unchecked"] = item.is_unchecked
         if item.split not in self._tables:
-            self._tables[item.split] = _ParquetFile()
+            self._tables[item.split] = _ParquetFile(self.manifest)
         self._tables[item.split].add(row, sum(map(len, (*pictures, graph))))
         return {}
 
@@ -53,7 +54,7 @@ class ParquetTables(FolderWriter):
 
 
 class _ParquetFile:
-    def __init__(self) -> None:
+    def __init__(self, manifest: Manifest) -> None:
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
 
@@ -61,6 +62,7 @@ class _ParquetFile:
         columns = {"name": text, "split": text, "labels": pa.list_(text)}
         columns |= dict.fromkeys(PICTURES, picture) | {"graph": text}
         columns |= {"pixel_size": pa.float64(), "unit": text, "pixel_height": pa.float64()}
+        columns |= dict.fromkeys(manifest.unchecked_heading, pa.bool_())
         features = {"info": {"features": {name: {"_type": "Image"} for name in PICTURES}}}
         schema = pa.schema(columns, {"huggingface": json.dumps(features)})
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

@@ -20,6 +20,8 @@ from midrib.server.core.items import counters
 from midrib.server.core.items.labels import relabel_targets
 from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
 from midrib.server.core.items.status import ItemStatus, StatusInputs, read_status_inputs, status_of
+from midrib.server.core.items.suggestions import with_suggestions
+from midrib.server.core.items.targets import targets_of
 from midrib.server.jobs.kinds import JobKind, Rank, Subject, subjects
 from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared, is_among
@@ -29,6 +31,8 @@ from midrib.server.store.tables import OUTLINE, PRUNE, Item, ShapeStage, Submiss
 CHUNK = 500
 SMALL_CHUNK = 200  # for transactions that change many rows of each item
 _MOST_URGENT_DECISIONS = 20  # more at once are queued as a backlog, unless votes bring them
+
+FIRST_OUTLINING = 1  # the revision in which a photograph that came alone waits for its outline
 
 _Counted = tuple[int, int, ItemStatus]  # with the dataset's id and the team
 
@@ -105,12 +109,25 @@ def sent_to_outlining(db: Session, item: Item) -> None:
         PROPOSALS.add(db, subjects([item.id]))
     new = item.last_revision + 1
     revisions = {"revision": new, "last_revision": new, "revision_sent_back": item.revision}
-    _update_and_refresh(db, [item.id], stage="outlining", failure=None, **revisions)
+    _update_and_refresh(
+        db, [item.id], stage="outlining", failure=None, accepted_in=None, **revisions
+    )
 
 
-def outlined(db: Session, item_id: int, digest: str, *, by_model: bool = False) -> None:
-    """The item has new outlines, which are stored under `digest`."""
+def outlined(
+    db: Session,
+    item_id: int,
+    digest: str,
+    *,
+    by_model: bool = False,
+    accepted_in: int | None = None,
+) -> None:
+    """The item has new outlines, which are stored under `digest`.
+
+    With `accepted_in`, the id of a `BulkAcceptance`, it becomes final with no vote.
+    """
     sources: dict[str, object] = {"outlines": digest, "is_outlined_by_model": by_model}
+    sources["accepted_in"] = accepted_in
     sources |= dict.fromkeys(["repairs", "target_labels", "dropped_targets"])
     sources |= dict.fromkeys(["drawn_revision", "before_rereading"])
     if not by_model:
@@ -119,6 +136,16 @@ def outlined(db: Session, item_id: int, digest: str, *, by_model: bool = False) 
     execute_core(db, update(Item).filter_by(id=item_id).values(sources))
     _free_slots(db, item_id)
     sources_changed(db, [item_id], is_urgent=not by_model)
+
+
+def bulk_acceptance_undone(db: Session, item_ids: Collection[int]) -> None:
+    """The items wait for their first outline again. Their targets stay stored, for snapshots."""
+    for kind in (AXIS, INTEGRATION):
+        kind.cancel(db, *item_ids)
+    sources = {"outlines": None, "is_outlined_by_model": False, "accepted_in": None}
+    _update_and_refresh(
+        db, item_ids, stage="outlining", failure=None, revision=FIRST_OUTLINING, **sources
+    )
 
 
 def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
@@ -131,6 +158,9 @@ def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
         _free_slots(db, item.id)
         if isinstance(shape, int):
             _reopen_answered_flags(db, item.id, revision)
+    if item.accepted_in:  # nobody will lease it, which is when suggestions are otherwise stored
+        db.flush()
+        with_suggestions(db, targets_of(db, item.id, revision), persist=True)
     revisions = {"revision": revision, "last_revision": max(revision, item.last_revision)}
     _update_and_refresh(db, [item.id], stage="shaped", failure=None, **revisions)
     relabel_targets(db, [item.id])

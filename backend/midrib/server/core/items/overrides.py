@@ -32,6 +32,7 @@ def reviewed(
     db.add(review)
     db.flush()
     _dismiss_flags(db, item_id)
+    _end_bulk_acceptance(db, item_id)
     gold = {} if is_gold is None else {"is_gold": is_gold}
     _override(db, item_id, review_id=review.id, review_yields=False, votes_asked=0, **gold)
     score_again(db, item_id, revision)
@@ -54,6 +55,7 @@ def gold_marked(db: Session, item_id: int, is_gold: bool) -> None:
 def more_votes_asked(db: Session, item: Item, count: int) -> None:
     """Once the votes are in they replace any review, unless that review is gold."""
     _dismiss_flags(db, item.id)
+    _end_bulk_acceptance(db, item.id)
     (inputs,) = read_status_inputs(db, [item.id])  # `item.is_gold` is false while it is set aside
     # A review that votes have replaced is dropped, or it would return while the new ones are due.
     review = {"review_yields": not inputs.is_gold} if item.is_reviewed else {"review_id": None}
@@ -106,6 +108,11 @@ def _override_each(db: Session, changes: Mapping[int, Mapping[str, object]]) -> 
             setattr(overrides, name, value)
     db.flush()
     refresh_status(db, changes.keys())
+
+
+def _end_bulk_acceptance(db: Session, item_id: int) -> None:
+    """People have taken the item over, so its suggestion must not decide it again later."""
+    execute_core(db, update(Item).filter_by(id=item_id).values(accepted_in=None))
 
 
 def _dismiss_flags(db: Session, item_id: int) -> None:

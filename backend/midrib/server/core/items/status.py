@@ -76,6 +76,7 @@ class ItemStatus(NamedTuple):
     awaits_review: bool = False
     awaited: str | None = None
     grid_votes: int = 0
+    is_unchecked: bool = False
 
 
 @dataclass(slots=True)
@@ -136,11 +137,12 @@ def status_of(inputs: StatusInputs) -> tuple[ItemStatus, dict[int, Request]]:
         state, wanted = inputs.stage, wanted if target_count else decision.votes_needed
         offer = OUTLINE if state == "outlining" and not inputs.holders else None
     is_reviewed = decision_key is not None and decision_key.review_id is not None
+    is_unchecked = inputs.stage == "shaped" and bool(decision_key and decision_key.is_unchecked)
     state = "failed" if failure else state
     is_complete = state in HAS_DECISION and target_count > 0 and votes >= wanted
     if inputs.is_set_aside:
         aside = ItemStatus("aside", failure, target_count, votes, wanted, is_reviewed=is_reviewed)
-        return aside, requests
+        return aside._replace(is_unchecked=is_unchecked), requests
     status = ItemStatus(
         state=state,
         failure=failure,
@@ -154,6 +156,7 @@ def status_of(inputs: StatusInputs) -> tuple[ItemStatus, dict[int, Request]]:
         awaits_review=inputs.is_flagged or (is_complete and not is_reviewed),
         awaited=awaited,
         grid_votes=inputs.grid_votes,
+        is_unchecked=is_unchecked,
     )
     return status, requests
 
@@ -209,6 +212,7 @@ def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             is_decided_early=item.votes_needed <= (item.votes_needed_then or 0),
             votes_accepted=item.votes_accepted or 0,
             votes_asked=item.votes_asked or 0,
+            takes_suggestion=item.accepted_in is not None,
         )
         yield StatusInputs(
             item_id=item_id,
@@ -251,7 +255,7 @@ _STORED_STATUS = RowReader(ItemStatus, Item)
 _TARGETS = select(func.count()).where(Target.item_id == Item.id, Target.revision == Item.revision)
 _INPUTS = (
     select(Item.id.label("item_id"), Item.dataset_id, Item.stage, Item.revision, Item.team)
-    .add_columns(Item.is_set_aside, Item.compared, Item.first_agreements)
+    .add_columns(Item.is_set_aside, Item.compared, Item.first_agreements, Item.accepted_in)
     .add_columns(Item.decision_key.label("decision_key"), *_STORED_STATUS.columns)
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)

@@ -14,6 +14,7 @@ from midrib.formats.stored.standard import Standard, TargetProfile, read_standar
 from midrib.server.core.dataset_settings import read_fit
 from midrib.server.core.items.guidance import guide
 from midrib.server.core.items.targets import TargetRow
+from midrib.server.core.items.voting.decision_rules import SUGGESTED
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import Keyword, NullableJson, execute_core
 from midrib.server.store.prepared import Prepared, is_among
@@ -74,6 +75,7 @@ _NEWER = (
     .join(Target)
     .join(Item)
     .where(Decision.id > bindparam("last_id"), Item.dataset_id == bindparam("id"))
+    .where(Decision.rule != SUGGESTED)
     .offset(bindparam("passed"))
     .limit(1)
 )

@@ -60,7 +60,11 @@ def snapshot_folder(
                 read_history=partial(encode_history, site, item, pseudonyms),
             )
             built = build_item(details, targets, contents, basic)
-            yield replace(built, is_scale_set_for_item=item.is_scale_set_for_item)
+            yield replace(
+                built,
+                is_scale_set_for_item=item.is_scale_set_for_item,
+                is_unchecked=each.decision_key.is_unchecked,
+            )
 
     def items() -> Iterator[FolderItem]:
         for done, item in enumerate(_skipping_deleted(site, decided, build)):
@@ -69,7 +73,10 @@ def snapshot_folder(
 
     has_simulated = any(simulated_votes.intersection(key.votes) for _, key in decided)
     settings = snapshot.settings | {"simulated_votes": has_simulated}
-    return SnapshotFolder(Manifest.new("voted", settings, contents), items())
+    manifest = Manifest.new("voted", settings, contents)
+    if settings.get("trains_model") or any(key.is_unchecked for _, key in decided):
+        manifest.unchecked = []
+    return SnapshotFolder(manifest, items())
 
 
 def _skipping_deleted(

@@ -9,6 +9,7 @@ from midrib.server.core.reports import delete_reports
 from midrib.server.jobs.kinds import Subject, cancel_jobs_about
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
+    BulkAcceptance,
     CounterChange,
     Curation,
     CurationChunk,
@@ -49,7 +50,7 @@ def purge_dataset(job: JobRun[Subject]) -> None:
 def _cancel_jobs(db: Session, dataset_id: int) -> None:
     evaluations = select(Evaluation.id).join(Release).where(Release.dataset_id == dataset_id)
     cancel_jobs_about(db, Evaluation, evaluations)
-    for table in (Upload, Release, Curation):
+    for table in (Upload, Release, Curation, BulkAcceptance):
         cancel_jobs_about(db, table, select(table.id).filter_by(dataset_id=dataset_id))
     cancel_jobs_about(db, Dataset, select(Dataset.id).filter_by(id=dataset_id))
 
@@ -61,6 +62,7 @@ def _delete_the_rest(db: Session, dataset_id: int) -> None:
         (Upload, [UploadBatch.upload_id]),
         (Release, [ReleaseToken.release_id, Evaluation.release_id]),
         (Curation, [CurationChunk.curation_id]),
+        (BulkAcceptance, []),
         (Member, [StudySession.member_id]),
         *((table, []) for table in (Invite, Illustration, CounterChange, DeletedWork)),
     ):

@@ -77,6 +77,7 @@ class ItemFacts(Schema):
     )
     is_flagged: bool
     is_reviewed: bool
+    is_unchecked: bool = Field(description="A model's proposal that was accepted, and not seen.")
     is_gold: bool
     is_first: bool = Field(description="It is handed out before the others.")
     given_to: list[str] = Field(description="The only people who get it. Empty for everyone.")

@@ -27,7 +27,7 @@ def fit_standard(job: JobRun[Subject]) -> None:
         .join_from(Decision, Target)
         .join(Item)
         .where(Item.dataset_id == dataset_id, Item.revision == Target.revision)
-        .where(Item.state == "final")
+        .where(Item.state == "final", ~Item.is_unchecked)
         .group_by(Decision.target_id)
     )
     latest = (

@@ -6,6 +6,7 @@ Backups, personal data and the parameters of Core statements use the column's na
 
 from midrib.choices import PHOTOGRAPHS
 from midrib.server.store.tables.accounts import FailedAttempt, Token, User
+from midrib.server.store.tables.bulk_acceptances import BulkAcceptance, BulkAcceptanceState
 from midrib.server.store.tables.curation import (
     Curation,
     CurationChunk,
@@ -60,6 +61,7 @@ from midrib.server.store.tables.tasks import (
     WITHDRAWN,
     DeletedWork,
     SpoiledTarget,
+    StartedFrom,
     Submission,
     Task,
     TaskState,
@@ -73,6 +75,8 @@ __all__ = [
     "UNCONFIRMED",
     "WITHDRAWN",
     "BrushRepair",
+    "BulkAcceptance",
+    "BulkAcceptanceState",
     "CounterChange",
     "Curation",
     "CurationChunk",
@@ -114,6 +118,7 @@ __all__ = [
     "Service",
     "ShapeStage",
     "SpoiledTarget",
+    "StartedFrom",
     "StoreClaim",
     "StoredLimb",
     "StudyContext",

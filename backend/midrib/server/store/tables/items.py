@@ -132,6 +132,12 @@ class Item(BaseTable):
             sqlite_where=text("drawn_revision IS NOT NULL"),
             postgresql_where=text("drawn_revision IS NOT NULL"),
         ),
+        Index(
+            "ix_items_accepted",
+            *("dataset_id", "accepted_in"),
+            sqlite_where=text("accepted_in IS NOT NULL"),
+            postgresql_where=text("accepted_in IS NOT NULL"),
+        ),
         _review_index("ix_items_review_by_agreement", "agreement"),
         _review_index("ix_items_review_by_label", "sole_label"),
         NEVER_REUSE_IDS,
@@ -165,6 +171,8 @@ class Item(BaseTable):
     # The digest of outlines that were made here. They take the place of any that it came with.
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
+    # The id of the `BulkAcceptance` by which it needs no vote: its suggestions decide it.
+    accepted_in: Mapped[int | None]
     repairs: Mapped[list[Repair] | None] = mapped_column(NullableJson)
     # If an earlier version drew its tracing into pixels, the revision that its repairs start from.
     drawn_revision: Mapped[int | None]
@@ -218,6 +226,7 @@ class Item(BaseTable):
     offer: Mapped[OfferedKind | None] = mapped_column(Keyword)  # the kind with a free slot
     is_flagged: Mapped[bool] = mapped_column(default=False)
     is_reviewed: Mapped[bool] = mapped_column(default=False)
+    is_unchecked: Mapped[bool] = mapped_column(server_default=false())  # suggestions decide it
     is_gold: Mapped[bool] = mapped_column(default=False)
     awaits_review: Mapped[bool] = mapped_column(default=False)
     awaited: Mapped[str | None]  # the key of what an integration job has been asked to find

@@ -3,13 +3,16 @@
 from datetime import datetime
 from typing import Any, Final, Literal, TypedDict
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import MadeIn
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 TaskState = Literal["open", "submitted", "skipped", "flagged"]
+# What an outliner had to begin with. `model` is the dataset's own, and `earlier` an outline that
+# was sent back.
+StartedFrom = Literal["nothing", "filter", "general", "model", "upload", "earlier"]
 WITHDRAWN: Final = "withdrawn"  # the kind that a vote gets when a manager asks for it again
 
 
@@ -34,6 +37,12 @@ class Task(BaseTable):
             *("dataset_id", "user_id", "state", "kind", "active_ms", "agreement", "is_carried"),
         ),
         Index(None, "holds_place"),  # without the time, so that renewing changes no index
+        Index(
+            "ix_tasks_corrected",
+            "dataset_id",
+            sqlite_where=text("corrections IS NOT NULL"),
+            postgresql_where=text("corrections IS NOT NULL"),
+        ),
         NEVER_REUSE_IDS,
     )
 
@@ -75,6 +84,10 @@ class Task(BaseTable):
     agreement: Mapped[float | None]  # with the gold or the decision; 1 for a check that was passed
     # The agreement of the suggestion with the gold.
     suggestion_agreement: Mapped[float | None] = mapped_column("opening_agreement")
+    # Of a submitted outline:
+    corrections: Mapped[int | None]  # the edits that stand in it, if its sender counted them
+    started_from: Mapped[StartedFrom | None] = mapped_column(Keyword)
+    started_from_model: Mapped[int | None]  # no foreign key, since it outlives the model
 
 
 class Submission(BaseTable):

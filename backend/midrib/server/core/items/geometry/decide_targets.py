@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import combinations
 from statistics import fmean
+from typing import Literal
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -17,6 +18,7 @@ from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.items.targets import TARGET_ROWS, TargetRow
 from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.core.items.voting.decision_rules import (
+    SUGGESTED,
     DecisionInputs,
     DecisionKey,
     votes_to_compare,
@@ -76,9 +78,12 @@ class TargetVotes:
         return integration.merge(self._tree, choices, self.preferred, self._suggestion)
 
     def decide(
-        self, votes: Sequence[int], decider: Integration | Choice | None, must_be_tree: bool = False
+        self,
+        votes: Sequence[int],
+        decider: Integration | Literal["suggested"] | Choice | None,
+        must_be_tree: bool = False,
     ) -> TargetDecision:
-        """Decide by a rule, or by a reviewer's choice."""
+        """Decide by a rule, by the suggestion, or by a reviewer's choice."""
         votes = tuple(vote for vote in votes if vote in self.choices)
         choices, agreement = self.skeletons_among(votes), self.agreement_among(votes)
         unusable = len(votes) - len(choices)
@@ -86,14 +91,18 @@ class TargetVotes:
             return TargetDecision(None, None, "review", unusable, votes, agreement)
         if not isinstance(decider, str):
             verdict = integration.reviewed(decider.within(len(self.axis.nodes)), choices)
+        elif decider == SUGGESTED:
+            assert self.target.suggestion is not None, "`lifecycle.shape_ready` stores it"
+            suggested = self.target.with_suggested_markup(sorted(self.target.suggestion))
+            verdict = integration.Consensus(suggested, SUGGESTED, hints=0)
         elif is_majority(unusable, len(votes)):
             return TargetDecision(None, None, "majority", unusable, votes, agreement)
         else:
             verdict = integration.integrate(
                 self._tree, choices, self.preferred, decider, self._suggestion
             )
-            if must_be_tree:
-                verdict = integration.as_tree(self._tree, verdict, choices)
+        if must_be_tree:  # never for a review, which was checked when it was sent
+            verdict = integration.as_tree(self._tree, verdict, choices)
         skeleton = Skeleton.of(self.axis, verdict.choice)
         return TargetDecision(
             verdict.choice,

@@ -5,7 +5,7 @@ Votes are counted for each target. An item is decided once all its targets are.
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from midrib.choices import Integration
 from midrib.server.core.items.voting.ballots import INCOMPLETE, NO_VOTES, UNUSABLE
@@ -13,6 +13,8 @@ from midrib.server.core.items.voting.stopping_early import fewest_votes_to_settl
 
 # For each target, the agreement of its `votes_to_compare`, or None if it has none.
 FirstAgreements = Sequence[float | None]
+
+SUGGESTED: Final = "suggested"  # the decider of an item that no person has checked
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,7 @@ class DecisionInputs:
     # For each of `votes`, its ballot on each target. Older snapshots lack them.
     ballots: tuple[tuple[str, ...], ...] = ()
     must_be_tree: bool = False  # older snapshots lack it, and their decisions were not checked
+    takes_suggestion: bool = False  # a manager has accepted the item unseen, so it wants no vote
 
     def ballots_on(self, position: int) -> dict[int, str]:
         """The votes on one target in their order, each with its ballot."""
@@ -66,13 +69,17 @@ class DecisionKey(NamedTuple):
     """What a decision is made from. The same key always gives the same decision."""
 
     revision: int
-    decider: Integration | int  # a rule, or the id of a review
+    decider: Integration | Literal["suggested"] | int  # a rule, or the id of a review
     votes: tuple[int, ...]
     must_be_tree: bool = False
 
     @property
     def review_id(self) -> int | None:
         return self.decider if isinstance(self.decider, int) else None
+
+    @property
+    def is_unchecked(self) -> bool:
+        return self.decider == SUGGESTED
 
     @property
     def text(self) -> str:
@@ -153,6 +160,9 @@ def quorum_of(inputs: DecisionInputs, first_agreements: FirstAgreements | None) 
     to_decide = _missing_to_decide(inputs, first_agreements)
     # If the only missing votes are those that a manager asked for, the votes so far decide.
     has_enough = all(count <= 0 for count in to_decide)
+    if inputs.takes_suggestion and not (votes and has_enough):
+        by_suggestion = DecisionKey(inputs.revision, SUGGESTED, (), inputs.must_be_tree)
+        return Quorum((0,) * inputs.target_count, by_suggestion)
     by_votes = DecisionKey(inputs.revision, inputs.rule, votes, inputs.must_be_tree)
     return Quorum(tuple(max(count, asked) for count in to_decide), by_votes if has_enough else None)
 

@@ -37,7 +37,10 @@ def changed_items(
     others = [each for each in shared if each.item.name not in reshaped]
     changed["ignore region"] = list(_with_new_ignore_regions(site, earlier, others))
     shows_pictures = FolderContents.parse(earlier.manifest.include).needs("picture")
-    for item, _ in shared:
+    were_unchecked = set(earlier.manifest.unchecked or ())
+    for item, key in shared:
+        if key.is_unchecked != (item.name in were_unchecked):
+            changed["checking"].append(item.name)
         for aspect in _other_changes(earlier, item, shows_pictures=shows_pictures):
             changed[aspect].append(item.name)
     return changed

@@ -44,6 +44,7 @@ def take_inventory(
         votes=len(votes),
         grid_votes=sum(row.made_in == "grid" for row in counted),
         voters=len({row.user_id for row in counted}),
+        unchecked=sum(key.is_unchecked for _, key in decided),
         splits=dict(Counter(item.split for item, _ in decided if item.split)),
         labels={label: dict(labels[label]) for label in sorted(labels)},
         left_out=_by_reason(reasons),
