@@ -5,6 +5,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from midrib.server.features.accounts import routes as accounts
 from midrib.server.features.curation import routes as curation
+from midrib.server.features.dataset_model import routes as dataset_model
 from midrib.server.features.datasets import routes as datasets
 from midrib.server.features.exports import routes as exports
 from midrib.server.features.fix_proposals import routes as fix_proposals
@@ -44,6 +45,7 @@ _ROUTERS = (
     accounts.router,
     accounts.users_router,
     curation.router,
+    dataset_model.router,
     datasets.router,
     exports.router,
     fix_proposals.router,

@@ -666,6 +666,72 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read model status */
+        get: operations["read_model_status"];
+        put?: never;
+        post?: never;
+        /**
+         * Discard models
+         * @description Withdraws the dataset's models and their proposals. If it learns, it starts afresh.
+         */
+        delete: operations["discard_models"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/model/training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry model training
+         * @description Tries again after a failure, or after a training was cancelled.
+         */
+        post: operations["retry_model_training"];
+        /**
+         * Cancel model training
+         * @description Cancels the training, if there is one. The next starts when more pictures are finished.
+         */
+        delete: operations["cancel_model_training"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/region": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Hand in region
+         * @description Lets the dataset's model learn from the part of an outline task that is finished.
+         */
+        put: operations["hand_in_region"];
+        post?: never;
+        /** Take back region */
+        delete: operations["take_back_region"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets": {
         parameters: {
             query?: never;
@@ -1804,7 +1870,11 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        put?: never;
+        /**
+         * Choose newer proposals
+         * @description Makes the `newer` proposals the task's own. Its draft is not changed.
+         */
+        put: operations["choose_newer_proposals"];
         /** Retry task proposals */
         post: operations["retry_task_proposals"];
         delete?: never;
@@ -3008,6 +3078,43 @@ export interface components {
             failure: string | null;
             /** Proposals */
             proposals: components["schemas"]["Proposal"][];
+            /**
+             * Proposals Id
+             * @description It changes when they do.
+             */
+            proposals_id: string | null;
+            /** Made By */
+            made_by: ("ridges" | "general" | "dataset" | "upload") | null;
+            /**
+             * Model Id
+             * @description If the dataset's model made them.
+             */
+            model_id: number | null;
+            /** @description They came while the task was held, and are only offered. */
+            newer: components["schemas"]["NewerProposals"] | null;
+            /**
+             * Trains Model
+             * @description The dataset's setting.
+             * @default false
+             */
+            trains_model: boolean;
+            /**
+             * Is Model Busy
+             * @description Newer proposals may come soon.
+             * @default false
+             */
+            is_model_busy: boolean;
+            /**
+             * Region
+             * @description The finished region that was handed in.
+             * @default []
+             */
+            region: [
+                number,
+                number,
+                number,
+                number
+            ][];
             /** Can Click */
             can_click: boolean;
             /** Can Preview */
@@ -3334,6 +3441,8 @@ export interface components {
             gold_share?: number | null;
             /** Learns */
             learns?: boolean | null;
+            /** Trains Model */
+            trains_model?: boolean | null;
             /** Shows Outcomes */
             shows_outcomes?: boolean | null;
             /** Workspace */
@@ -3621,6 +3730,8 @@ export interface components {
             gold_share?: number | null;
             /** Learns */
             learns?: boolean | null;
+            /** Trains Model */
+            trains_model?: boolean | null;
             /** Shows Outcomes */
             shows_outcomes?: boolean | null;
             /** Workspace */
@@ -3792,6 +3903,12 @@ export interface components {
              * @default true
              */
             learns: boolean;
+            /**
+             * Trains Model
+             * @description A model learns from the finished photographs, and proposes for the rest.
+             * @default false
+             */
+            trains_model: boolean;
             /**
              * Shows Outcomes
              * @description People may see the decision on a final item that they voted on.
@@ -5519,6 +5636,80 @@ export interface components {
             /** Votes */
             votes: components["schemas"]["VoteOutlook"][];
         };
+        /** ModelStatus */
+        ModelStatus: {
+            /**
+             * State
+             * @description `waiting` means for more finished pictures.
+             * @enum {string}
+             */
+            state: "off" | "no_worker" | "waiting" | "queued" | "training" | "proposing" | "failed" | "cancelled";
+            /**
+             * Failure
+             * @description The reason, if the state is `failed` or `no_worker`.
+             */
+            failure: string | null;
+            /**
+             * Progress
+             * @description Of a training, from 0 to 1.
+             */
+            progress: number | null;
+            /**
+             * Finished Pictures
+             * @description Those outside the test split, with regions.
+             */
+            finished_pictures: number;
+            /**
+             * Unproposed
+             * @description The pictures that the current model has yet to propose for.
+             */
+            unproposed: number;
+            current: components["schemas"]["ModelView"] | null;
+            /**
+             * Models
+             * @description The latest 200 that were finished, oldest first.
+             */
+            models: components["schemas"]["ModelView"][];
+        };
+        /** ModelView */
+        ModelView: {
+            /** Id */
+            id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @description A `candidate` waits for a picture on which to compare it with the `current` model. It is then used or `rejected`, unless a later one comes first and it is `skipped`.
+             * @enum {string}
+             */
+            state: "training" | "failed" | "cancelled" | "candidate" | "current" | "replaced" | "rejected" | "skipped" | "withdrawn";
+            /** Is Given */
+            is_given: boolean;
+            /**
+             * Pictures
+             * @description The pictures that it has trained on.
+             */
+            pictures: number;
+            /**
+             * Score
+             * @description The mean F1 on the latest finished pictures that it had not trained on.
+             */
+            score: number | null;
+            /** Scored Pictures */
+            scored_pictures: number;
+            /**
+             * Compared Score
+             * @description Its score on the pictures that neither it nor its rival had trained on.
+             */
+            compared_score: number | null;
+            /** Rival Score */
+            rival_score: number | null;
+            /** Compared Pictures */
+            compared_pictures: number;
+        };
         /**
          * Moment
          * @description Totals up to that time.
@@ -5733,6 +5924,12 @@ export interface components {
              * @default true
              */
             learns?: boolean;
+            /**
+             * Trains Model
+             * @description A model learns from the finished photographs, and proposes for the rest.
+             * @default false
+             */
+            trains_model?: boolean;
             /**
              * Shows Outcomes
              * @description People may see the decision on a final item that they voted on.
@@ -6014,6 +6211,18 @@ export interface components {
         NewToken: {
             /** Name */
             name: string;
+        };
+        /** NewerProposals */
+        NewerProposals: {
+            /** Id */
+            id: string;
+            /**
+             * Made By
+             * @enum {string}
+             */
+            made_by: "ridges" | "general" | "dataset" | "upload";
+            /** Proposals */
+            proposals: components["schemas"]["Proposal"][];
         };
         /**
          * Offer
@@ -6786,6 +6995,14 @@ export interface components {
             score: number;
             shape: components["schemas"]["Rle"];
         };
+        /** ProposalChoice */
+        ProposalChoice: {
+            /**
+             * Id
+             * @description That of the `newer` proposals.
+             */
+            id: string;
+        };
         /** ProposalProgress */
         ProposalProgress: {
             /** Waiting */
@@ -6844,6 +7061,24 @@ export interface components {
             file: string;
             /** Reason */
             reason: string;
+        };
+        /** RegionBody */
+        RegionBody: {
+            /**
+             * Boxes
+             * @description Each is left, top, right and bottom, in whole pixels. The right and the bottom lie just outside it.
+             */
+            boxes: [
+                number,
+                number,
+                number,
+                number
+            ][];
+            /**
+             * Outlines
+             * @description The outlines so far. Only what is in a box counts.
+             */
+            outlines: components["schemas"]["OutlineAnswer-Input"][];
         };
         /** Rejection */
         Rejection: {
@@ -8692,6 +8927,8 @@ export type Markup = components['schemas']['Markup'];
 export type MemberChange = components['schemas']['MemberChange'];
 export type MemberView = components['schemas']['MemberView'];
 export type MendOutlook = components['schemas']['MendOutlook'];
+export type ModelStatus = components['schemas']['ModelStatus'];
+export type ModelView = components['schemas']['ModelView'];
 export type Moment = components['schemas']['Moment'];
 export type MoreVotes = components['schemas']['MoreVotes'];
 export type Named = components['schemas']['Named'];
@@ -8713,6 +8950,7 @@ export type NewRereading = components['schemas']['NewRereading'];
 export type NewRereadingPreview = components['schemas']['NewRereadingPreview'];
 export type NewReview = components['schemas']['NewReview'];
 export type NewToken = components['schemas']['NewToken'];
+export type NewerProposals = components['schemas']['NewerProposals'];
 export type Offer = components['schemas']['Offer'];
 export type OfferedModel = components['schemas']['OfferedModel'];
 export type Outcome = components['schemas']['Outcome'];
@@ -8737,11 +8975,13 @@ export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type Progress = components['schemas']['Progress'];
 export type Prompt = components['schemas']['Prompt'];
 export type Proposal = components['schemas']['Proposal'];
+export type ProposalChoice = components['schemas']['ProposalChoice'];
 export type ProposalProgress = components['schemas']['ProposalProgress'];
 export type PutFirstInput = components['schemas']['PutFirst-Input'];
 export type PutFirstOutput = components['schemas']['PutFirst-Output'];
 export type Question = components['schemas']['Question'];
 export type Refused = components['schemas']['Refused'];
+export type RegionBody = components['schemas']['RegionBody'];
 export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
 export type ReleaseOutlook = components['schemas']['ReleaseOutlook'];
@@ -10018,6 +10258,186 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["DuplicatesReport"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_model_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelStatus"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    discard_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    retry_model_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    cancel_model_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    hand_in_region: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RegionBody"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    take_back_region: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {
@@ -12407,6 +12827,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Assistance"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    choose_newer_proposals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProposalChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {

@@ -23,6 +23,7 @@ from tests.support.fixing import KNIFE, fix, with_wrong_shapes
 from tests.support.geometry.networks import as_opened
 from tests.support.invites import invite
 from tests.support.people import PASSWORD, answer, keeping
+from tests.support.proposals import propose
 from tests.support.qualifying import campaign, train
 from tests.support.reply_checks import ReplyChecker
 from tests.support.shapes import HOLE, PIERCED, png, star, stars, zipped
@@ -158,8 +159,16 @@ def use_outlining(admin, monkeypatch):
         f"POST {path}/proposals",
         "GET ~/proposals",
         "POST ~/proposals",
+        (f"PUT {path}/region", {"boxes": [[0, 0, 9, 9]], "outlines": []}),
+        f"DELETE {path}/region",
+        "GET ~/model",
+        "POST ~/model/training",
+        "DELETE ~/model/training",
+        "DELETE ~/model",
         (f"POST {path}/preview", {"shape": shape.model_dump()}),
     )
+    newer = propose(admin.http.app.state.site, task["id"], [PIERCED], "upload")
+    send_all(manager, (f"PUT {path}/proposals", {"id": newer}))
     with monkeypatch.context() as patch:  # in place of the model
         reply = WorkerReply(shape=shape).model_dump_json().encode()
         patch.setattr(admin.http.app.state.rpc, "answer", lambda _: reply)

@@ -76,6 +76,7 @@ VIEWERS = routes("""
     GET|POST /releases/{release_id}/evaluations
     DELETE /releases/{release_id}/evaluations/{evaluation_id}
     GET /releases/{release_id}/evaluations/{evaluation_id}/model
+    GET ~/model
     GET ~/learning|standard|control-group
     GET ~/study/report|report.csv
 """)
@@ -86,6 +87,8 @@ MANAGERS = routes("""
     GET|POST ~/invites|uploads|proposals
     DELETE ~/invites/{invite_id}
     PUT|DELETE ~/standard
+    DELETE ~/model
+    POST|DELETE ~/model/training
     PUT ~/study/round
     PATCH|DELETE ~/members/{member_id}
     DELETE ~/members/{member_id}/leases
@@ -117,7 +120,8 @@ MANAGERS = routes("""
 ITS_HOLDER = routes("""
     GET /tasks/{task_id}/|picture|channels|assistance|feedback
     POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance|outcome|fixes
-    PUT /tasks/{task_id}/lease|draft|submission|skip|flag
+    PUT|DELETE /tasks/{task_id}/region
+    PUT /tasks/{task_id}/proposals|lease|draft|submission|skip|flag
 """)
 
 YES = "admitted"

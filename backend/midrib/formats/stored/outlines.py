@@ -6,6 +6,9 @@ from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
 from midrib.formats.files.rle import Rle
 
+# The ridge filter, the general model for objects, the dataset's own model, or a manager's files
+ProposalMaker = Literal["ridges", "general", "dataset", "upload"]
+
 _PromptCoordinate = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
 _PromptPoints = Annotated[list[tuple[_PromptCoordinate, _PromptCoordinate]], Field(max_length=64)]
 
@@ -42,10 +45,12 @@ class Proposal(BaseModel):
 class Proposals(BaseModel):
     format_version: Literal[1] = 1
     proposals: list[Proposal]
+    made_by: ProposalMaker = "general"
+    model_id: int | None = None  # of the dataset's model, if that made them
 
 
-def read_proposals(data: bytes) -> list[Proposal]:
-    return Proposals.model_validate_json(data).proposals
+def read_proposals(data: bytes) -> Proposals:
+    return Proposals.model_validate_json(data)
 
 
 class Prompt(BaseModel):

@@ -93,6 +93,10 @@ class NewDataset(Schema):
         default=0, description="The share of tasks that are hidden gold."
     )
     learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")
+    trains_model: bool = Field(
+        default=False,
+        description="A model learns from the finished photographs, and proposes for the rest.",
+    )
     shows_outcomes: bool = Field(
         default=False, description="People may see the decision on a final item that they voted on."
     )

@@ -19,6 +19,14 @@ FlagReason = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
 ]
 TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
+RegionBoxes = Annotated[
+    list[tuple[Count, Count, Count, Count]],
+    Field(
+        max_length=64,
+        description="Each is left, top, right and bottom, in whole pixels. The right and the "
+        "bottom lie just outside it.",
+    ),
+]
 
 
 class OutlineAnswer(Schema):

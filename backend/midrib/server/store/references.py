@@ -8,12 +8,15 @@ from sqlalchemy import Connection, Select, select
 from midrib.server.store.database import Database
 from midrib.server.store.tables import (
     Curation,
+    DatasetModel,
     Evaluation,
+    FinishedRegion,
     Illustration,
     Item,
     Release,
     RenderedItem,
     Target,
+    Task,
     Upload,
     UploadBatch,
 )
@@ -49,6 +52,9 @@ _SOURCES = (
     ),
     _ReferenceSource(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
     _ReferenceSource(select(Item.dataset_id, RenderedItem.files).join(RenderedItem), dict.values),
+    _ReferenceSource(select(Task.dataset_id, Task.kept_proposals).where(Task.kept_proposals != "")),
+    _ReferenceSource(select(Item.dataset_id, FinishedRegion.outlines).join(FinishedRegion)),
+    _ReferenceSource(select(DatasetModel.dataset_id, DatasetModel.file)),
     _ReferenceSource(select(Illustration.dataset_id, Illustration.digest)),
     _ReferenceSource(select(Curation.dataset_id, Curation.sheet)),
     _ReferenceSource(

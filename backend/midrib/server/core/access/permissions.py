@@ -61,6 +61,7 @@ class Membership(NamedTuple):
     training_items: int
     pass_agreement: float
     puts_some_first: bool
+    trains_model: bool
     open_teams: list[int] | None
     member_id: int | None
     is_excluded: bool | None
@@ -140,6 +141,7 @@ _DATASET_FIELDS = (
     "training_items",
     "pass_agreement",
     "puts_some_first",
+    "trains_model",
     "open_teams",
 )
 _MEMBERS = _reader()

@@ -5,10 +5,10 @@ from midrib.formats.stored.outlines import Proposals
 from midrib.models.segmentation import model_cache
 from midrib.models.segmentation.runtime import BATCH
 from midrib.server.core.items.lifecycle import lock_item
-from midrib.server.core.items.outlines import ACCEPTANCE
-from midrib.server.jobs.kinds import Subject, subjects
+from midrib.server.core.items.proposals import set_proposals, store_proposals
+from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun, batched
-from midrib.server.store.tables import Dataset, Item
+from midrib.server.store.tables import Item
 
 
 @batched(BATCH)
@@ -23,9 +23,6 @@ def propose_targets(job: JobRun[Subject]) -> None:
     model = site.settings.proposal_model
     found = model_cache.proposer(model, site.settings.sam_model).propose(photographs)
     for item_as_read, proposals in zip(items, found, strict=True):
-        digest = site.storage.put(Proposals(proposals=proposals).model_dump_json().encode())
+        stored = store_proposals(site.storage, Proposals(proposals=proposals))
         with site.write() as db:
-            item = lock_item(db, item_as_read.id)
-            item.proposals, item.proposals_failure = digest, None
-            if db.get_one(Dataset, item.dataset_id).accept_score is not None:
-                ACCEPTANCE.add(db, subjects([item.id]))
+            set_proposals(db, lock_item(db, item_as_read.id), stored)

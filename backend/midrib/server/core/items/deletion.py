@@ -13,6 +13,7 @@ from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
     Decision,
     Fingerprint,
+    FinishedRegion,
     FixProposal,
     Item,
     Job,
@@ -86,5 +87,6 @@ def delete_items(db: Session, item_ids: Collection[int]) -> None:
 def delete_tasks(db: Session, which: ColumnElement[bool]) -> None:
     tasks = select(Task.id).where(which)
     execute_core(db, delete(Job).where(Job.kind == SCORING.name, Job.subject_id.in_(tasks)))
+    execute_core(db, delete(FinishedRegion).where(FinishedRegion.task_id.in_(tasks)))
     execute_core(db, delete(Submission).where(Submission.task_id.in_(tasks)))
     execute_core(db, delete(Task).where(which))

@@ -69,6 +69,11 @@ _SEARCHES_FOR_PHOTOGRAPHS = (
     ItemSearch(OUTLINE),
     ItemSearch(PRUNE),
 )
+_SEARCHES_WITH_A_MODEL = (
+    _SEARCHES_FOR_PHOTOGRAPHS[0],
+    ItemSearch(OUTLINE, is_by_sureness=True),
+    *_SEARCHES_FOR_PHOTOGRAPHS[1:],
+)
 
 
 def next_task(
@@ -141,6 +146,8 @@ def open_tasks(db: Session, membership: Membership) -> list[TaskRow]:
 
 
 def searches_of(membership: Membership) -> tuple[ItemSearch, ...]:
+    if membership.trains_model:
+        return _SEARCHES_WITH_A_MODEL
     return _SEARCHES_FOR_PHOTOGRAPHS if membership.source in PHOTOGRAPHS else _SEARCHES_FOR_SHAPES
 
 

@@ -23,7 +23,7 @@ from midrib.server.store.tables import OUTLINE, Item, Member, OfferedKind, Task
 _FRONT = 200  # the number of offered items that make up the front of the queue
 _LAST_POSITION = 2**31 - 1
 
-_Order = Literal["by id", "shuffled", "within label"]
+_Order = Literal["by id", "shuffled", "within label", "least sure"]
 _Range = Literal["front", "past bookmark", "before bookmark"]
 
 # The first column is an item's position in the queue. The second is there to match an index:
@@ -32,6 +32,7 @@ _ORDERS = {
     "by id": (Item.id, Item.shuffle_key),
     "shuffled": (Item.shuffle_key, Item.id),
     "within label": (Item.id, Item.upload_id),
+    "least sure": (Item.sureness, Item.id),
 }
 _MOVE_BOOKMARK = Prepared(update(Member).where(Member.id == bindparam("member_id")))
 
@@ -42,6 +43,8 @@ class ItemSearch(NamedTuple):
     # It passes over items that someone holds and nobody has voted on. Their holder can fix a shape
     # at once only for as long as nobody else has it.
     leaves_others_alone: bool = False
+    # It takes only the items that the dataset's model has proposed for, the least sure first.
+    is_by_sureness: bool = False
 
     def passes(self, *, keeps_apart: bool) -> list["ItemSearch"]:
         """To keep people apart, the items that others hold are only searched last."""
@@ -114,6 +117,8 @@ def offered_items(
     """
     in_order: _Order = "by id" if label is None else "within label"
     order = "shuffled" if is_shuffled(membership) else in_order
+    if search.is_by_sureness:
+        order = "least sure"
     parameters = {
         "dataset_id": membership.dataset_id,
         "user_id": membership.user_id,
@@ -193,4 +198,6 @@ def _is_offered(search: ItemSearch, order: _Order) -> ColumnElement[bool]:
     )
     if order == "within label":
         return is_offered & (Item.sole_label == bindparam("label"))
+    if order == "least sure":
+        return is_offered & Item.sureness.is_not(None)
     return is_offered

@@ -18,6 +18,7 @@ from midrib.server.core.access.permissions import (
     get_membership,
 )
 from midrib.server.core.access.teams import refresh_open_teams
+from midrib.server.core.dataset_model.models import switch_changed
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from midrib.server.core.items import counters, dataset_refresh
@@ -35,6 +36,7 @@ from midrib.server.features.datasets.schemas import (
     Progress,
 )
 from midrib.server.jobs.kinds import subjects
+from midrib.server.store.database import now
 from midrib.server.store.tables import (
     Dataset,
     Item,
@@ -101,6 +103,8 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     _check_dependent_settings(dataset)
     if changed.get("accept_score") is not None:
         reconsider_proposals(db, dataset.id)
+    if "trains_model" in changed:
+        switch_changed(db, dataset.id)
     if changed.keys() & {"learns", "extra_tips"}:
         discard_fit(db, dataset)
     if changed.keys() & _PASS_MARK_SETTINGS:
@@ -148,6 +152,10 @@ def _check_dependent_settings(dataset: Dataset) -> None:
         raise InvalidError("Labels are for strands, so they need the structure network or tree.")
     if len({label.casefold() for label in dataset.labels}) < len(dataset.labels):
         raise InvalidError("A label is listed twice.")
+    if dataset.trains_model and dataset.is_study:
+        raise InvalidError("A study has no finished pictures to learn from.")
+    if dataset.trains_model and not dataset.shows_photographs:
+        raise InvalidError("A model learns from photographs, and this dataset has none.")
     dataset.learns &= dataset.structure == "shape"  # a network's suggestion keeps every branch
 
 
@@ -201,6 +209,12 @@ def restore_from_bin(db: Session, dataset: Dataset) -> None:
     unpurged = update(Dataset).filter_by(id=dataset.id, is_purged=False).values(deleted_at=None)
     if not db.scalar(unpurged.returning(Dataset.id)):
         raise NotFoundError("This dataset has just been permanently deleted.")
+    switch_changed(db, dataset.id)
+
+
+def put_in_bin(db: Session, dataset: Dataset) -> None:
+    dataset.deleted_at = now()
+    switch_changed(db, dataset.id)
 
 
 def start_purge(db: Session, dataset: Dataset) -> None:

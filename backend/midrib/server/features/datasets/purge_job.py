@@ -14,6 +14,7 @@ from midrib.server.store.tables import (
     Curation,
     CurationChunk,
     Dataset,
+    DatasetModel,
     DeletedWork,
     Evaluation,
     Illustration,
@@ -64,7 +65,10 @@ def _delete_the_rest(db: Session, dataset_id: int) -> None:
         (Curation, [CurationChunk.curation_id]),
         (BulkAcceptance, []),
         (Member, [StudySession.member_id]),
-        *((table, []) for table in (Invite, Illustration, CounterChange, DeletedWork)),
+        *(
+            (table, [])
+            for table in (Invite, Illustration, CounterChange, DatasetModel, DeletedWork)
+        ),
     ):
         in_dataset = parent.__table__.c.dataset_id == dataset_id
         for key in children:

@@ -10,7 +10,6 @@ from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.features.datasets import actions
 from midrib.server.features.datasets.dashboard import view_dashboard
 from midrib.server.features.datasets.schemas import Dashboard, DatasetChange, DatasetView, Progress
-from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
@@ -61,7 +60,7 @@ def delete_dataset(
     with caller.writing() as (db, user):
         is_in_bin = purge and db.scalar(select(Dataset.deleted_at).filter_by(id=dataset_id))
         dataset = permissions.managed_dataset(db, user, dataset_id, deleted=bool(is_in_bin))
-        dataset.deleted_at = now()
+        actions.put_in_bin(db, dataset)
         if purge:
             actions.start_purge(db, dataset)
 

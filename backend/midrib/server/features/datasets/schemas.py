@@ -38,6 +38,7 @@ class ChangeableSettings(Schema):
     pass_agreement: Share | None = None
     gold_share: MixedShare | None = None
     learns: bool | None = None
+    trains_model: bool | None = None
     shows_outcomes: bool | None = None
     workspace: Workspace | None = None
     check_share: MixedShare | None = None

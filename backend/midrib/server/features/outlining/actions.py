@@ -5,14 +5,16 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.access.identity import Identity
+from midrib.server.core.dataset_model.jobs import is_model_busy
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.outlines import PROPOSALS
+from midrib.server.core.items.proposals import proposals_of_task, take_newer_proposals
 from midrib.server.core.tasks.lookup import callers_task
-from midrib.server.features.outlining.schemas import Assistance, ProposalProgress
+from midrib.server.features.outlining.schemas import Assistance, NewerProposals, ProposalProgress
 from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import OUTLINE, Dataset, Item
+from midrib.server.store.tables import OUTLINE, Dataset, FinishedRegion, Item
 
 
 def outlined_item(db: Session, user: Identity, task_id: int) -> Item:
@@ -22,7 +24,7 @@ def outlined_item(db: Session, user: Identity, task_id: int) -> Item:
     return db.get_one(Item, task.item_id)
 
 
-def view_assistance(db: Session, storage: Storage, item: Item) -> Assistance:
+def view_assistance(db: Session, storage: Storage, item: Item, task_id: int) -> Assistance:
     alive = live_services(db)
     assistance = Assistance(
         state="failed" if item.proposals_failure else "waiting" if "gpu" in alive else "no_worker",
@@ -30,11 +32,30 @@ def view_assistance(db: Session, storage: Storage, item: Item) -> Assistance:
         proposals=[],
         can_click="clicks" in alive,
         can_preview="previews" in alive,
+        trains_model=db.get_one(Dataset, item.dataset_id).trains_model,
+        is_model_busy="gpu" in alive and is_model_busy(db, item.dataset_id),
+        region=db.scalar(select(FinishedRegion.boxes).filter_by(task_id=task_id)) or [],
     )
     if item.proposals:
         assistance.state = "ready"
-        assistance.proposals = read_proposals(storage.read(item.proposals))
+    if digest := proposals_of_task(db, task_id):
+        shown = read_proposals(storage.read(digest))
+        assistance.state, assistance.proposals_id = "ready", digest
+        assistance.proposals = shown.proposals
+        assistance.made_by, assistance.model_id = shown.made_by, shown.model_id
+    if item.proposals and item.proposals != digest:
+        newer = read_proposals(storage.read(item.proposals))
+        assistance.newer = NewerProposals(
+            id=item.proposals, made_by=newer.made_by, proposals=newer.proposals
+        )
     return assistance
+
+
+def choose_proposals(db: Session, user: Identity, task_id: int, proposals_id: str) -> None:
+    callers_task(db, user, task_id, locks=True)
+    if outlined_item(db, user, task_id).proposals != proposals_id:
+        raise ConflictError("Those proposals have been replaced.", "stale")
+    take_newer_proposals(db, task_id)
 
 
 def count_proposals(db: Session, dataset: Dataset) -> ProposalProgress:

@@ -20,6 +20,7 @@ from midrib.server.core.worker_calls import (
 from midrib.server.features.outlining import actions
 from midrib.server.features.outlining.schemas import (
     Assistance,
+    ProposalChoice,
     ProposalProgress,
     ShapeBody,
     SkeletonPreview,
@@ -36,9 +37,15 @@ router = APIRouter(tags=["outlines"])
 def read_assistance(task_id: PathId, caller: Caller) -> Assistance:
     """Returns an outline task's proposals, and says what else the workers can do for it."""
     with caller.reading() as (db, user):
-        return actions.view_assistance(
-            db, caller.site.storage, actions.outlined_item(db, user, task_id)
-        )
+        item = actions.outlined_item(db, user, task_id)
+        return actions.view_assistance(db, caller.site.storage, item, task_id)
+
+
+@router.put("/tasks/{task_id}/proposals", status_code=204)
+def choose_newer_proposals(task_id: PathId, body: ProposalChoice, caller: Caller) -> None:
+    """Makes the `newer` proposals the task's own. Its draft is not changed."""
+    with caller.writing() as (db, user):
+        actions.choose_proposals(db, user, task_id, body.id)
 
 
 @router.post("/tasks/{task_id}/proposals", status_code=204)

@@ -5,8 +5,15 @@ from typing import Literal
 from pydantic import Field
 
 from midrib.formats.files.rle import Rle
-from midrib.formats.stored.outlines import Proposal
+from midrib.formats.stored.outlines import Proposal, ProposalMaker
 from midrib.server.core.fields import Schema
+from midrib.server.core.schemas import RegionBoxes
+
+
+class NewerProposals(Schema):
+    id: str
+    made_by: ProposalMaker
+    proposals: list[Proposal]
 
 
 class Assistance(Schema):
@@ -15,8 +22,21 @@ class Assistance(Schema):
     )
     failure: str | None
     proposals: list[Proposal]
+    proposals_id: str | None = Field(default=None, description="It changes when they do.")
+    made_by: ProposalMaker | None = None
+    model_id: int | None = Field(default=None, description="If the dataset's model made them.")
+    newer: NewerProposals | None = Field(
+        default=None, description="They came while the task was held, and are only offered."
+    )
+    trains_model: bool = Field(default=False, description="The dataset's setting.")
+    is_model_busy: bool = Field(default=False, description="Newer proposals may come soon.")
+    region: RegionBoxes = Field(default=[], description="The finished region that was handed in.")
     can_click: bool
     can_preview: bool
+
+
+class ProposalChoice(Schema):
+    id: str = Field(description="That of the `newer` proposals.")
 
 
 class ShapeBody(Schema):

@@ -11,6 +11,7 @@ from midrib.server.store.tables import (
     Dataset,
     DeletedWork,
     Evaluation,
+    FinishedRegion,
     FixProposal,
     Invite,
     Item,
@@ -58,6 +59,10 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         "fix_proposals": (
             FixProposal,
             _rows(FixProposal, item).join(Item).where(FixProposal.user_id == user_id),
+        ),
+        "finished_regions": (
+            FinishedRegion,
+            _rows(FinishedRegion).join(Task).where(Task.user_id == user_id),
         ),
         "sittings": (
             StudySession,

@@ -48,6 +48,7 @@ from midrib.server.store.tables.items import (
     TreeCheck,
 )
 from midrib.server.store.tables.jobs import Job, Queue, Service, Worker
+from midrib.server.store.tables.models import DatasetModel, FinishedRegion, ModelState
 from midrib.server.store.tables.publishing import (
     Evaluation,
     EvaluationState,
@@ -82,6 +83,7 @@ __all__ = [
     "CurationChunk",
     "CurationState",
     "Dataset",
+    "DatasetModel",
     "Decision",
     "DeletedWork",
     "EarlyOutcome",
@@ -89,6 +91,7 @@ __all__ = [
     "EvaluationState",
     "FailedAttempt",
     "Fingerprint",
+    "FinishedRegion",
     "FixProposal",
     "FixRepair",
     "FlawRepair",
@@ -101,6 +104,7 @@ __all__ = [
     "ManagerOverrides",
     "Member",
     "MemberRole",
+    "ModelState",
     "MovedBy",
     "NetworkSummary",
     "OfferedKind",

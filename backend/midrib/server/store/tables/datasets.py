@@ -47,6 +47,7 @@ class Dataset(BaseTable):
     pass_agreement: Mapped[float]
     gold_share: Mapped[float]
     learns: Mapped[bool]
+    trains_model: Mapped[bool] = mapped_column(server_default=false())
     given_standard: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
     fit: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
     is_study: Mapped[bool]

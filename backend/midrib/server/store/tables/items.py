@@ -16,6 +16,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import READING_VERSION, Flaw, Foreground, Holes, MaskMode, Split
+from midrib.formats.stored.outlines import ProposalMaker
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 from midrib.server.store.tables.fixes import FixRepair
 
@@ -125,6 +126,12 @@ class Item(BaseTable):
             "ix_items_queue_by_label",
             *("dataset_id", "offer", "team", "is_first", "sole_label", "id", "upload_id"),
         ),
+        Index(
+            "ix_items_queue_by_sureness",
+            *("dataset_id", "offer", "team", "is_first", "sureness", "id"),
+            sqlite_where=text("sureness IS NOT NULL"),
+            postgresql_where=text("sureness IS NOT NULL"),
+        ),
         Index(None, "dataset_id", "is_gold"),
         Index(
             "ix_items_drawn",
@@ -177,7 +184,11 @@ class Item(BaseTable):
     # If an earlier version drew its tracing into pixels, the revision that its repairs start from.
     drawn_revision: Mapped[int | None]
     before_rereading: Mapped[BeforeRereading | None] = mapped_column(NullableJson)
+    # Only `core.items.proposals` writes these four:
     proposals: Mapped[str | None]  # a digest
+    proposed_by: Mapped[ProposalMaker | None] = mapped_column(Keyword)
+    proposing_model_id: Mapped[int | None]  # of the dataset's model, if that made them
+    sureness: Mapped[int | None]  # that model's, in millionths
     proposals_failure: Mapped[str | None]
     # A manager's curation:
     split: Mapped[Split | None] = mapped_column(Keyword)

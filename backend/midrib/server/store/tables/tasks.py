@@ -65,6 +65,8 @@ class Task(BaseTable):
     unasked: Mapped[list[int] | None] = mapped_column(NullableJson)
     is_asked_again: Mapped[bool] = mapped_column(server_default=false())
     draft: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
+    # The digest of the proposals that it keeps though its item has newer ones. Empty for none.
+    kept_proposals: Mapped[str | None]
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
     spoiled: Mapped[SpoiledTarget | None] = mapped_column(NullableJson)  # of an attention check

@@ -1,0 +1,1 @@
+"""The rules of a dataset's own model that several features share."""
