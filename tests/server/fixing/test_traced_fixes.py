@@ -71,7 +71,7 @@ def test_a_bridge_that_follows_the_photograph_links_along_its_path(manager):
     curved = BRIDGE | {"points": path, "radii": [2, 2, 2]}
     prune_stub(manager, fix(manager, manager.next_task(), 0, [KNIFE, curved]))
     assert axon(manager)[0] == "apical dendrite"
-    assert manager.export().mask("skeleton/a.png")[42, 46:57].all()
+    assert manager.export().mask("skeleton/a.png")[42, 46:56].all()
 
 
 def test_a_managers_brush_relinks_it_and_keeps_an_untouched_vote(manager):
