@@ -45,7 +45,7 @@ Part = Literal[
 ]
 Metric = Literal["aep", "f1"]
 Grouping = Literal["label", "size"]
-ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet"]
+ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet", "thin"]
 Matcher = Literal["ps", "sc", "ho", "dc"]
 Retriever = Literal[Matcher, "midrib"]
 

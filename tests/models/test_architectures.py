@@ -6,15 +6,15 @@ import pytest
 
 import midrib
 from midrib.formats.gt.graph import TargetTruth
-from midrib.formats.stored.model_card import MODELS, RunSettings
+from midrib.formats.stored.model_card import RunSettings
 from midrib.models.detectors.augmentation import affine_matrix, random_view
 from midrib.models.detectors.preprocessing import as_picture
 from midrib.models.detectors.training_example import TrainingExample
-from tests.support.released_models import backbone_of
+from tests.support.released_models import WITH_A_BACKBONE, backbone_of
 from tests.support.shapes import star
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", WITH_A_BACKBONE)
 def test_each_architecture_is_built_on_its_published_backbone(torch, model):
     from midrib.models.detectors.detector import build_architecture
 
@@ -28,7 +28,7 @@ def test_each_architecture_is_built_on_its_published_backbone(torch, model):
         assert outputs[0].shape[2:] in ((96, 128), (48, 64))
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", WITH_A_BACKBONE)
 def test_one_step_lowers_each_architectures_loss_and_it_then_gives_a_map(torch, model):
     from midrib.models.detectors.detector import Detector, build_architecture
     from midrib.models.detectors.training import as_batch
@@ -49,7 +49,7 @@ def test_one_step_lowers_each_architectures_loss_and_it_then_gives_a_map(torch, 
     assert Detector(architecture, settings, cpu).detect(example.picture[:50]).soft.shape == (50, 64)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", WITH_A_BACKBONE)
 def test_no_architecture_learns_anything_from_an_ignore_region(torch, model):
     from midrib.models.detectors.detector import build_architecture
     from midrib.models.detectors.training import as_batch

@@ -14,6 +14,8 @@ import numpy as np
 from midrib.formats.stored.model_card import MODELS, RunSettings
 from tests.support.shapes import photograph
 
+WITH_A_BACKBONE = [model for model, defaults in MODELS.items() if defaults.backbone]
+
 
 def backbone_of(model):
     """timm's smallest of the kind that the model usually has."""
@@ -52,7 +54,7 @@ if __name__ == "__main__":
     from midrib.models.detectors.detector import build_architecture
 
     kept = {"card": json.loads(Path(sys.argv[1]).read_text()), "models": {}}
-    for model in MODELS:
+    for model in WITH_A_BACKBONE:
         architecture = build_architecture(
             RunSettings.of(model, backbone=backbone_of(model)), pretrained=False
         )

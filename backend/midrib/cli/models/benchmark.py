@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from midrib.choices import ModelName, Split
+from midrib.choices import ModelName, Split, Structure
 from midrib.cli.console import console, print_refusals, print_table, stop
 from midrib.cli.models import options
 from midrib.errors import InputError, ModelError
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import torch
 
     from midrib.evaluation.detection.leaderboard import BenchmarkResult
-    from midrib.formats.stored.model_card import RunSettings
+    from midrib.formats.stored.model_card import RunSettings, Subject
     from midrib.models.detectors.dataset import LabelledPicture, PicturesBySplit
     from midrib.skeleton.arrays import Bytes
 
@@ -30,7 +30,8 @@ def benchmark(
         str,
         typer.Option(
             help="The models to train, such as midrib,hed.  "
-            "[default: all that read pictures; unet if there are none]"
+            "[default: all that read pictures, with thin only for networks and trees; "
+            "unet if there are none]"
         ),
     ] = "",
     backbone: options.BackboneOption = None,
@@ -47,25 +48,36 @@ def benchmark(
         from midrib.cli.gt_targets import open_gt_with_warnings
         from midrib.evaluation.detection.leaderboard import COLUMNS
         from midrib.formats.stored.model_card import RunSettings, scored_split
-        from midrib.models.detectors.dataset import check_training_size, labelled_pictures
+        from midrib.models.detectors.dataset import (
+            check_training_size,
+            labelled_pictures,
+            subject_of,
+        )
         from midrib.models.devices import explaining_out_of_memory
 
         given = {"minutes": minutes, "epochs": epochs, "size": size, "turn": turn, "seed": seed}
         with open_gt_with_warnings(gt, out, by_split=True) as folder:
+            subject = subject_of(folder)
             plan = [
                 (
                     RunSettings.of(model, backbone=backbone, **given),
                     labelled_pictures(folder, model),
                 )
-                for model in _chosen_models(models, has_images="image" in folder.manifest.include)
+                for model in _chosen_models(
+                    models, subject.structure, has_images="image" in folder.manifest.include
+                )
             ]
-            check_training_size(first := plan[0][1])
+            first = plan[0][1]
+            for settings, samples in plan:
+                check_training_size(samples, settings.model)
             if (split := scored_split(first)) is None:
                 raise InputError("No item is in the split val or test. Put some there to score on.")
             for settings, samples in plan:
                 try:
                     with explaining_out_of_memory("Choose a smaller --backbone or --size."):
-                        result, shown = _train_and_score(settings, samples, split, out, device)
+                        result, shown = _train_and_score(
+                            settings, samples, subject, split, out, device
+                        )
                     results.append(result)
                     maps[result.title] = shown
                 except ModelError as error:
@@ -77,22 +89,20 @@ def benchmark(
     raise typer.Exit(print_refusals(refusals))
 
 
-def _chosen_models(names: str, *, has_images: bool) -> list[ModelName]:
-    from midrib.formats.stored.model_card import MODELS
+def _chosen_models(names: str, structure: Structure, *, has_images: bool) -> list[ModelName]:
+    from midrib.formats.stored.model_card import MODELS, models_for
 
     known: dict[str, ModelName] = {model: model for model in MODELS}
     asked = dict.fromkeys(filter(None, (name.strip().lower() for name in names.split(","))))
     if unknown := [name for name in asked if name not in known]:
         stop(f"There is no model {unknown[0]!r}. The models are {', '.join(known)}.")
-    reads = "image" if has_images else "shape"
-    return [known[name] for name in asked] or [
-        model for model in MODELS if MODELS[model].reads == reads
-    ]
+    return [known[name] for name in asked] or models_for(structure, has_images=has_images)
 
 
 def _train_and_score(
     settings: "RunSettings",
     samples: "PicturesBySplit",
+    subject: "Subject",
     split: Split,
     out: Path,
     device: "torch.device",
@@ -104,7 +114,7 @@ def _train_and_score(
 
     folder = out / "models" / settings.model
     with ConsoleProgress() as progress:
-        train_model(samples, settings, folder, device, progress)
+        train_model(samples, settings, folder, device, progress, subject=subject)
         detector, card = load_detector(folder, device)
         result = benchmark_model(detector, card, samples[split], progress.on_scoring)
     console.print(f"{result.title} scores F1 {result.scores.f1 or 0:.3f} on {split}.")

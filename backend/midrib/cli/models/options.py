@@ -21,7 +21,10 @@ BackboneOption = Annotated[
 ]
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.  [default: 10]")]
 Epochs = Annotated[
-    int | None, typer.Option(min=1, help="Train for this many passes over the pictures, instead.")
+    int | None,
+    typer.Option(
+        min=1, help="Train for this many passes over the pictures (thin: times 50 steps), instead."
+    ),
 ]
 SizeOption = Annotated[
     int | None,
@@ -30,7 +33,8 @@ SizeOption = Annotated[
 Turn = Annotated[
     int | None,
     typer.Option(
-        help="Rotate the training pictures by up to this many degrees.  [default: 15; unet: 180]"
+        help="Rotate the training pictures by up to this many degrees.  "
+        "[default: 15; unet, thin: 180]"
     ),
 ]
 Seed = Annotated[

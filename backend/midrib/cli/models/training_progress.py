@@ -6,7 +6,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemaini
 from rich.progress import Progress as Bar
 
 from midrib.cli.console import console
-from midrib.formats.stored.model_card import MODELS, RunProgress, TrainingRun
+from midrib.formats.stored.model_card import RunProgress, TrainingRun
 from midrib.models.detectors.runs import TrainingCallbacks
 
 
@@ -33,10 +33,8 @@ class ConsoleProgress(TrainingCallbacks):
     def on_start(self, run: TrainingRun) -> None:
         settings, progress = run.settings, run.progress
         budget = f"{settings.epochs} epochs" if settings.epochs else f"{settings.minutes:g} min"
-        console.print(
-            f"Training {MODELS[settings.model].title} on {settings.backbone} "
-            f"with {run.data.pictures:,} pictures, for {budget}."
-        )
+        pictures = f"{run.data.pictures:,} picture{'' if run.data.pictures == 1 else 's'}"
+        console.print(f"Training {settings.title} with {pictures}, for {budget}.")
         if progress.steps:
             console.print(f"Resuming from step {progress.steps:,}, at {progress.share:.0%}.")
         self._tenths = int(10 * progress.share)

@@ -33,7 +33,7 @@ class BenchmarkResult(NamedTuple):
         progress = self.card.progress
         scores = (self.scores.f1, self.scores.aep, *self[2:])
         return [
-            *(self.title, self.card.settings.backbone),
+            *(self.title, self.card.settings.backbone or ""),
             *(f"{progress.seconds / 60:.1f}", str(progress.steps)),
             *("" if score is None else f"{score:.3f}" for score in scores),
         ]

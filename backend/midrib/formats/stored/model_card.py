@@ -5,12 +5,14 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from midrib.choices import ModelName, Split
+from midrib.choices import ModelName, Split, Structure
 from midrib.formats.files.documents import parse_json, validated
+from midrib.formats.gt.scale import StatedScale
 
 CARD, WEIGHTS, CHECKPOINT = "card.json", "model.safetensors", "checkpoint.safetensors"
 MIN_SIZE, MAX_SIZE = 64, 2048
 DEFAULT_MINUTES = 10
+THIN_STEPS_PER_EPOCH = 50  # it draws patches at random, and makes no passes over the pictures
 
 # A colon or a slash would make timm load an architecture's definition from elsewhere.
 BackboneName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")]
@@ -18,8 +20,8 @@ BackboneName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$
 
 class ModelDefaults(NamedTuple):
     title: str
-    backbone: str
-    size: int = 320
+    backbone: str | None
+    size: int | None = 320
     turn: int = 15
     reads: Literal["image", "shape"] = "image"
 
@@ -33,7 +35,16 @@ MODELS: dict[ModelName, ModelDefaults] = {
     "adalsn": ModelDefaults("Ada-LSN", "inception_v3"),
     "blumnet": ModelDefaults("BlumNet", "vgg16"),
     "unet": ModelDefaults("U-Net", "resnet18", size=256, turn=180, reads="shape"),
+    "thin": ModelDefaults("Thin", None, size=None, turn=180),
 }
+
+
+def models_for(structure: Structure, *, has_images: bool) -> list[ModelName]:
+    """Return the models that suit a GT, with its default first."""
+    if not has_images:
+        return ["unet"]
+    others = [m for m in MODELS if m != "thin" and MODELS[m].reads == "image"]
+    return others if structure == "shape" else ["thin", *others]
 
 
 class RunSettings(BaseModel):
@@ -42,8 +53,10 @@ class RunSettings(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     model: ModelName
-    backbone: BackboneName
-    size: int = Field(ge=MIN_SIZE, le=MAX_SIZE, description="A picture's longer side, in pixels.")
+    backbone: BackboneName | None = Field(description="The model thin has none.")
+    size: int | None = Field(
+        ge=MIN_SIZE, le=MAX_SIZE, description="A picture's longer side in pixels, if it is scaled."
+    )
     turn: int = Field(ge=0, le=180, description="Pictures are turned by up to this many degrees.")
     minutes: float | None = Field(gt=0)
     epochs: int | None = Field(ge=1)
@@ -55,12 +68,24 @@ class RunSettings(BaseModel):
             raise ValueError("give either minutes or epochs")
         return self
 
+    @model_validator(mode="after")
+    def _suits_the_model(self) -> Self:
+        if any((value is None) != (self.model == "thin") for value in (self.backbone, self.size)):
+            raise ValueError("every model has a backbone and a size, except thin")
+        return self
+
+    @property
+    def title(self) -> str:
+        return MODELS[self.model].title + (f" on {self.backbone}" if self.backbone else "")
+
     @classmethod
     def of(cls, model: ModelName, **given: str | float | None) -> Self:
         """A setting that is not given takes the model's default."""
         budget = {"minutes": None if given.get("epochs") else DEFAULT_MINUTES, "epochs": None}
         defaults = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
         chosen = {name: value for name, value in given.items() if value is not None}
+        if model == "thin":
+            chosen |= {"backbone": None, "size": None}
         return validated(cls, defaults | chosen, "as settings for training")
 
 
@@ -95,18 +120,30 @@ class SplitScore(BaseModel):
     f1: float | None
     aep: float | None
     aep_reverse: float | None
+    # Only `thin` has these two, as `centre_lines` scores them.
+    centre_line_f1: float | None = None
+    length_error: float | None = None
+
+
+class Subject(BaseModel):
+    """What the GT that a model trained on says of its pictures. Version 1 did not record it."""
+
+    structure: Structure = "shape"
+    strands_cross: bool = True
+    scale: StatedScale | None = None  # if all its items had the same
 
 
 class TrainingRun(BaseModel):
     """The record of a training run, as a checkpoint stores it."""
 
-    format_version: Literal[1]
+    format_version: Literal[1, 2]
     settings: RunSettings
     data: TrainingData
     progress: RunProgress
 
 
 class ModelCard(TrainingRun):
+    subject: Subject = Subject()
     device: str
     versions: dict[str, str]
     threshold: float = Field(gt=0, lt=1)  # at which its maps become graphs

@@ -14,14 +14,17 @@ from midrib.choices import ModelName, Split
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import decode_mask, open_photograph
+from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.reader import GtFolder, GtItem, read_ignore
+from midrib.formats.gt.scale import Scale, StatedScale
 from midrib.formats.predictions.skeleton_maps import MapPair
-from midrib.formats.stored.model_card import MODELS, TrainingData
+from midrib.formats.stored.model_card import MODELS, Subject, TrainingData
 from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.models.detectors.preprocessing import PADDING_COLOURS, as_picture
 from midrib.models.detectors.scoring import ReportProgress
+from midrib.models.detectors.thin.masked_picture import MaskedPicture
 from midrib.models.detectors.training_example import TrainingExample, scaled_size
-from midrib.skeleton.arrays import Bytes
+from midrib.skeleton.arrays import Bytes, Mask
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,19 @@ class LabelledPicture:
 
     def read(self) -> TrainingExample:
         picture = self.read_picture()
+        targets, ignored = self._read_truth(picture)
+        padding = PADDING_COLOURS[MODELS[self.model].reads]
+        return TrainingExample.of(picture, targets, padding, ignored)
+
+    def read_masked(self) -> MaskedPicture:
+        picture = self.read_picture()
+        targets, ignored = self._read_truth(picture)
+        shape = np.zeros(picture.shape[:2], np.bool_)
+        for target in targets:
+            shape |= target.shape
+        return MaskedPicture(self.name, picture, shape, ignored)
+
+    def _read_truth(self, picture: Bytes) -> tuple[list[TargetTruth], Mask | None]:
         try:
             targets = self.item.read_targets()
             if any(target.shape.shape != picture.shape[:2] for target in targets):
@@ -56,9 +72,7 @@ class LabelledPicture:
         except InputError as error:
             raise InputError(f"{self.item.graph.path}: {error}") from error
         ignored = read_ignore(self.item.ignore, picture.shape[:2]) if self.item.ignore else None
-        return TrainingExample.of(
-            picture, targets, PADDING_COLOURS[MODELS[self.model].reads], ignored
-        )
+        return targets, ignored
 
 
 PicturesBySplit = dict[Split | None, list[LabelledPicture]]
@@ -81,7 +95,25 @@ def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
     return dict(samples)
 
 
-def check_training_size(samples: PicturesBySplit) -> None:
+def subject_of(gt: GtFolder) -> Subject:
+    scales = [item.scale or Scale() for item in gt.items] or [Scale()]
+    is_shared = scales[0] != Scale() and all(scale.agrees_with(scales[0]) for scale in scales)
+    return Subject(
+        structure=gt.manifest.structure,
+        strands_cross=gt.manifest.settings.get("strands_cross") is not False,
+        scale=StatedScale(**scales[0].as_fields()) if is_shared else None,
+    )
+
+
+def with_all_but_test_to_train(samples: PicturesBySplit) -> PicturesBySplit:
+    """For a GT with no split train, such as a few pictures from a folder that is named val."""
+    others = [sample for split in samples if split != "test" for sample in samples[split]]
+    if not others:
+        raise InputError("Every item is in the split test, which no model trains on.")
+    return {"train": others, **({"test": samples["test"]} if "test" in samples else {})}
+
+
+def check_training_size(samples: PicturesBySplit, model: ModelName) -> None:
     count = len(samples.get("train", []))
     how = (
         "Give items a split on the server and export them again, put the pictures in folders named "
@@ -89,7 +121,7 @@ def check_training_size(samples: PicturesBySplit) -> None:
     )
     if not count:
         raise InputError(f"No item is in the split train. {how}")
-    if count < MIN_TRAINING_PICTURES:
+    if count < MIN_TRAINING_PICTURES and model != "thin":
         raise InputError(
             f"Training needs at least {MIN_TRAINING_PICTURES} pictures in the split train, and "
             f"does well with a hundred. This has {count}. {how}"

@@ -16,7 +16,9 @@ from torch import Tensor
 
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget
+from midrib.evaluation.detection.network_graphs import network_targets
 from midrib.evaluation.detection.scoring import ScoringProtocol
+from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.pictures import encode_png
 from midrib.formats.stored.model_card import (
@@ -29,16 +31,20 @@ from midrib.formats.stored.model_card import (
     read_model_card,
 )
 from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
-from midrib.models.detectors.architectures.base import Architecture
+from midrib.models.detectors.architectures.base import Architecture, Trainable
+from midrib.models.detectors.architectures.thin import Thin
 from midrib.models.detectors.postprocessing import rank_shapes
 from midrib.models.detectors.preprocessing import PADDING_COLOURS
+from midrib.models.detectors.scoring import ReportProgress
+from midrib.models.detectors.thin.masks import shape_of
+from midrib.models.detectors.thin.tiles import soft_shape
 from midrib.models.detectors.training import as_batch
 from midrib.models.detectors.training_example import resize, scaled_size
-from midrib.skeleton.arrays import Bytes, Singles, Size
+from midrib.skeleton.arrays import Bytes, Mask, Singles, Size
 
 
 class DetectorOutput(NamedTuple):
-    soft: Bytes
+    soft: Bytes  # of the skeleton, or for `thin` of the shape
     targets: Callable[[float], list[DetectedTarget]]  # its skeletons, at a threshold
 
     @property
@@ -48,13 +54,19 @@ class DetectorOutput(NamedTuple):
 
 class Detector:
     def __init__(
-        self, architecture: Architecture, settings: RunSettings, device: torch.device
+        self, architecture: Trainable, settings: RunSettings, device: torch.device
     ) -> None:
         self._architecture = architecture.to(device).to(memory_format=torch.channels_last).eval()
         self._settings, self._device = settings, device
+        self.finds_shapes = isinstance(architecture, Thin)  # and not skeletons
 
-    def detect(self, picture: Bytes) -> DetectorOutput:
-        """`picture` is H x W x 3, of any size."""
+    def detect(self, picture: Bytes, report: ReportProgress = lambda *_: None) -> DetectorOutput:
+        """`picture` is H x W x 3, of any size. Only `thin` takes long enough to report progress."""
+        if isinstance(self._architecture, Thin):
+            likely = soft_shape(self._architecture, picture, self._device, report)
+            return DetectorOutput(likely, lambda level: _as_targets(shape_of(likely, level)))
+        assert isinstance(self._architecture, Architecture)
+        assert self._settings.size
         size, reads = (picture.shape[1], picture.shape[0]), MODELS[self._settings.model].reads
         width, height = input_size = scaled_size(size, self._settings.size)
         least = self._architecture.backbone.least_side
@@ -85,14 +97,21 @@ class Detector:
         )
 
 
-def build_architecture(settings: RunSettings, *, pretrained: bool) -> Architecture:
+def build_architecture(settings: RunSettings, *, pretrained: bool) -> Trainable:
     """Imports only the file of that one architecture."""
+    if settings.backbone is None:
+        return Thin()
     module = f"midrib.models.detectors.architectures.{settings.model}"
     architecture_class: type[Architecture] = resolve_name(f"{module}:ARCHITECTURE")
     return architecture_class(Backbone(settings.backbone, pretrained=pretrained))
 
 
 def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard]:
+    architecture, card = load_architecture(path)
+    return Detector(architecture, card.settings, device), card
+
+
+def load_architecture(path: Path) -> tuple[Trainable, ModelCard]:
     """Loads a model from its folder or its zip.
 
     This runs no code from the files. The card only names an architecture and a backbone, and the
@@ -118,7 +137,11 @@ def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard
             raise InputError(
                 f"The {WEIGHTS} of {path} is damaged, or is not the network of its card."
             ) from error
-    return Detector(architecture, card.settings, device), card
+    return architecture, card
+
+
+def _as_targets(shape: Mask) -> list[DetectedTarget]:
+    return network_targets(thin(shape), shape, 0, shape)
 
 
 def _at_size(values: Tensor, size: Size) -> Singles:

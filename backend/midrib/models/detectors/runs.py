@@ -1,6 +1,7 @@
 """Makes a model's folder from a GT folder: starts or resumes, trains, scores and saves."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,11 @@ import torch
 
 from midrib.choices import Split
 from midrib.errors import InputError
+from midrib.evaluation.detection.centre_lines import LineScore, pooled, score_lines
 from midrib.evaluation.detection.results import Scores
+from midrib.evaluation.kernels.thinning import thin
+from midrib.formats.files.pictures import encode_mask
+from midrib.formats.predictions.skeleton_maps import MapPair
 from midrib.formats.stored.model_card import (
     CARD,
     CHECKPOINT,
@@ -19,20 +24,32 @@ from midrib.formats.stored.model_card import (
     RunProgress,
     RunSettings,
     SplitScore,
+    Subject,
     TrainingRun,
     read_model_card,
 )
 from midrib.models.detectors import checkpoints
 from midrib.models.detectors.architectures.backbone import check_backbone
+from midrib.models.detectors.architectures.base import Architecture
+from midrib.models.detectors.architectures.thin import Thin
 from midrib.models.detectors.dataset import (
     ExampleCache,
     LabelledPicture,
     PicturesBySplit,
     check_training_size,
 )
-from midrib.models.detectors.detector import Detector, build_architecture, load_detector
+from midrib.models.detectors.detector import (
+    Detector,
+    build_architecture,
+    load_architecture,
+    load_detector,
+)
 from midrib.models.detectors.scoring import ReportProgress, score_pairs
+from midrib.models.detectors.thin.masked_picture import MaskedPicture
+from midrib.models.detectors.thin.masks import THRESHOLD, shape_of
+from midrib.models.detectors.thin.patches import PatchSource
 from midrib.models.detectors.training import Trainer, has_bfloat16
+from midrib.models.detectors.views import ScaledViews
 
 HELD_OUT: tuple[Split, ...] = ("val", "test")
 # A checkpoint is saved after each further tenth of the time trained, within these limits in
@@ -69,33 +86,90 @@ def train_model(
     folder: Path,
     device: torch.device,
     callbacks: TrainingCallbacks,
+    *,
+    subject: Subject,
 ) -> ModelCard:
     """Trains a model. One that the folder has already is only rescored, if val or test changed."""
-    check_training_size(samples)
+    check_training_size(samples, settings.model)
+    if settings.model == "thin":
+        readers = [sample.read_masked for sample in samples["train"]]
+        held_out: PicturesBySplit = {
+            split: samples[split] for split in HELD_OUT if split in samples
+        }
+        return train_thin(
+            readers, settings, folder, device, callbacks, subject=subject, held_out=held_out
+        )
+    assert settings.backbone
+    assert settings.size
     check_backbone(settings.backbone)
     with ExampleCache() as examples:
         data = examples.fill(samples["train"], settings.size, callbacks.on_reading)
-        run = TrainingRun(format_version=1, settings=settings, data=data, progress=RunProgress())
-        if (folder / CARD).exists():
-            card = read_model_card((folder / CARD).read_bytes())
-            _check_same(card, run, folder, ignored=set())
-            if card.scored_on == _held_out_digest(samples):
-                return card
-            detector = load_detector(folder, device)[0]
-            return _save_card(
-                card.model_copy(update=_score_fields(detector, samples, callbacks)), folder
-            )
-        for split in HELD_OUT:  # Find a damaged file now, and not after hours of training.
-            for sample in samples.get(split, []):
-                sample.read()
-        trainer = _trainer(run, examples, folder, device)
-        callbacks.on_start(run)
-        _train(trainer, folder / CHECKPOINT, callbacks)
+        run = TrainingRun(format_version=2, settings=settings, data=data, progress=RunProgress())
+
+        def new_trainer(*, is_resumed: bool) -> Trainer:
+            architecture = build_architecture(settings, pretrained=not is_resumed)
+            assert isinstance(architecture, Architecture)
+            return Trainer(architecture, run, ScaledViews(examples, run, architecture), device)
+
+        return _complete(run, new_trainer, samples, subject, folder, device, callbacks)
+
+
+def train_thin(
+    readers: Sequence[Callable[[], MaskedPicture]],
+    settings: RunSettings,
+    folder: Path,
+    device: torch.device,
+    callbacks: TrainingCallbacks,
+    *,
+    subject: Subject,
+    start: Path | None = None,
+    held_out: PicturesBySplit | None = None,
+) -> ModelCard:
+    """Trains `thin` on pictures from anywhere, from scratch or from the model at `start`."""
+    with PatchSource(settings) as patches:
+        data = patches.fill(readers, callbacks.on_reading)
+        run = TrainingRun(format_version=2, settings=settings, data=data, progress=RunProgress())
+
+        def new_trainer(*, is_resumed: bool) -> Trainer:
+            architecture = load_architecture(start)[0] if start and not is_resumed else Thin()
+            if not isinstance(architecture, Thin):
+                raise InputError("The model thin can only start from another model thin.")
+            return Trainer(architecture, run, patches, device)
+
+        return _complete(run, new_trainer, held_out or {}, subject, folder, device, callbacks)
+
+
+def _complete(
+    run: TrainingRun,
+    new_trainer: Callable[..., Trainer],
+    samples: PicturesBySplit,
+    subject: Subject,
+    folder: Path,
+    device: torch.device,
+    callbacks: TrainingCallbacks,
+) -> ModelCard:
+    """Does whatever the folder lacks of training, scoring and saving."""
+    if (folder / CARD).exists():
+        card = read_model_card((folder / CARD).read_bytes())
+        _check_same(card, run, folder, ignored=set())
+        changes: dict[str, Any] = {}
+        if card.subject != subject:
+            changes |= {"format_version": run.format_version, "subject": subject}
+        if card.scored_on != _held_out_digest(samples):
+            changes |= _score_fields(load_detector(folder, device)[0], samples, callbacks)
+        return _save_card(card.model_copy(update=changes), folder) if changes else card
+    for split in HELD_OUT:  # Find a damaged file now, and not after hours of training.
+        for sample in samples.get(split, []):
+            sample.read_masked()
+    trainer = _resumed(run, new_trainer, folder)
+    callbacks.on_start(run)
+    _train(trainer, folder / CHECKPOINT, callbacks)
     card = ModelCard(
         **dict(run),
+        subject=subject,
         device=_describe_device(device),
         versions={name: version(name) for name in ("midrib", "timm", "torch")},
-        **_score_fields(Detector(trainer.architecture, settings, device), samples, callbacks),
+        **_score_fields(Detector(trainer.architecture, run.settings, device), samples, callbacks),
     )
     checkpoints.save_tensors(trainer.architecture.state_dict(), folder / WEIGHTS)
     _save_card(card, folder)
@@ -107,18 +181,23 @@ def _score_fields(
     detector: Detector, samples: PicturesBySplit, callbacks: TrainingCallbacks
 ) -> dict[str, Any]:
     """Returns the fields of a card that depend on the splits val and test."""
-    scores = {}
-    for split in HELD_OUT:
-        if split in samples:
-            scores[split] = score_pictures(detector, samples[split], callbacks.on_scoring)
-            callbacks.on_scored(split, scores[split])
-    sample = samples["train"][:: -(-len(samples["train"]) // _PICTURES_FOR_A_THRESHOLD)]
-    tuned = scores.get("val") or score_pictures(detector, sample, callbacks.on_scoring)
-    return {
-        "threshold": tuned.threshold or 0.5,
-        "scores": {split: SplitScore(**dict(scored)) for split, scored in scores.items()},
-        "scored_on": _held_out_digest(samples),
-    }
+    scores, threshold = {}, None
+    for split in (split for split in HELD_OUT if split in samples):
+        scored, of_lines = score_pictures(detector, samples[split], callbacks.on_scoring)
+        callbacks.on_scored(split, scored)
+        scores[split] = SplitScore(
+            **dict(scored),
+            centre_line_f1=of_lines and of_lines.f1,
+            length_error=of_lines and of_lines.length_error,
+        )
+        if split == "val":
+            threshold = scored.threshold or 0.5
+    if detector.finds_shapes:
+        threshold = THRESHOLD
+    elif threshold is None:
+        some = samples["train"][:: -(-len(samples["train"]) // _PICTURES_FOR_A_THRESHOLD)]
+        threshold = score_pictures(detector, some, callbacks.on_scoring)[0].threshold or 0.5
+    return {"threshold": threshold, "scores": scores, "scored_on": _held_out_digest(samples)}
 
 
 def _held_out_digest(samples: PicturesBySplit) -> str:
@@ -138,25 +217,30 @@ def _save_card(card: ModelCard, folder: Path) -> ModelCard:
 
 def score_pictures(
     detector: Detector, samples: list[LabelledPicture], report: ReportProgress
-) -> Scores:
-    pairs = (
-        sample.pair.with_prediction(detector.detect(sample.read_picture()).png)
-        for sample in samples
-    )
-    return score_pairs(pairs, len(samples), torch.get_num_threads(), report)
+) -> tuple[Scores, LineScore | None]:
+    """A detector that finds shapes is scored by their centre lines, in both ways."""
+    of_lines = list[LineScore]()
+
+    def predicted(sample: LabelledPicture) -> MapPair:
+        if not detector.finds_shapes:
+            return sample.pair.with_prediction(detector.detect(sample.read_picture()).png)
+        _, picture, shape, ignored = sample.read_masked()
+        lines = thin(shape_of(detector.detect(picture).soft, THRESHOLD))
+        of_lines.append(score_lines(lines, thin(shape), ignored))
+        return sample.pair.with_prediction(encode_mask(lines))
+
+    scores = score_pairs(map(predicted, samples), len(samples), torch.get_num_threads(), report)
+    return scores, pooled(of_lines) if of_lines else None
 
 
-def _trainer(
-    run: TrainingRun, examples: ExampleCache, folder: Path, device: torch.device
-) -> Trainer:
+def _resumed(run: TrainingRun, new_trainer: Callable[..., Trainer], folder: Path) -> Trainer:
+    """Returns a trainer that continues from the folder's checkpoint, if it has one."""
     if is_resumed := (folder / CHECKPOINT).exists():
         earlier = checkpoints.read_run(folder / CHECKPOINT)
         _check_same(earlier, run, folder, ignored={"minutes", "epochs"})
         run.progress = earlier.progress
     torch.manual_seed(run.settings.seed)
-    trainer = Trainer(
-        build_architecture(run.settings, pretrained=not is_resumed), run, examples, device
-    )
+    trainer = new_trainer(is_resumed=is_resumed)
     if is_resumed:
         checkpoints.restore(trainer, folder / CHECKPOINT)
     folder.mkdir(parents=True, exist_ok=True)

@@ -2,61 +2,60 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from statistics import fmean
+from typing import Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from midrib.errors import ModelError
-from midrib.formats.stored.model_card import MODELS, LossPoint, TrainingRun
-from midrib.models.detectors.architectures.backbone import MAX_STRIDE
-from midrib.models.detectors.architectures.base import Architecture
-from midrib.models.detectors.augmentation import random_view
-from midrib.models.detectors.dataset import ExampleCache
-from midrib.models.detectors.training_example import TrainingExample
+from midrib.formats.stored.model_card import LossPoint, TrainingRun
+from midrib.models.detectors.architectures.base import Trainable
+from midrib.skeleton.arrays import Bytes
 
-BATCH = 4
-_DECAY = 1e-4
 _WARM_UP = 0.03  # of the budget
 _MAX_GRADIENT_NORM = 2.0
 _LOSS_POINTS = 100
+
+
+class View(Protocol):
+    """A part of a picture. Only the model's loss knows what else it has."""
+
+    @property
+    def picture(self) -> Bytes: ...
+
+
+class ViewSource(Protocol):
+    steps_per_epoch: float
+
+    def views(self, step: int) -> Sequence[View]: ...
 
 
 class Trainer:
     """Each step depends only on the seed and its number, so resuming changes nothing."""
 
     def __init__(
-        self,
-        architecture: Architecture,
-        run: TrainingRun,
-        examples: ExampleCache,
-        device: torch.device,
+        self, architecture: Trainable, run: TrainingRun, source: ViewSource, device: torch.device
     ) -> None:
-        self.architecture, self.run = (
-            architecture.to(device).to(memory_format=torch.channels_last),
-            run,
+        self.architecture = architecture.to(device).to(memory_format=torch.channels_last)
+        self.run, self._source, self._device = run, source, device
+        groups, self._rate_shares = zip(*architecture.parameter_groups(), strict=True)
+        self.optimizer = torch.optim.AdamW(
+            [{"params": group} for group in groups], weight_decay=architecture.DECAY, fused=True
         )
-        self._examples, self._device = examples, device
-        in_backbone = set(architecture.backbone.parameters())
-        head_parameters = [
-            values for values in architecture.parameters() if values not in in_backbone
-        ]
-        groups = [{"params": head_parameters}, {"params": list(architecture.backbone.parameters())}]
-        self.optimizer = torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)
 
     def steps(self) -> Iterator[None]:
         """Yields after each step until the budget is spent. Time between steps is not counted."""
         progress, recent = self.run.progress, []
         self.architecture.train()
         with ThreadPoolExecutor(1) as loader:
-            next_views = loader.submit(self._views, progress.steps)
+            next_views = loader.submit(self._source.views, progress.steps)
             while self._share() < 1:
                 start, views = time.monotonic(), next_views.result()
-                next_views = loader.submit(self._views, progress.steps + 1)
+                next_views = loader.submit(self._source.views, progress.steps + 1)
                 recent.append(self._step(views))
                 progress.steps += 1
                 progress.seconds += time.monotonic() - start
@@ -70,31 +69,17 @@ class Trainer:
     def _share(self) -> float:
         settings, progress = self.run.settings, self.run.progress
         if settings.epochs:
-            return min(progress.steps * BATCH / (settings.epochs * self.run.data.pictures), 1)
+            return min(progress.steps / (settings.epochs * self._source.steps_per_epoch), 1)
         assert settings.minutes
         return min(progress.seconds / 60 / settings.minutes, 1)
 
-    def _views(self, step: int) -> list[TrainingExample]:
-        settings = self.run.settings
-        cells = round(self.architecture.VIEW * settings.size / MAX_STRIDE)
-        side = max(cells * MAX_STRIDE, self.architecture.backbone.least_side)
-        random = np.random.default_rng([settings.seed, step, 1])
-        recolour = MODELS[settings.model].reads == "image"
-        views = []
-        for seen in range(step * BATCH, (step + 1) * BATCH):
-            epoch, position = divmod(seen, self.run.data.pictures)
-            example = self._examples[_order(settings.seed, epoch, self.run.data.pictures)[position]]
-            views.append(random_view(example, side, settings.turn, random, recolour=recolour))
-        return views
-
-    def _step(self, views: list[TrainingExample]) -> float:
+    def _step(self, views: Sequence[View]) -> float:
         share = self._share()
         rate = self.architecture.RATE * min(0.1 + share / _WARM_UP, 1, 1.5 * (1 - share))
-        parts = 1, self.architecture.backbone.rate_share
-        for group, part in zip(self.optimizer.param_groups, parts, strict=True):
+        for group, part in zip(self.optimizer.param_groups, self._rate_shares, strict=True):
             group["lr"] = rate * part
         pictures = as_batch([view.picture for view in views], self._device)
-        with torch.autocast(self._device.type, torch.bfloat16, has_bfloat16(self._device)):
+        with mixed_precision(self._device):
             outputs = self.architecture(pictures)
         loss = self.architecture.loss([output.float() for output in outputs], views)
         if not math.isfinite(value := loss.item()):
@@ -108,8 +93,12 @@ class Trainer:
         return value
 
 
-def as_batch(pictures: list[np.typing.NDArray[np.uint8]], device: torch.device) -> Tensor:
+def as_batch(pictures: list[Bytes], device: torch.device) -> Tensor:
     return torch.from_numpy(np.stack(pictures)).to(device).permute(0, 3, 1, 2).float()
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, has_bfloat16(device))
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -117,8 +106,3 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.get_device_capability(device) >= (8, 0))
     return bool(torch.cpu._is_avx512_bf16_supported())
-
-
-@lru_cache(2)
-def _order(seed: int, epoch: int, count: int) -> list[int]:
-    return np.random.default_rng([seed, epoch]).permutation(count).tolist()

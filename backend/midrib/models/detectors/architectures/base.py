@@ -1,7 +1,7 @@
 """What the training loop needs from an architecture, and the layers that several share."""
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -12,18 +12,33 @@ from midrib.models.detectors.architectures.backbone import Backbone
 from midrib.models.detectors.training_example import TrainingExample
 
 
-class Architecture(nn.Module):
+class Trainable(nn.Module):
+    """What the training loop trains. `forward` takes a batch of its views' pictures."""
+
+    RATE: ClassVar[float] = 2e-3  # the learning rate
+    DECAY: ClassVar[float] = 1e-4  # the weight decay
+
+    def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
+        """Returns groups of parameters, each with its share of the learning rate."""
+        return [(list(self.parameters()), 1)]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Any]) -> Tensor:
+        raise NotImplementedError
+
+
+class Architecture(Trainable):
     """`forward` takes N x 3 x H x W values from 0 to 255, where H and W are multiples of 32."""
 
     VIEW: ClassVar[float] = 0.7  # the side of a training view, as a share of the picture's size
-    RATE: ClassVar[float] = 2e-3  # the learning rate; the backbone gets a share of it
 
     def __init__(self, backbone: Backbone) -> None:
         super().__init__()
         self.backbone = backbone
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
-        raise NotImplementedError
+    def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
+        in_backbone = set(self.backbone.parameters())
+        head = [values for values in self.parameters() if values not in in_backbone]
+        return [(head, 1), (list(self.backbone.parameters()), self.backbone.rate_share)]
 
     def predict(self, picture: Tensor) -> "OutputMaps":
         """Runs on a batch of one picture. By default, the first output is the skeleton's map."""

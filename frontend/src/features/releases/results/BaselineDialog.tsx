@@ -21,6 +21,7 @@ const ABOUT: Record<OfferedModel["model"], string> = {
     "This model is a chain of small neural networks, from coarse to fine. It scored best in the SkeView paper.",
   blumnet: "This model finds short pieces of curve. It learns slowly, so give it an hour or more.",
   unet: "This model finds the skeleton of a given shape, and needs no photograph.",
+  thin: "This model finds thin structures at the picture's full size. Two minutes are often enough.",
 };
 const BACKBONES: Record<NonNullable<NewBaseline["backbone"]>, string> = {
   convnext_atto: "ConvNeXt Atto, the quickest",
@@ -63,7 +64,7 @@ export function BaselineDialog({ release, onClose }: Props) {
 function BaselineForm({ release, offer, onClose }: Props & { offer: BaselineOffer }) {
   const [chosen, setChosen] = useState(offer.models[0]);
   // The backbones of the published models are too slow for a server with no GPU.
-  const usual = chosen.model === "midrib" ? chosen.backbone : "resnet18";
+  const usual = (chosen.model === "midrib" && chosen.backbone) || "resnet18";
   const backbones = Object.entries(BACKBONES).map(([name, text]) => [
     name,
     name === chosen.backbone && name !== usual ? `${text} (as published)` : text,
@@ -90,14 +91,16 @@ function BaselineForm({ release, offer, onClose }: Props & { offer: BaselineOffe
       {offer.models.every(({ reads }) => reads === "shape") && (
         <p className="muted">The other models need a release that includes the images.</p>
       )}
-      <Select
-        key={usual}
-        label="Backbone"
-        help="The backbone is the pretrained neural network that the model is built on."
-        name="backbone"
-        defaultValue={usual}
-        options={Object.fromEntries(backbones)}
-      />
+      {chosen.backbone && (
+        <Select
+          key={usual}
+          label="Backbone"
+          help="The backbone is the pretrained neural network that the model is built on."
+          name="backbone"
+          defaultValue={usual}
+          options={Object.fromEntries(backbones)}
+        />
+      )}
       <Field
         label="Minutes of training"
         name="minutes"

@@ -58,7 +58,7 @@ function describeStage({ stage, progress, settings }: Baseline): string {
   const left = 60 * (settings.minutes ?? 0) * (1 - progress.share);
   return {
     waiting: "Waiting for a worker. Each worker trains one baseline at a time.",
-    reading: "Reading the release, and fetching the backbone…",
+    reading: `Reading the release${settings.backbone ? ", and fetching the backbone" : ""}…`,
     training: `Step ${formatCount(progress.steps)} · ${formatDuration(left)} left`,
     scoring: "Scoring…",
   }[stage];

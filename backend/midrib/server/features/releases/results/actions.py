@@ -13,7 +13,7 @@ from midrib.choices import Split
 from midrib.formats.gt.splits import default_split
 from midrib.formats.release.card import read_card
 from midrib.formats.release.inventory import Inventory
-from midrib.formats.stored.model_card import MODELS, RunSettings, scored_split
+from midrib.formats.stored.model_card import MODELS, RunSettings, models_for, scored_split
 from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
@@ -38,7 +38,7 @@ from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.scratch import new_stream_name
 from midrib.server.store.storage import StoredFiles
-from midrib.server.store.tables import Evaluation, Release, User
+from midrib.server.store.tables import Dataset, Evaluation, Release, User
 
 _REMEDY = "Finish more items, or give them splits in the gallery. Then make a new release."
 
@@ -87,9 +87,18 @@ def baseline_offer(db: Session, release: Release) -> BaselineOffer:
     pictures, split, obstacles = splits.get("train", 0), scored_split(splits), []
     if default_split(name for name in get_args(Split) if name in splits):
         pictures = card.items
-    if pictures < MIN_TRAINING_PICTURES or split is None:
+    structure, has_images = (
+        db.get_one(Dataset, release.dataset_id).structure,
+        "image" in release.include,
+    )
+    names = models_for(structure, has_images=has_images)
+    names += ["unet"] if has_images else []
+    if pictures and pictures < MIN_TRAINING_PICTURES and "thin" in names:
+        names = ["thin"]
+    least = 1 if "thin" in names else MIN_TRAINING_PICTURES
+    if pictures < least or split is None:
         obstacles.append(
-            f"Training needs at least {MIN_TRAINING_PICTURES} items with GT in the split train, "
+            f"Training needs at least {least} item{'s' * (least > 1)} with GT in the split train, "
             f"and one in val or test to score on. This release has {pictures} to train on, and "
             f"{splits.get('val', 0) + splits.get('test', 0)} to score on. {_REMEDY}"
         )
@@ -102,8 +111,7 @@ def baseline_offer(db: Session, release: Release) -> BaselineOffer:
         OfferedModel(
             model=model, title=defaults.title, backbone=defaults.backbone, reads=defaults.reads
         )
-        for model, defaults in MODELS.items()
-        if defaults.reads in ("shape", *release.include)
+        for model, defaults in ((name, MODELS[name]) for name in names)
     ]
     return BaselineOffer(obstacles=obstacles, pictures=pictures, split=split, models=models)
 
@@ -116,14 +124,18 @@ def create_baseline(
         raise ConflictError(" ".join(offered.obstacles))
     model = body.model or offered.models[0].model
     if all(option.model != model for option in offered.models):
-        raise ConflictError(
-            f"{MODELS[model].title} needs pictures. Make a release with the part image."
-        )
+        if MODELS[model].reads == "image" and "image" not in release.include:
+            reason = "needs pictures. Make a release with the part image."
+        elif model == "thin":
+            reason = "is for networks and trees. Choose another model."
+        else:
+            reason = f"needs at least {MIN_TRAINING_PICTURES} items in the split train. {_REMEDY}"
+        raise ConflictError(f"{MODELS[model].title} {reason}")
     settings = RunSettings.of(model, backbone=body.backbone, minutes=body.minutes)
     evaluation = Evaluation(
         release_id=release.id,
         user_id=user.id,
-        name=f"{MODELS[model].title} on {settings.backbone}, {body.minutes:g} min",
+        name=f"{settings.title}, {body.minutes:g} min",
         split=offered.split,
         files=[],
         baseline=Baseline(settings=settings).model_dump(),

@@ -19,7 +19,7 @@ from midrib.formats.gt.reader import read_gt
 from midrib.formats.stored import model_card
 from midrib.formats.stored.model_card import CARD, CHECKPOINT, WEIGHTS, RunProgress
 from midrib.models.detectors.checkpoints import read_run
-from midrib.models.detectors.dataset import labelled_pictures
+from midrib.models.detectors.dataset import labelled_pictures, subject_of
 from midrib.models.detectors.runs import TrainingCallbacks, train_model
 from midrib.models.devices import choose_device, explaining_out_of_memory
 from midrib.server.features.releases.jobs import BaselineJob
@@ -105,8 +105,8 @@ def _train(job: JobRun[BaselineJob], evaluation: Evaluation, release: str, folde
     del checkpoint
     with FileListing() as listing, explaining_out_of_memory("Choose a smaller backbone."):
         entries = listing.add_file("release.zip", partial(storage.open, release)).require_entries()
-        lessons = labelled_pictures(read_gt(entries), settings.model)
-        train_model(lessons, settings, folder, device, reporter)
+        samples = labelled_pictures(gt := read_gt(entries), settings.model)
+        train_model(samples, settings, folder, device, reporter, subject=subject_of(gt))
     with (folder / WEIGHTS).open("rb") as weights, tempfile.TemporaryFile() as zipped:
         zipped.writelines(stream_zip([(CARD, (folder / CARD).read_bytes()), (WEIGHTS, weights)]))
         reporter.baseline.size = zipped.tell()

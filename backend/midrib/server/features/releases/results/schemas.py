@@ -22,10 +22,10 @@ OfferedBackbone = Literal["convnext_atto", "resnet18", "resnet50", "vgg16", "inc
 
 class NewBaseline(Schema):
     model: ModelName | None = Field(
-        default=None, description="If left out, midrib, or unet for a release with no pictures."
+        default=None, description="If left out, the first that is offered."
     )
     backbone: OfferedBackbone | None = Field(
-        default=None, description="If left out, the model's published backbone."
+        default=None, description="If left out, the model's published backbone. thin uses none."
     )
     minutes: float = Field(default=DEFAULT_MINUTES, ge=0.01, le=240)
 
@@ -33,7 +33,7 @@ class NewBaseline(Schema):
 class OfferedModel(Schema):
     model: ModelName
     title: str
-    backbone: str = Field(description="The backbone that it was published with.")
+    backbone: str | None = Field(description="The backbone that it was published with, if any.")
     reads: Literal["image", "shape"]
 
 
@@ -41,7 +41,7 @@ class BaselineOffer(Schema):
     obstacles: list[str] = Field(description="What must be done before one can be trained.")
     pictures: int = Field(description="The number of items in the split train.")
     split: Split | None = Field(description="The split that it will be scored on.")
-    models: list[OfferedModel] = Field(description="Those that this release has the parts for.")
+    models: list[OfferedModel] = Field(description="Those that suit this release, the best first.")
 
 
 class Baseline(Schema):

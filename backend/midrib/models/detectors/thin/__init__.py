@@ -1,0 +1,1 @@
+"""What the model `thin` needs besides its network: its input, patches, tiles and masks."""

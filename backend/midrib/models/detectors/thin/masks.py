@@ -1,0 +1,52 @@
+"""Reads a shape, and the model's doubt, from a soft map of the model `thin`."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from midrib.skeleton.arrays import Bytes, Mask
+
+THRESHOLD = 0.5
+_LONGEST_SPECK = 12  # px, across or down
+_LARGEST_PINHOLE = 3  # px, across or down
+_BAND_PIXELS = 2_000_000  # labelling takes four bytes a pixel, so it works on a band of rows
+
+
+def shape_of(soft: Bytes, threshold: float) -> Mask:
+    """Removes specks and fills pinholes. Nothing is smoothed, so loops and close strands stay."""
+    shape = np.empty(soft.shape, np.bool_)
+    for rows, band, inner in _bands(soft, _LONGEST_SPECK + _LARGEST_PINHOLE + 2):
+        likely = band > int(255 * threshold)
+        filled = ~_without_small_pieces(~likely, _LARGEST_PINHOLE, connectivity=4)
+        shape[rows] = _without_small_pieces(filled, _LONGEST_SPECK, connectivity=8)[inner]
+    return shape
+
+
+def doubt_of(soft: Bytes) -> float:
+    """Returns the share of what may be shape that the model is unsure of, from 0 to 1.
+
+    A picture in which it sees nothing at all has a doubt of 1, as it may be of an unknown kind.
+    """
+    counts = np.sum([np.bincount(band.ravel(), minlength=256) for _, band, _ in _bands(soft, 0)], 0)
+    likely = np.arange(256) / 255
+    counts[likely < 0.1] = 0  # or the size of the background would decide
+    possible = counts @ likely
+    return float(counts @ np.minimum(likely, 1 - likely) / possible) if possible else 1.0
+
+
+def _bands(soft: Bytes, margin: int) -> Iterator[tuple[slice, Bytes, slice]]:
+    """Yields a band's rows, the band with its margins, and where those rows are in that."""
+    count = max(_BAND_PIXELS // soft.shape[1], 1)
+    for top in range(0, len(soft), count):
+        above = min(top, margin)
+        band = soft[top - above : top + count + margin]
+        yield slice(top, top + count), band, slice(above, above + count)
+
+
+def _without_small_pieces(mask: Mask, side: int, connectivity: int) -> Mask:
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(
+        mask.view(np.uint8), connectivity=connectivity
+    )
+    is_large = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > side
+    return np.asarray(mask & is_large[pieces])

@@ -1,0 +1,169 @@
+"""Cuts training pictures into windows, and draws each step's patches from those."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
+
+import cv2
+import numpy as np
+
+from midrib.errors import InputError
+from midrib.evaluation.kernels.thinning import thin
+from midrib.formats.stored.model_card import THIN_STEPS_PER_EPOCH, RunSettings, TrainingData
+from midrib.models.detectors.augmentation import affine_matrix
+from midrib.models.detectors.scoring import ReportProgress
+from midrib.models.detectors.thin.contrast import CHANNELS, UNIT, ZERO, Contrast, mirrored_window
+from midrib.models.detectors.thin.masked_picture import MaskedPicture
+from midrib.skeleton.arrays import Bytes, Floats, Mask
+
+_BATCH, _SIDE = 8, 64
+_SCALES = 0.8, 1.25
+_GAIN, _TINT, _LIGHT = 0.3, 0.15, 0.15
+_GREY_SHARE = 0.1
+
+# A picture is divided into cells. A window is a cell with a margin, into which its patches reach.
+_CELL, _MARGIN = 128, 48
+_WINDOW = _CELL + 2 * _MARGIN
+_LAYERS = 2, _WINDOW, _WINDOW, CHANNELS  # the input and the truth
+_MAX_WINDOWS = 2000  # of all pictures together: 800 MB on disk
+
+# A patch lies on a strand, on something else that stands out, or anywhere. These are their shares.
+_PLACES = 0.55, 0.3, 0.15
+_CENTRES = 64  # of each of the three in a window
+
+
+class Patch(NamedTuple):
+    picture: Bytes  # as `Contrast` gives it
+    truth: Bytes  # H x W x 3, from 0 to 255: the shape, its centre line widened, and what counts
+
+
+class _Centres(NamedTuple):
+    """Where in one window a patch may be centred. Both have a row for each of `_PLACES`."""
+
+    points: np.typing.NDArray[np.uint8]  # _CENTRES times x and y
+    weights: Floats
+
+
+class PatchSource:
+    """Keeps the windows in a temporary file, so that memory does not grow with the pictures."""
+
+    steps_per_epoch: float = THIN_STEPS_PER_EPOCH
+
+    def __init__(self, settings: RunSettings) -> None:
+        self._settings, self._file = settings, tempfile.TemporaryFile()  # noqa: SIM115
+        self._centres = list[_Centres]()
+        self._chances = np.zeros(0)  # added up, over the places and the windows
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def fill(
+        self, readers: Sequence[Callable[[], MaskedPicture]], report: ReportProgress
+    ) -> TrainingData:
+        digest, random = hashlib.sha256(), np.random.default_rng(0)
+        for done, read in enumerate(readers):
+            report(done, len(readers))
+            room = max((_MAX_WINDOWS - len(self._centres)) // (len(readers) - done), 2)
+            digest.update(self._add(read(), room, random))
+        weights = np.reshape([centres.weights for centres in self._centres], (-1, len(_PLACES)))
+        if not (totals := weights.sum(axis=0))[0]:
+            raise InputError("No picture to train on has a shape outside its ignore region.")
+        self._chances = np.cumsum(weights / np.maximum(totals, 1e-9) * _PLACES)
+        return TrainingData(sha256=digest.hexdigest(), pictures=len(readers))
+
+    def views(self, step: int) -> list[Patch]:
+        random = np.random.default_rng([self._settings.seed, step])
+        drawn = np.searchsorted(self._chances, random.random(_BATCH) * self._chances[-1], "right")
+        return [self._patch(*divmod(int(each), len(_PLACES)), random) for each in drawn]
+
+    def _add(self, sample: MaskedPicture, room: int, random: np.random.Generator) -> bytes:
+        """Stores up to `room` windows of the picture, and returns their digest."""
+        extent, digest = sample.picture.shape[:2], hashlib.sha256(sample.name.encode())
+        if any(mask is not None and mask.shape != extent for mask in sample[2:]):
+            raise InputError(f"The shape of {sample.name} is of another size than its picture.")
+        contrast = Contrast(sample.picture)
+        for top, left in _chosen_cells(sample, room, random):
+            box = top - _MARGIN, left - _MARGIN, _WINDOW, _WINDOW
+            window = np.stack([contrast.window(*box), _truth(sample, top, left)])
+            self._centres.append(_centres_of(window, random))
+            self._file.write(window.data)
+            digest.update(window.data)
+        return digest.digest()
+
+    def _patch(self, index: int, place: int, random: np.random.Generator) -> Patch:
+        window = np.empty(_LAYERS, np.uint8)
+        self._file.seek(index * window.size)
+        self._file.readinto(window.data)
+        centre = self._centres[index].points[place, random.integers(_CENTRES)] + _MARGIN
+        scale = np.exp(random.uniform(*np.log(_SCALES)))
+        matrix = affine_matrix(
+            centre + random.uniform(-_SIDE / 4, _SIDE / 4, 2),
+            (_SIDE, _SIDE),
+            random.uniform(-self._settings.turn, self._settings.turn),
+            np.array([scale if random.random() < 0.5 else -scale, scale]),
+        )
+        # Linear interpolation would smooth away the noise that the model must learn to ignore.
+        picture = cv2.warpAffine(
+            window[0], matrix, (_SIDE, _SIDE), None, cv2.INTER_CUBIC, cv2.BORDER_REFLECT
+        )
+        truth = cv2.warpAffine(window[1], matrix, (_SIDE, _SIDE))[..., :3]
+        recoloured = cv2.transform(picture, _colour_change(random))
+        return Patch(np.asarray(recoloured, np.uint8), np.asarray(truth, np.uint8))
+
+
+def _chosen_cells(
+    sample: MaskedPicture, room: int, random: np.random.Generator
+) -> list[tuple[int, int]]:
+    """If there is no room for all cells, up to two thirds of it go to those with a strand."""
+    with_strand, without = list[tuple[int, int]](), list[tuple[int, int]]()
+    for top in range(0, sample.shape.shape[0], _CELL):
+        for left in range(0, sample.shape.shape[1], _CELL):
+            if (counted := _counted(sample, top, left, _CELL)).any():
+                shape = sample.shape[top : top + _CELL, left : left + _CELL]
+                (with_strand if (shape & counted).any() else without).append((top, left))
+    random.shuffle(with_strand)
+    random.shuffle(without)
+    return (with_strand[: max(2 * room // 3, room - len(without))] + without)[:room]
+
+
+def _counted(sample: MaskedPicture, top: int, left: int, side: int) -> Mask:
+    """Returns which pixels of a square count. It is cut off at the picture's edges."""
+    square = np.s_[max(top, 0) : top + side, max(left, 0) : left + side]
+    return np.ones_like(sample.shape[square]) if sample.ignored is None else ~sample.ignored[square]
+
+
+def _truth(sample: MaskedPicture, top: int, left: int) -> Bytes:
+    """Returns the layers of `Patch.truth` for a cell's window, and then the bare centre line."""
+    top, left = top - _MARGIN, left - _MARGIN
+    shape = mirrored_window(sample.shape.view(np.uint8), top, left, _WINDOW, _WINDOW)
+    line = thin(shape > 0).astype(np.uint8)
+    near_line = cv2.dilate(line, np.ones((3, 3), np.uint8))
+    counted, inside = np.zeros_like(shape), _counted(sample, top, left, _WINDOW)
+    counted[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
+    return np.dstack([shape, near_line, counted, line]).astype(np.uint8) * np.uint8(255)
+
+
+def _centres_of(window: Bytes, random: np.random.Generator) -> _Centres:
+    picture, truth = window[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+    counted = truth[..., 2] > 0
+    contrast = np.sinh((picture[..., :3].mean(axis=2) - ZERO) / UNIT)
+    stands_out = np.minimum(contrast**2, 100) * (truth[..., 0] == 0)
+    totals = np.cumsum((np.array([truth[..., 3], stands_out, counted]) * counted).reshape(3, -1), 1)
+    pixels = np.array([np.searchsorted(row, random.random(_CENTRES) * row[-1]) for row in totals])
+    points = np.stack([pixels % _CELL, pixels // _CELL], axis=-1)
+    return _Centres(points.astype(np.uint8), totals[:, -1].copy())
+
+
+def _colour_change(random: np.random.Generator) -> Floats:
+    """Returns a matrix for `cv2.transform`. Some patches turn grey, so that grey pictures work."""
+    mixing = np.eye(CHANNELS)
+    if random.random() < _GREY_SHARE:
+        mixing[:3, :3] = 1 / 3
+    mixing[:3] *= np.exp(random.uniform(-_GAIN, _GAIN) + random.uniform(-_TINT, _TINT, (3, 1)))
+    offsets = ZERO * (1 - mixing.sum(axis=1))
+    offsets[3] += UNIT * random.uniform(-_LIGHT, _LIGHT)
+    return np.column_stack([mixing, offsets])
