@@ -3187,7 +3187,7 @@ export interface components {
             split: ("train" | "val" | "test") | null;
             /**
              * Models
-             * @description Those that this release has the parts for.
+             * @description Those that suit this release, the best first.
              */
             models: components["schemas"]["OfferedModel"][];
         };
@@ -5765,12 +5765,12 @@ export interface components {
         NewBaseline: {
             /**
              * Model
-             * @description If left out, midrib, or unet for a release with no pictures.
+             * @description If left out, the first that is offered.
              */
-            model?: ("midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet") | null;
+            model?: ("midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet" | "thin") | null;
             /**
              * Backbone
-             * @description If left out, the model's published backbone.
+             * @description If left out, the model's published backbone. thin uses none.
              */
             backbone?: ("convnext_atto" | "resnet18" | "resnet50" | "vgg16" | "inception_v3") | null;
             /**
@@ -6242,14 +6242,14 @@ export interface components {
              * Model
              * @enum {string}
              */
-            model: "midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet";
+            model: "midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet" | "thin";
             /** Title */
             title: string;
             /**
              * Backbone
-             * @description The backbone that it was published with.
+             * @description The backbone that it was published with, if any.
              */
-            backbone: string;
+            backbone: string | null;
             /**
              * Reads
              * @enum {string}
@@ -7362,14 +7362,17 @@ export interface components {
              * Model
              * @enum {string}
              */
-            model: "midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet";
-            /** Backbone */
-            backbone: string;
+            model: "midrib" | "hed" | "srn" | "hifi" | "deepflux" | "adalsn" | "blumnet" | "unet" | "thin";
+            /**
+             * Backbone
+             * @description The model thin has none.
+             */
+            backbone: string | null;
             /**
              * Size
-             * @description A picture's longer side, in pixels.
+             * @description A picture's longer side in pixels, if it is scaled.
              */
-            size: number;
+            size: number | null;
             /**
              * Turn
              * @description Pictures are turned by up to this many degrees.
