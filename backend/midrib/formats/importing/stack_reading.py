@@ -54,7 +54,16 @@ def photograph_pages(stack: Stack, annotated: int, notes: list[str]) -> list[lis
     return [projected(slices) for slices in stack.planes[:annotated]]
 
 
+def plain_photograph(data: bytes, channel: int | None, notes: list[str]) -> bytes:
+    """Returns a file's picture as an import would show it under one annotation."""
+    stack = with_channel(read_stack(data), channel) if channel else read_stack(data)
+    if len(stack.planes) > 1:
+        notes.append(f"It has {len(stack.planes):,} time points or places. The first is used.")
+    if (slices := len(stack.planes[0])) > 1:
+        notes.append(f"The maximum projection of its {slices:,} pages is used.")
+    return photograph_files(projected(stack.planes[0]), stack.channels)["picture"]
+
+
 def read_photograph(data: bytes) -> Image.Image:
-    """Returns a file's picture in RGB, as an import would show it under one annotation."""
-    stack = read_stack(data)
-    return open_photograph(photograph_files(projected(stack.planes[0]), stack.channels)["picture"])
+    """Returns that picture in RGB."""
+    return open_photograph(plain_photograph(data, None, []))

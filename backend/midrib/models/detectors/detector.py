@@ -1,6 +1,6 @@
 """Loads a trained model, and runs it on pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load
 from torch import Tensor
 
+from midrib.choices import ModelName
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget
 from midrib.evaluation.detection.network_graphs import network_targets
@@ -21,6 +22,7 @@ from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.pictures import encode_png
+from midrib.formats.files.rle import Rle
 from midrib.formats.stored.model_card import (
     CARD,
     CHECKPOINT,
@@ -30,6 +32,7 @@ from midrib.formats.stored.model_card import (
     RunSettings,
     read_model_card,
 )
+from midrib.formats.stored.outlines import Proposal
 from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
 from midrib.models.detectors.architectures.base import Architecture, Trainable
 from midrib.models.detectors.architectures.thin import Thin
@@ -42,10 +45,28 @@ from midrib.models.detectors.training import as_batch
 from midrib.models.detectors.training_example import resize, scaled_size
 from midrib.skeleton.arrays import Bytes, Mask, Singles, Size
 
+SHAPE_FINDERS: tuple[ModelName, ...] = ("thin", "midrib")  # the others find only skeletons
+
+
+class ScoredShape(NamedTuple):
+    shape: Mask
+    score: float  # from 0 to 1
+
 
 class DetectorOutput(NamedTuple):
     soft: Bytes  # of the skeleton, or for `thin` of the shape
     targets: Callable[[float], list[DetectedTarget]]  # its skeletons, at a threshold
+    # Its objects, or its one network, at a threshold. Only some models predict shapes.
+    shapes: Callable[[float], list[ScoredShape]] | None = None
+
+    def proposals(self, level: float) -> list[Proposal]:
+        """The most confident comes first."""
+        assert self.shapes, "it is one of `SHAPE_FINDERS`"
+        ranked = sorted(self.shapes(level), key=lambda found: -found.score)
+        return [
+            Proposal(label="", score=round(score, 4), shape=Rle.of(shape))
+            for shape, score in ranked
+        ]
 
     @property
     def png(self) -> bytes:
@@ -54,8 +75,14 @@ class DetectorOutput(NamedTuple):
 
 class Detector:
     def __init__(
-        self, architecture: Trainable, settings: RunSettings, device: torch.device
+        self,
+        architecture: Trainable,
+        settings: RunSettings,
+        device: torch.device,
+        *,
+        is_network: bool = False,
     ) -> None:
+        self._is_network = is_network
         self._architecture = architecture.to(device).to(memory_format=torch.channels_last).eval()
         self._settings, self._device = settings, device
         self.finds_shapes = isinstance(architecture, Thin)  # and not skeletons
@@ -64,7 +91,11 @@ class Detector:
         """`picture` is H x W x 3, of any size. Only `thin` takes long enough to report progress."""
         if isinstance(self._architecture, Thin):
             likely = soft_shape(self._architecture, picture, self._device, report)
-            return DetectorOutput(likely, lambda level: _as_targets(shape_of(likely, level)))
+            return DetectorOutput(
+                likely,
+                lambda level: _as_targets(shape_of(likely, level)),
+                lambda level: _scored([shape_of(likely, level)], likely),
+            )
         assert isinstance(self._architecture, Architecture)
         assert self._settings.size
         size, reads = (picture.shape[1], picture.shape[0]), MODELS[self._settings.model].reads
@@ -86,14 +117,22 @@ class Detector:
             )
         skeleton = _at_size(maps.skeleton[:height, :width], size)
         if maps.shape is not None:
-            ranked = rank_shapes(_at_size(maps.shape[:height, :width], size), skeleton)
-            return DetectorOutput(_as_bytes(ranked.soft), ranked.targets)
+            inside = _at_size(maps.shape[:height, :width], size)
+            ranked = rank_shapes(inside, skeleton)
+
+            def shapes(level: float) -> list[ScoredShape]:
+                return _scored((shape for shape, _ in ranked.targets(level)), _as_bytes(inside))
+
+            return DetectorOutput(_as_bytes(ranked.soft), ranked.targets, shapes)
         # A skeleton never covers half a picture, so the median is the background.
         background = float(np.median(skeleton))
         soft = _as_bytes((skeleton - background) / max(1 - background, 1e-3))
         known = picture[..., 0] > 0 if reads == "shape" else None
         return DetectorOutput(
-            soft, lambda level: ScoringProtocol().targets(soft / 255, level, known)
+            soft,
+            lambda level: ScoringProtocol().targets(
+                soft / 255, level, known, is_network=self._is_network
+            ),
         )
 
 
@@ -108,7 +147,8 @@ def build_architecture(settings: RunSettings, *, pretrained: bool) -> Trainable:
 
 def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard]:
     architecture, card = load_architecture(path)
-    return Detector(architecture, card.settings, device), card
+    is_network = card.subject.structure != "shape"
+    return Detector(architecture, card.settings, device, is_network=is_network), card
 
 
 def load_architecture(path: Path) -> tuple[Trainable, ModelCard]:
@@ -138,6 +178,10 @@ def load_architecture(path: Path) -> tuple[Trainable, ModelCard]:
                 f"The {WEIGHTS} of {path} is damaged, or is not the network of its card."
             ) from error
     return architecture, card
+
+
+def _scored(shapes: Iterable[Mask], soft: Bytes) -> list[ScoredShape]:
+    return [ScoredShape(shape, float(soft[shape].mean()) / 255) for shape in shapes if shape.any()]
 
 
 def _as_targets(shape: Mask) -> list[DetectedTarget]:

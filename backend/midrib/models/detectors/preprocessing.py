@@ -1,11 +1,15 @@
 """Converts pictures and shapes to the input that the architectures take."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from midrib.choices import ModelName
+from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
+from midrib.formats.files.pictures import open_photograph
 from midrib.formats.importing.pixels.masks import read_shape
-from midrib.formats.importing.stack_reading import read_photograph
+from midrib.formats.importing.stack_reading import plain_photograph
 from midrib.formats.stored.model_card import MODELS
 from midrib.skeleton.arrays import Bytes, Mask
 from midrib.skeleton.shapes.cleaning import clean_shape
@@ -18,8 +22,18 @@ def as_picture(shape: Mask) -> Bytes:
     return np.repeat(shape[..., None], 3, axis=2) * np.uint8(255)
 
 
-def read_input(entry: FileEntry, model: ModelName) -> Bytes:
+class InputPicture(NamedTuple):
+    pixels: Bytes  # H x W x 3
+    file: bytes  # a plain picture file that shows the same
+    notes: list[str]
+
+
+def read_input(entry: FileEntry, model: ModelName, channel: int | None = None) -> InputPicture:
     """Reads a photograph, or a shape. A shape is cleaned as `midrib skeletonize` cleans it."""
-    if MODELS[model].reads == "shape":
-        return as_picture(clean_shape(read_shape(entry.read()), "small").shape)
-    return np.asarray(read_photograph(entry.read()))
+    data, notes = entry.read(), list[str]()
+    if MODELS[model].reads == "image":
+        data = plain_photograph(data, channel, notes)
+        return InputPicture(np.asarray(open_photograph(data)), data, notes)
+    if channel:
+        raise InputError("This model reads shapes, so it takes no --channel.")
+    return InputPicture(as_picture(clean_shape(read_shape(data), "small").shape), data, notes)

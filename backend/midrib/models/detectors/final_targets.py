@@ -1,0 +1,37 @@
+"""Turns what a model found in a picture into the targets of a GT folder."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from midrib.choices import Holes
+from midrib.formats.importing.samples import RawTarget
+from midrib.formats.items.item_files import FinalTarget
+from midrib.formats.items.target_shape import TargetShape
+from midrib.formats.stored.model_card import ModelCard, Subject
+from midrib.models.detectors.detector import DetectorOutput
+
+
+def final_targets(output: DetectorOutput, card: ModelCard, *, has_axes: bool) -> list[FinalTarget]:
+    """Lengths are measured on axes. Objects get theirs only with `has_axes`."""
+    subject, level = card.subject, card.threshold
+    if subject.structure != "shape" and output.shapes:
+        # From here it is as any mask of a network, with its crossings, roots and widths.
+        shapes = [found.shape for found in output.shapes(level)]
+        return [_on_an_axis(RawTarget("", np.any(shapes, axis=0)), subject)] if shapes else []
+    targets = []
+    for shape, skeleton in output.targets(level):
+        target = FinalTarget("", shape, skeleton)
+        if subject.structure != "shape" or has_axes:
+            with_axis = _on_an_axis(RawTarget("", shape, skeleton.mask), subject)
+            target = with_axis if with_axis.is_network else replace(with_axis, skeleton=skeleton)
+        targets.append(target)
+    return targets
+
+
+def _on_an_axis(raw: RawTarget, subject: Subject) -> FinalTarget:
+    structure = subject.structure
+    holes: Holes = "pinholes" if raw.skeleton is None else "keep"
+    target = TargetShape.clean(raw, holes, structure, strands_cross=subject.strands_cross)
+    axis, choice, _ = target.prepare(structure).suggestion
+    return FinalTarget.of("", target.cleaned.shape, axis, choice, is_network=structure != "shape")
