@@ -1,4 +1,4 @@
-"""`midrib segment`, which finds the objects in photographs."""
+"""`midrib segment`, which finds the objects or the strands in photographs."""
 
 import json
 from collections.abc import Iterator
@@ -12,12 +12,15 @@ from rich.progress import track
 from midrib.cli.console import SOME_REFUSED, console, exit_with_summary, stop
 from midrib.errors import InputError, ModelError
 from midrib.models import availability
+from midrib.ridges.options import DEFAULT_SENSITIVITY, MAX_SENSITIVITY, Polarity
 
 if TYPE_CHECKING:
     from PIL import Image
 
     from midrib.formats.files.file_listing import FileListing
     from midrib.formats.predictions.coco_instances import SegmentedPhotograph
+
+_RIDGES = "ridges"
 
 
 def segment(
@@ -26,9 +29,21 @@ def segment(
     model: Annotated[
         str | None,
         typer.Option(
-            help="A detector's name or folder, maskrcnn_resnet50_fpn, or a .pth file of "
-            "Mask R-CNN.  [default: MIDRIB_PROPOSAL_MODEL]"
+            help="`ridges` for thin strands, a detector's name or folder, maskrcnn_resnet50_fpn, "
+            "or a .pth file of Mask R-CNN.  [default: MIDRIB_PROPOSAL_MODEL]"
         ),
+    ] = None,
+    sensitivity: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_SENSITIVITY,
+            help=f"With `ridges`: higher finds fainter strands.  [default: {DEFAULT_SENSITIVITY}]",
+        ),
+    ] = None,
+    polarity: Annotated[
+        Polarity | None,
+        typer.Option(help="With `ridges`: how the strands look.  [default: found in each picture]"),
     ] = None,
     zip_encoding: Annotated[
         str, typer.Option(help="The encoding of the names in an archive.")
@@ -41,7 +56,9 @@ def segment(
     from midrib.formats.predictions.coco_instances import check_replaceable, coco_instances
     from midrib.models.settings import ModelSettings
 
-    if not availability.are_installed():
+    if model != _RIDGES and (sensitivity or polarity):
+        stop("--sensitivity and --polarity go with --model ridges.")
+    if model != _RIDGES and not availability.are_installed():
         stop(f"This needs the models. {availability.HOW_TO_INSTALL}")
     with exit_on_error():
         settings = ModelSettings()
@@ -55,13 +72,37 @@ def segment(
             listing.entries = [e for e in listing.entries if not e.path.lower().endswith(".json")]
             if not (listing.entries or listing.refusals):
                 raise InputError(f"{images} holds no photographs.")
-            document = coco_instances(_segmented(listing, model, settings.sam_model), model)
+            if model == _RIDGES:
+                found = _filtered(listing, sensitivity or DEFAULT_SENSITIVITY, polarity)
+            else:
+                found = _segmented(listing, model, settings.sam_model)
+            document = coco_instances(found, model)
         out.write_text(json.dumps(document, ensure_ascii=False), "utf-8")
     except (InputError, OSError) as error:
         stop(str(error))
     except ModelError as error:
         stop(str(error), SOME_REFUSED)
     exit_with_summary(len(document["annotations"]), "object", listing.refusals, out)
+
+
+def _filtered(
+    listing: "FileListing", sensitivity: int, polarity: Polarity | None
+) -> Iterator["SegmentedPhotograph"]:
+    import numpy as np
+
+    from midrib.formats.files.rle import Rle
+    from midrib.formats.predictions.coco_instances import SegmentedPhotograph
+    from midrib.formats.stored.outlines import Proposal
+    from midrib.ridges.ridge_map import find_ridges
+
+    for path, photograph in _photographs(listing):
+        ridges, proposals = find_ridges(np.asarray(photograph), polarity), []
+        if (shape := ridges.proposed(sensitivity)).any():
+            score = round(float(ridges.strength[shape].mean()) / 255, 3)
+            proposals.append(Proposal(label="strands", score=score, shape=Rle.of(shape)))
+        else:
+            console.print(f"No strand was found in {path}.", markup=False)
+        yield SegmentedPhotograph(path, photograph.size, proposals)
 
 
 def _segmented(listing: "FileListing", model: str, sam: str) -> Iterator["SegmentedPhotograph"]:
