@@ -1,13 +1,14 @@
 /** The fixing tools' bar, their hint, and the picture of a fix proposal. */
 
 import "./fixing.css";
-import { Eraser, Link, Minus, PaintBucket, Plus, RotateCw, Slice } from "lucide-react";
+import { Eraser, Link, Minus, PaintBucket, Plus, RotateCw, Ruler, Slice } from "lucide-react";
 import type { Sketch } from "../../api/schema";
 import { CLICK, IS_TOUCH } from "../../ui/input/touch";
 import { SketchPicture } from "../../ui/SketchPicture";
 import type { PruneControls } from "../pruning/commands";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
-import { FIX_COMMANDS } from "./commands";
+import type { Ridges } from "../tracing/useRidgeMap";
+import { FIX_COMMANDS, FIX_TOOL_COMMANDS } from "./commands";
 import type { FixTool } from "./model/strokes";
 import { isFixTool } from "./tools";
 
@@ -32,6 +33,9 @@ const RELINK_INSTRUCTIONS: Record<FixTool, string> = {
   drop: `${CLICK} a separate part that does not belong to the tracing.`,
 };
 
+const STRAIGHT_MEANWHILE = "Until the photograph has been read, the bridge is straight.";
+const STRAIGHT_INSTEAD = "The photograph could not be read, so the bridge is straight.";
+
 const PROPOSED =
   "Others have worked on this shape, so a manager will decide on your fix. Until then, prune the shape as it is, and go on.";
 
@@ -47,6 +51,11 @@ export function FixToolbar() {
           {label}
         </CommandButton>
       ))}
+      {tool === "bridge" && fixer.tracer && (
+        <CommandButton of={FIX_TOOL_COMMANDS.straight} icon={Ruler} pressed={fixer.staysStraight}>
+          Straight
+        </CommandButton>
+      )}
       {tool === "bridge" && fixer.lastBridge && (
         <span className="bridge-width">
           <CommandButton of={FIX_COMMANDS.narrower} icon={Minus} />
@@ -64,19 +73,23 @@ export function hasFixHint({ fixer, tool, editor }: PruneControls): boolean {
   return Boolean(fixer.sending || fixer.failure || isFixTool(tool) || isProposed);
 }
 
-export function FixHint() {
+export function FixHint({ ridges }: { ridges: Ridges }) {
   const controls = useControls<PruneControls>();
   const { fixer } = controls;
   const { failure, sending, fixes } = fixer;
   const warning = sending ? undefined : (failure?.reason ?? (fixes?.proposal && PROPOSED));
+  const ridgeState = controls.tool === "bridge" && !warning && !sending ? ridges.state : "none";
+  const retry = ridgeState === "failed" ? ridges.retry : failure?.retry;
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>
         {warning ?? (sending ? "Computing the new skeleton…" : instructionFor(controls))}
+        {ridgeState === "waiting" && ` ${STRAIGHT_MEANWHILE}`}
+        {ridgeState === "failed" && ` ${STRAIGHT_INSTEAD}`}
         {fixer.isInReview && !warning && !sending && <strong> {ENDS_REVIEW}</strong>}
       </span>
-      {failure?.retry && (
-        <button type="button" className="button small" onClick={failure.retry}>
+      {retry && (
+        <button type="button" className="button small" onClick={retry}>
           <RotateCw aria-hidden /> Try again
         </button>
       )}
@@ -84,17 +97,22 @@ export function FixHint() {
   );
 }
 
-function instructionFor({ fixer, tool, editor }: PruneControls): string | undefined {
-  const { crosshair, fixes } = fixer;
+function instructionFor({ fixer, tool }: PruneControls): string | undefined {
+  const { crosshair, fixes, isTracing } = fixer;
+  const tracer = tool === "bridge" ? fixer.tracer : undefined;
   if (!isFixTool(tool)) return undefined;
   if (crosshair) {
-    const then = tool === "fill" || tool === "drop" ? "Space clicks" : "with Shift they draw";
+    const then = tool === "fill" || tool === "drop" || tracer ? "Space clicks" : "with Shift they draw";
     return `The arrow keys move the crosshair, and ${then}.`;
   }
   const back = IS_TOUCH ? "tap the arrow" : "press Esc";
-  const isTraced = Boolean(editor.target.geometry.axis.stored.tracing);
-  if (!fixes) return (isTraced ? RELINK_INSTRUCTIONS : FIX_INSTRUCTIONS)[tool];
-  if (isTraced && fixes.strokes.at(-1)?.tool === "knife") {
+  if (tracer?.anchor && !fixer.gesture) return `${CLICK} the other end of the bridge.`;
+  if (tracer && !fixes) {
+    const way = fixer.staysStraight ? "is straight" : "follows the strand";
+    return `${CLICK} both ends of the bridge, or drag between them. It ${way}.`;
+  }
+  if (!fixes) return (isTracing ? RELINK_INSTRUCTIONS : FIX_INSTRUCTIONS)[tool];
+  if (isTracing && fixes.strokes.at(-1)?.tool === "knife") {
     return `What you cut off has no parent now. Bridge it to one, drop it, or ${back} to leave it.`;
   }
   return `The shape is fixed. Go on fixing, or ${back} to prune it. Undo takes the fix back.`;

@@ -18,7 +18,7 @@ export function crosshairOf({ fixer, viewport, tool }: PruneControls): Crosshair
 
 function choose(tool: FixTool): Handler {
   return ({ fixer, chooseTool }) => {
-    fixer.set({ gesture: undefined, failure: undefined });
+    abandon(fixer);
     chooseTool(tool);
   };
 }
@@ -27,10 +27,15 @@ function move(drags: boolean): Handler {
   return (c, direction = [0, 0]) => moveCrosshair(crosshairOf(c), direction, drags);
 }
 
-/** Escape first ends a drag, and then puts the tools away. */
+/** Escape first ends a drag or a bridge that was begun, and then puts the tools away. */
 function leave({ fixer, chooseTool }: PruneControls): void {
-  if (!fixer.gesture) chooseTool("select");
-  fixer.set({ gesture: undefined, failure: undefined });
+  if (!(fixer.gesture || fixer.tracer?.anchor)) chooseTool("select");
+  abandon(fixer);
+}
+
+function abandon(fixer: Fixer): void {
+  fixer.abortDrag();
+  fixer.set({ failure: undefined });
 }
 
 /** These work wherever the task may fix. */
@@ -47,7 +52,10 @@ export const FIX_COMMANDS = {
 export const FIX_TOOL_COMMANDS = {
   moveCrosshair: repeating("With these tools: move the crosshair", ["Arrow"], move(false)),
   dragCrosshair: repeating("Draw a cut or a bridge", ["Shift+Arrow"], move(true)),
-  clickCrosshair: single("Fill or drop at the crosshair", [" "], (c) =>
+  straight: single("Draw the bridge straight, or along the strand", ["x"], (c) =>
+    c.fixer.toggleStraight(),
+  ),
+  clickCrosshair: single("Click at the crosshair", [" "], (c) =>
     clickCrosshair(crosshairOf(c), false),
   ),
   leaveFixing: single("Back to pruning", ["Escape"], leave),
@@ -71,6 +79,7 @@ export function withFixingHelp(help: Help): Help {
       ...help.gestures,
       ["With the knife, drag between two parts that touch", "Parts them."],
       ["With the bridge, drag from one part to the other", "Joins them."],
+      ["On a photograph of strands, hold Shift with the bridge", "Draws it straight."],
       ["With Fill or Drop, click a hole or a part", "Fills the hole, or drops the part."],
     ],
     commandGroups: {

@@ -6,6 +6,7 @@ import { type Pen, tracePath } from "../shared/canvas/pen";
 import type { Layer } from "../shared/canvas/stage";
 import { crosshairPath } from "../shared/crosshair";
 import type { ShapePoint } from "../shared/points";
+import { drawCourse } from "../tracing/drawCourse";
 import type { Fixer } from "./model/fixer";
 import { type FixTool, strokeOf } from "./model/strokes";
 
@@ -31,8 +32,9 @@ function drawFixes(pen: Pen, fixer: Fixer, palette: Palette, tool?: FixTool): vo
   const { gesture, fixes, sending, crosshair } = fixer;
   if (tool === "fill" || tool === "drop") drawChoices(pen, fixer, tool === "fill", palette);
   const waiting = (sending?.strokes ?? fixes?.strokes ?? []).slice(fixes?.applied ?? 0);
-  if (gesture) waiting.push(strokeOf(gesture.tool, gesture.points, gesture.radius));
+  if (gesture && "points" in gesture) waiting.push(strokeOf(gesture.tool, gesture.points, gesture.radius));
   for (const stroke of waiting) drawStroke(pen, stroke, palette);
+  if (tool === "bridge" && fixer.tracer) drawCourse(pen, fixer.tracer, palette);
   if (crosshair && tool) {
     const path = crosshairPath(crosshair.at, pen.viewport);
     pen.stroke(path, palette.halo, 4);

@@ -15,7 +15,12 @@ const clicking = (tool: FixTool): Tool<Fixer> => ({
 
 export const FIX_TOOLS: Record<FixTool, Tool<Fixer>> = {
   knife: { hover, drop, drag: (fixer, start, { point }) => fixer.dragKnife(start, point) },
-  bridge: { hover, drop, drag: (fixer, start, { point }) => fixer.dragBridge(start, point) },
+  bridge: {
+    hover: (fixer, at) => fixer.aimBridge(at),
+    click: (fixer, at) => fixer.clickBridge(at),
+    drag: (fixer, start, at) => fixer.dragBridge(start, at),
+    drop,
+  },
   fill: clicking("fill"),
   drop: clicking("drop"),
 };

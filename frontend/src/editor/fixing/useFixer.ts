@@ -8,6 +8,7 @@ import { useObserved } from "../../ui/hooks/useObserved";
 import type { SkeletonEditor } from "../pruning/model/skeletonEditor";
 import type { Box } from "../shared/points";
 import type { EditorProps } from "../shared/taskKind";
+import { type Ridges, useRidgeMap } from "../tracing/useRidgeMap";
 import { Fixer } from "./model/fixer";
 
 /** What is on screen, and would be lost with the task that a fix replaces. */
@@ -37,6 +38,7 @@ export function useFixer({ editor, work, flow }: EditorProps<SkeletonEditor>) {
       },
     });
     fixer.crosshair = taken?.from.crosshair;
+    fixer.staysStraight = taken?.from.staysStraight ?? false;
     for (const index of taken?.from.editor.seen ?? []) editor.seen.add(index);
     return { fixer, view };
   }, [editor, work, flow, outbox]);
@@ -46,6 +48,18 @@ export function useFixer({ editor, work, flow }: EditorProps<SkeletonEditor>) {
   }, [made]);
   useObserved(made.fixer);
   return made;
+}
+
+/** On a photograph of strands, it gives the fixer the ridge map that its bridge follows. */
+export function useRidgesForBridge(fixer: Fixer, task: TaskView, isFixing: boolean): Ridges {
+  const hasStrands = task.structure !== "shape" && task.item.is_photograph;
+  const ridges = useRidgeMap(task.id, isFixing && hasStrands);
+  const map = ridges.state === "ready" ? ridges.map : undefined;
+  useEffect(() => {
+    fixer.useMap(map);
+    return () => fixer.useMap(undefined);
+  }, [fixer, map]);
+  return ridges;
 }
 
 function sendFix(taskId: number, body: NewFix) {

@@ -9,7 +9,7 @@ import { FixHint, FixProposalCard, FixToolbar, hasFixHint } from "../fixing/FixP
 import { withFixes } from "../fixing/fixLayer";
 import type { FixTool } from "../fixing/model/strokes";
 import { FIX_TOOLS, isFixTool } from "../fixing/tools";
-import { type KeptView, useFixer } from "../fixing/useFixer";
+import { type KeptView, useFixer, useRidgesForBridge } from "../fixing/useFixer";
 import { NETWORK_COMMANDS } from "../network/commands";
 import { NetworkPanel } from "../network/NetworkPanel";
 import { appearance } from "../shared/canvas/appearance";
@@ -54,6 +54,7 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
     const tool = isFixTool(common.tool) && !fixer.isOffered ? "select" : common.tool;
     return { ...common, tool, viewSetting, fixer, history: fixer };
   }, [common, viewSetting, fixer]);
+  const ridges = useRidgesForBridge(fixer, work.task, isFixTool(controls.tool));
   const commands = useMemo(() => commandsFor(controls, isShape), [controls, isShape]);
   useEffect(() => releaseWithShift(crosshairOf(controls)), [controls]);
 
@@ -83,7 +84,7 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
         <FixToolbar />
         <TargetSwitcher />
         {fixer.fixes?.proposal && <FixProposalCard sketch={fixer.fixes.proposal} />}
-        {hasFixHint(controls) ? <FixHint /> : <PruningHint kind={kind} work={work} />}
+        {hasFixHint(controls) ? <FixHint ridges={ridges} /> : <PruningHint kind={kind} work={work} />}
       </section>
       <aside className="panels" aria-label="Controls">
         <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />

@@ -9,7 +9,12 @@ import { Observable } from "../../../observable";
 import type { SkeletonEditor } from "../../pruning/model/skeletonEditor";
 import type { Crosshair } from "../../shared/crosshair";
 import { completeAnswer, type Work } from "../../shared/flow/work";
+import type { PointerInfo } from "../../shared/pointer";
 import type { ShapePoint } from "../../shared/points";
+import type { Course } from "../../tracing/model/course";
+import type { RidgeMap } from "../../tracing/model/ridgeMap";
+import { Tracer } from "../../tracing/model/tracer";
+import { bridgeAlong, linkAlong, shapeOf } from "./ridgeBridge";
 import {
   type FixChange,
   type FixState,
@@ -23,6 +28,7 @@ import { bridgeRadius, type FixTool, strokeOf, withRadius } from "./strokes";
 
 const MAX_STROKES = 30;
 const OFFLINE = "The fix could not be sent. Check your connection.";
+const NO_GAP = "The shape has no gap along that path.";
 
 export interface FixSender {
   /** Resolves once the drafts that are on their way have arrived, or cannot be sent. */
@@ -33,7 +39,11 @@ export interface FixSender {
 
 export class Fixer extends Observable {
   /** A drag that has not ended. */
-  gesture?: { tool: FixTool; points: ShapePoint[]; radius?: number };
+  gesture?: { tool: FixTool; points: ShapePoint[]; radius?: number } | { traces: PointerInfo };
+  /** It is the bridge while the photograph's ridge map is at hand. */
+  tracer?: Tracer;
+  /** Whether the tracer draws straight without Shift. */
+  staysStraight = false;
   cursor?: ShapePoint;
   crosshair?: Crosshair;
   /** The change that is on its way. The editor takes no input meanwhile, or the reply would lose it. */
@@ -53,7 +63,10 @@ export class Fixer extends Observable {
   follow(): () => void {
     let shown = this.editor.target.skeleton;
     return this.editor.subscribe(() => {
-      if (shown !== this.editor.target.skeleton) this.failure = undefined;
+      if (shown !== this.editor.target.skeleton) {
+        this.failure = undefined;
+        this.tracer?.end();
+      }
       shown = this.editor.target.skeleton;
       this.notify();
     });
@@ -85,11 +98,22 @@ export class Fixer extends Observable {
     return this.editor.target.canRedo || this.redoing !== undefined;
   }
 
-  /** The bridge whose width can be changed. On a tracing, it has that of the lines that it joins. */
+  get isTracing(): boolean {
+    return Boolean(this.editor.target.geometry.axis.stored.tracing);
+  }
+
+  /** The last bridge, if it has a drawn width. On a tracing, it has that of the lines that it joins. */
   get lastBridge(): FixStrokeOutput | undefined {
-    if (this.editor.target.geometry.axis.stored.tracing) return undefined;
     const last = this.fixes?.strokes.at(-1);
-    return last?.tool === "bridge" ? last : undefined;
+    const isDrawn = last?.tool === "bridge" && (last.radii?.includes(null) ?? true);
+    return isDrawn && !this.isTracing ? last : undefined;
+  }
+
+  useMap(map: RidgeMap | undefined): void {
+    if (this.tracer) this.abortDrag();
+    this.tracer?.useMap(undefined);
+    this.tracer = map && this.tracerOn(map);
+    this.notify();
   }
 
   set(changes: Partial<Fixer>): void {
@@ -98,7 +122,26 @@ export class Fixer extends Observable {
   }
 
   point(cursor: ShapePoint | undefined): void {
+    if (!cursor) this.tracer?.leave();
     this.set({ cursor });
+  }
+
+  aimBridge({ point, reach, isShifted }: PointerInfo): void {
+    this.tracer?.setStraight(this.staysStraight || isShifted);
+    this.tracer?.aim(point, reach);
+  }
+
+  /** With a tracer, a bridge is also made by a click on each end. */
+  clickBridge({ point, reach, isShifted }: PointerInfo): void {
+    this.failure = undefined;
+    this.tracer?.setStraight(this.staysStraight || isShifted);
+    this.tracer?.click(point, reach);
+  }
+
+  toggleStraight(): void {
+    this.staysStraight = !this.staysStraight;
+    this.tracer?.setStraight(this.staysStraight);
+    this.notify();
   }
 
   /** `reach` is how far the click may have missed. */
@@ -107,22 +150,36 @@ export class Fixer extends Observable {
   }
 
   dragKnife(start: ShapePoint, point: ShapePoint): void {
-    const points = [...(this.gesture?.points ?? [start]), point];
+    const { gesture } = this;
+    const points = [...(gesture && "points" in gesture ? gesture.points : [start]), point];
     this.set({ gesture: { tool: "knife", points }, failure: undefined });
   }
 
-  dragBridge(start: ShapePoint, point: ShapePoint): void {
+  dragBridge(start: ShapePoint, at: PointerInfo): void {
+    const { point } = at;
+    if (this.tracer) {
+      if (!this.gesture) {
+        this.tracer.end();
+        this.clickBridge({ ...at, point: start });
+      }
+      this.gesture = { traces: at };
+      this.aimBridge(at);
+      return;
+    }
     const radius = bridgeRadius(this.editor.target.geometry, start, point);
     this.set({ gesture: { tool: "bridge", points: [start, point], radius }, failure: undefined });
   }
 
   endDrag(): void {
     const { gesture } = this;
-    this.abortDrag();
-    if (gesture) this.add(strokeOf(gesture.tool, gesture.points, gesture.radius));
+    this.set({ gesture: undefined });
+    if (gesture && "traces" in gesture) this.clickBridge(gesture.traces);
+    else if (gesture) this.add(strokeOf(gesture.tool, gesture.points, gesture.radius));
   }
 
+  /** It also forgets a bridge's first click. */
   abortDrag(): void {
+    this.tracer?.end();
     this.set({ gesture: undefined });
   }
 
@@ -159,6 +216,24 @@ export class Fixer extends Observable {
     const { fixSteps, active, target } = this.editor;
     const { strokes = [], applied = 0 } = this.fixes ?? {};
     return { strokes, applied, steps: fixSteps?.[active] ?? NO_FIX_STEPS, trail: target.trail };
+  }
+
+  private tracerOn(map: RidgeMap): Tracer {
+    const traced = () => shapeOf(this.size, this.editor.target.geometry);
+    const bridgeOf = (course: Course) =>
+      this.isTracing ? linkAlong(course) : bridgeAlong(course, traced());
+    const tracer: Tracer = new Tracer(this.size, {
+      traced,
+      keep: ({ course }) => {
+        const bridge = bridgeOf(course);
+        tracer.end();
+        if (bridge) this.add(bridge);
+        else this.set({ failure: { reason: NO_GAP } });
+      },
+    });
+    tracer.useMap(map);
+    tracer.subscribe(() => this.notify());
+    return tracer;
   }
 
   private add(stroke: FixStrokeOutput): void {

@@ -9,7 +9,7 @@ import { distance, type ShapePoint, simplify } from "../../shared/points";
 export type FixTool = FixStrokeOutput["tool"];
 
 const KNIFE_RADIUS = 1;
-const MAX_POINTS = 1000;
+export const MAX_POINTS = 1000;
 
 export function strokeOf(
   tool: FixTool,
@@ -17,11 +17,11 @@ export function strokeOf(
   radius = KNIFE_RADIUS,
 ): FixStrokeOutput {
   const corners = points.length > 2 ? simplify(points, 0.3).slice(0, MAX_POINTS) : points;
-  const rounded = (value: number) => Math.round(value * 10) / 10;
-  return withRadius(
-    { tool, radius, points: corners.map(({ x, y }) => [rounded(x), rounded(y)]) },
-    radius,
-  );
+  return withRadius({ tool, radius, points: corners.map(coordinatesOf) }, radius);
+}
+
+export function coordinatesOf({ x, y }: ShapePoint): [number, number] {
+  return [Math.round(x * 10) / 10, Math.round(y * 10) / 10];
 }
 
 export function withRadius(stroke: FixStrokeOutput, radius: number): FixStrokeOutput {

@@ -3,6 +3,9 @@
 import { Region, type Size } from "../../outlining/model/region";
 import { type Box, distance, type ShapePoint } from "../../shared/points";
 
+/** In pixels, the largest radius of a strand. */
+const WIDEST = 64;
+
 export const pointAt = (x: number, y: number) => ({ x, y }) as ShapePoint;
 export const pixelAt = ({ x, y }: ShapePoint) => pointAt(Math.round(x), Math.round(y));
 
@@ -55,6 +58,24 @@ export function nearestIn(
     }
   }
   return nearest;
+}
+
+/** Half the shortest chord through one of the region's pixels, or through one beside it. */
+export function radiusIn(region: Region, pixel: ShapePoint): number {
+  function halfChord({ x, y }: ShapePoint, [dx, dy]: readonly [number, number]): number {
+    let count = 0;
+    for (const side of [-1, 1]) {
+      const isInside = (step: number) => region.has(pointAt(x + step * dx, y + step * dy));
+      for (let step = side; Math.abs(step) < WIDEST && isInside(step); step += side) count++;
+    }
+    return ((count + 1) * Math.hypot(dx, dy)) / 2;
+  }
+  // A chord through a pixel at the very edge may only graze the strand.
+  const near = NEIGHBOURS.map(([dx, dy]) => pointAt(pixel.x + dx, pixel.y + dy));
+  const radii = [pixel, ...near.filter((each) => region.has(each))].map((each) =>
+    Math.min(...NEIGHBOURS.slice(0, 4).map((direction) => halfChord(each, direction))),
+  );
+  return Math.max(...radii);
 }
 
 /** The pixels that steps lead to from the seeds, over those that `admits`. It stops at `most`. */

@@ -3,8 +3,8 @@
 import { Observable } from "../../../observable";
 import type { Region, Size } from "../../outlining/model/region";
 import { distance, type ShapePoint } from "../../shared/points";
-import { type Course, courseAlong, joinedCourses, straightCourse, THINNEST } from "./course";
-import { NEIGHBOURS, pixelAt, pointAt, pointsBetween, squareAround } from "./pixels";
+import { type Course, courseAlong, joinedCourses, straightCourse } from "./course";
+import { pixelAt, pointAt, pointsBetween, radiusIn, squareAround } from "./pixels";
 import type { RidgeMap } from "./ridgeMap";
 import { type Progress, Search } from "./search";
 import { MAX_SNAP, snapped } from "./snapping";
@@ -32,6 +32,8 @@ export class Tracer extends Observable {
   /** From the anchor to the target. What the search has not reached yet is straight. */
   course?: Course;
   isStraight = false;
+  /** Whether the course may yet change while the pointer rests. */
+  isSearching = false;
   /** For a stretch to which neither the picture nor a traced strand gives a width. */
   fallbackRadius = 1.5;
   private given?: RidgeMap;
@@ -59,6 +61,7 @@ export class Tracer extends Observable {
   useMap(map: RidgeMap | undefined): void {
     if (map === this.given) return;
     this.stopListening();
+    this.fallbackRadius = map?.source.typicalRadius ?? this.fallbackRadius;
     [this.given, this.search] = [map, undefined];
     this.stopListening = map?.subscribe(() => this.work()) ?? (() => {});
     this.work();
@@ -110,6 +113,7 @@ export class Tracer extends Observable {
       if (progress === "done") this.take(this.clicks.shift() as Pointing);
     }
     if (!this.clicks.length) progress = this.follow(this.pointer, this.isStraight, deadline);
+    this.isSearching = progress !== "done";
     if (progress === "working") this.timer = setTimeout(() => this.work());
     this.notify();
   }
@@ -181,22 +185,4 @@ export class Tracer extends Observable {
     const within = (value: number, side: number) => Math.min(Math.max(value, 0), side - 1);
     return pixelAt(pointAt(within(x, this.size.width), within(y, this.size.height)));
   }
-}
-
-/** Half the shortest chord through one of the region's pixels, or through one beside it. */
-function radiusIn(region: Region, pixel: ShapePoint): number {
-  function halfChord({ x, y }: ShapePoint, [dx, dy]: readonly [number, number]): number {
-    let count = 0;
-    for (const side of [-1, 1]) {
-      const isInside = (step: number) => region.has(pointAt(x + step * dx, y + step * dy));
-      for (let step = side; Math.abs(step) < MAX_SNAP && isInside(step); step += side) count++;
-    }
-    return ((count + 1) * Math.hypot(dx, dy)) / 2;
-  }
-  // A chord through a pixel at the very edge may only graze the strand.
-  const near = NEIGHBOURS.map(([dx, dy]) => pointAt(pixel.x + dx, pixel.y + dy));
-  const radii = [pixel, ...near.filter((each) => region.has(each))].map((each) =>
-    Math.min(...NEIGHBOURS.slice(0, 4).map((direction) => halfChord(each, direction))),
-  );
-  return Math.max(THINNEST, ...radii);
 }
