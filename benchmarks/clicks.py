@@ -55,7 +55,9 @@ def branches(networks: Path, sets: list[str] = list(SETS)) -> None:  # noqa: B00
                 for result in two_clicks(tool, picture, find_ridges(picture.picture))
             ]
             path, straight = np.mean(results, axis=0)
-            print(f"| {name} | {len(results) // _TRIES} | {path:.1%} | {straight:.1%} |", flush=True)
+            print(
+                f"| {name} | {len(results) // _TRIES} | {path:.1%} | {straight:.1%} |", flush=True
+            )
 
 
 def starts_of(picture: ThinPicture, ridges: RidgeMap) -> dict[str, tuple[Mask, int]]:

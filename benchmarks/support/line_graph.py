@@ -55,7 +55,9 @@ class LineGraph:
         best, top = -np.inf, (0, -1, -1)
         for root in np.unique(csgraph.connected_components(forest)[1], return_index=True)[1]:
             order, parents = csgraph.breadth_first_order(forest, root, directed=False)
-            for pixel, parent in zip(order[:0:-1].tolist(), parents[order[:0:-1]].tolist(), strict=True):
+            for pixel, parent in zip(
+                order[:0:-1].tolist(), parents[order[:0:-1]].tolist(), strict=True
+            ):
                 if totals[parent] + totals[pixel] > best:
                     best, top = totals[parent] + totals[pixel], (parent, onward[parent], pixel)
                 if worth[parent] + totals[pixel] > totals[parent]:

@@ -102,7 +102,10 @@ class ScriptedTracer:
             points, is_wanted = points[::-1], is_wanted[::-1]
             gap, nearest = traced.query(points[-1])
             if gap <= TOLERANCE + 1.5:
-                points, is_wanted = np.vstack([points, traced.data[nearest]]), np.append(is_wanted, False)
+                points, is_wanted = (
+                    np.vstack([points, traced.data[nearest]]),
+                    np.append(is_wanted, False),
+                )
         if not is_wanted[0]:
             points, is_wanted = points[::-1], is_wanted[::-1]
 
@@ -120,7 +123,9 @@ class ScriptedTracer:
         if goes_on:
             self._tool.end()
 
-    def _farthest(self, points: Floats, is_wanted: Mask, traced: KDTree) -> tuple[int, Floats, bool]:
+    def _farthest(
+        self, points: Floats, is_wanted: Mask, traced: KDTree
+    ) -> tuple[int, Floats, bool]:
         """Returns how many steps the next click gains, where it is, and whether Shift is held."""
         steps = len(points) - 1
         while True:

@@ -29,7 +29,9 @@ class TraceTool:
 
     def open(self, ridges: RidgeMap, mask: Mask) -> None:
         np.stack([ridges.strength, ridges.radius, ridges.proposal]).tofile(self._planes)
-        self._call("open", str(self._planes), ridges.typical_radius, Rle.of(mask).model_dump(), _REACH)
+        self._call(
+            "open", str(self._planes), ridges.typical_radius, Rle.of(mask).model_dump(), _REACH
+        )
         self.clicks = 0
 
     def aim(self, point: Floats, *, straight: bool = False) -> Floats:
@@ -48,14 +50,14 @@ class TraceTool:
     def strand_at(self, point: Floats) -> Mask | None:
         """What a click would delete."""
         strand = self._call("strand", *point)
-        return Rle(**strand).mask() if strand else None
+        return Rle(**strand).decode() if strand else None
 
     def delete(self, point: Floats) -> None:
         self.clicks += 1
         self._call("delete", *point)
 
     def mask(self) -> Mask:
-        return Rle(**self._call("mask")).mask()
+        return Rle(**self._call("mask")).decode()
 
     def _call(self, *call: object) -> Any:
         assert self._process.stdin

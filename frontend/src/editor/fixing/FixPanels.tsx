@@ -102,7 +102,8 @@ function instructionFor({ fixer, tool }: PruneControls): string | undefined {
   const tracer = tool === "bridge" ? fixer.tracer : undefined;
   if (!isFixTool(tool)) return undefined;
   if (crosshair) {
-    const then = tool === "fill" || tool === "drop" || tracer ? "Space clicks" : "with Shift they draw";
+    const then =
+      tool === "fill" || tool === "drop" || tracer ? "Space clicks" : "with Shift they draw";
     return `The arrow keys move the crosshair, and ${then}.`;
   }
   const back = IS_TOUCH ? "tap the arrow" : "press Esc";

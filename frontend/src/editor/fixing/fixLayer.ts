@@ -32,7 +32,8 @@ function drawFixes(pen: Pen, fixer: Fixer, palette: Palette, tool?: FixTool): vo
   const { gesture, fixes, sending, crosshair } = fixer;
   if (tool === "fill" || tool === "drop") drawChoices(pen, fixer, tool === "fill", palette);
   const waiting = (sending?.strokes ?? fixes?.strokes ?? []).slice(fixes?.applied ?? 0);
-  if (gesture && "points" in gesture) waiting.push(strokeOf(gesture.tool, gesture.points, gesture.radius));
+  if (gesture && "points" in gesture)
+    waiting.push(strokeOf(gesture.tool, gesture.points, gesture.radius));
   for (const stroke of waiting) drawStroke(pen, stroke, palette);
   if (tool === "bridge" && fixer.tracer) drawCourse(pen, fixer.tracer, palette);
   if (crosshair && tool) {

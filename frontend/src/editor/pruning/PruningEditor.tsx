@@ -84,7 +84,11 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
         <FixToolbar />
         <TargetSwitcher />
         {fixer.fixes?.proposal && <FixProposalCard sketch={fixer.fixes.proposal} />}
-        {hasFixHint(controls) ? <FixHint ridges={ridges} /> : <PruningHint kind={kind} work={work} />}
+        {hasFixHint(controls) ? (
+          <FixHint ridges={ridges} />
+        ) : (
+          <PruningHint kind={kind} work={work} />
+        )}
       </section>
       <aside className="panels" aria-label="Controls">
         <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />

@@ -14,7 +14,6 @@ import type { ShapePoint } from "../../shared/points";
 import type { Course } from "../../tracing/model/course";
 import type { RidgeMap } from "../../tracing/model/ridgeMap";
 import { Tracer } from "../../tracing/model/tracer";
-import { bridgeAlong, linkAlong, shapeOf } from "./ridgeBridge";
 import {
   type FixChange,
   type FixState,
@@ -24,6 +23,7 @@ import {
   withLastStroke,
   withStroke,
 } from "./fixSteps";
+import { bridgeAlong, linkAlong, shapeOf } from "./ridgeBridge";
 import { bridgeRadius, type FixTool, strokeOf, withRadius } from "./strokes";
 
 const MAX_STROKES = 30;

@@ -31,7 +31,9 @@ const CALLS = {
     [traced, reach] = [fromRle(mask), pointerReach];
     const bytes = new Uint8Array(readFileSync(file));
     const area = bytes.length / 3;
-    const [strength, radius, proposal] = [0, 1, 2].map((n) => bytes.slice(n * area, (n + 1) * area));
+    const [strength, radius, proposal] = [0, 1, 2].map((n) =>
+      bytes.slice(n * area, (n + 1) * area),
+    );
     const planes = { ...traced.size, strength, radius, proposal, typicalRadius };
     tracer = new Tracer(traced.size, {
       traced: () => traced,
