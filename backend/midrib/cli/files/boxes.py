@@ -100,7 +100,9 @@ def _prune_item(
         axis, choice = _choose_boxed_tips(target, np.reshape(boxes, (-1, 4)) * stretch)
         is_network = target.network is not None
         pruned.append(
-            FinalTarget.of(target.label, target.shape, axis, choice, is_network=is_network)
+            FinalTarget.of(
+                target.label, target.shape, axis, choice, is_network=is_network, drawn=target.drawn
+            )
         )
     details = ItemDetails(
         name=item.name,

@@ -18,8 +18,6 @@ from midrib.skeleton.arrays import Floats, Ints, Mask, Point
 if TYPE_CHECKING:
     from midrib.skeleton.pruned_skeleton import Skeleton
 
-FORMAT_VERSION = 1
-
 
 @dataclass(frozen=True)
 class TargetTruth:
@@ -29,15 +27,25 @@ class TargetTruth:
     shape: Mask
     endpoints: list[Point]
     junctions: list[Point]
-    branches: list[tuple[Ints, Floats]]  # points and radii
+    branches: list[tuple[Ints, Floats]]  # points, and their distances to the background
     network: NetworkRecord | None = None  # of a network or a tree
+    drawn: Mask | None = None  # the pixels whose width a person drew
+    # Where a radius is no measurement. The file has null there, and no export may give one.
+    unmeasured: Mask | None = None
 
     @classmethod
     def of(
-        cls, label: str, shape: Mask, skeleton: "Skeleton", network: NetworkRecord | None = None
+        cls,
+        label: str,
+        shape: Mask,
+        skeleton: "Skeleton",
+        network: NetworkRecord | None = None,
+        drawn: Mask | None = None,
+        unmeasured: Mask | None = None,
     ) -> "TargetTruth":
         branches = [(branch.points, branch.radii.round(4)) for branch in skeleton.branches]
-        return cls(label, shape, skeleton.endpoints, skeleton.junctions, branches, network)
+        ends, junctions = skeleton.endpoints, skeleton.junctions
+        return cls(label, shape, ends, junctions, branches, network, drawn, unmeasured)
 
     @property
     def skeleton(self) -> Mask:
@@ -49,7 +57,7 @@ class TargetTruth:
 
 class _GraphBranch(BaseModel):
     points: list[tuple[NonNegativeInt, NonNegativeInt]]
-    radii: list[float]
+    radii: list[float | None]
 
 
 class _GraphTarget(BaseModel):
@@ -59,6 +67,7 @@ class _GraphTarget(BaseModel):
     junctions: list[Point]
     branches: list[_GraphBranch]
     network: NetworkRecord | None = None
+    drawn: Rle | None = None
 
 
 class _GraphFile(BaseModel):
@@ -68,7 +77,7 @@ class _GraphFile(BaseModel):
 
 def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
     document = {
-        "format_version": FORMAT_VERSION,
+        "format_version": 1,
         "targets": [
             {
                 "target": position,
@@ -77,15 +86,22 @@ def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
                 "endpoints": target.endpoints,
                 "junctions": target.junctions,
                 "branches": [
-                    {"points": points.tolist(), "radii": radii.tolist()}
+                    {"points": points.tolist(), "radii": _measured_radii(target, points, radii)}
                     for points, radii in target.branches
                 ],
                 **({"network": target.network.model_dump()} if target.network else {}),
+                **({} if target.drawn is None else {"drawn": Rle.of(target.drawn).model_dump()}),
             }
             for position, target in enumerate(targets)
         ],
     }
     return json.dumps(document, separators=(",", ":")).encode()
+
+
+def _measured_radii(target: TargetTruth, points: Ints, radii: Floats) -> list[float | None]:
+    if target.unmeasured is None:
+        return list(radii.tolist())
+    return list(np.where(target.unmeasured[points[:, 1], points[:, 0]], None, radii).tolist())
 
 
 def decode_graph(data: bytes) -> list[TargetTruth]:
@@ -95,17 +111,29 @@ def decode_graph(data: bytes) -> list[TargetTruth]:
         check_target_count(len(targets), width * height)
         if any(x >= width or y >= height for b in target.branches for x, y in b.points):
             raise InputError("A branch of it leaves the picture.")
-    return [
-        TargetTruth(
-            target.label,
-            target.shape.decode(),
-            target.endpoints,
-            target.junctions,
-            [
-                (np.array(b.points, np.int32).reshape(-1, 2), np.array(b.radii))
-                for b in target.branches
-            ],
-            target.network,
-        )
-        for target in targets
+        if target.drawn and target.drawn.size != target.shape.size:
+            raise InputError("Its `drawn` is of another size than its shape.")
+    return [_truth_of(target) for target in targets]
+
+
+def _truth_of(target: _GraphTarget) -> TargetTruth:
+    shape, unmeasured = target.shape.decode(), None
+    branches = [
+        (np.array(branch.points, np.int32).reshape(-1, 2), np.array(branch.radii, np.float64))
+        for branch in target.branches
     ]
+    with_gaps = [
+        (p, radii) for p, radii in branches if np.isnan(radii).any() and len(p) == len(radii)
+    ]
+    if with_gaps:
+        from midrib.skeleton.shapes.cleaning import depths_of  # which loads OpenCV
+
+        depths, unmeasured = depths_of(shape), np.zeros_like(shape)
+        for points, radii in with_gaps:
+            x, y = points[is_null := np.isnan(radii)].T
+            radii[is_null], unmeasured[y, x] = depths[y, x], True
+    drawn = target.drawn.decode() if target.drawn else None
+    ends, junctions = target.endpoints, target.junctions
+    return TargetTruth(
+        target.label, shape, ends, junctions, branches, target.network, drawn, unmeasured
+    )

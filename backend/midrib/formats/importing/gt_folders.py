@@ -24,6 +24,7 @@ from midrib.formats.importing.samples import (
     encode_outlines,
     extra_files,
 )
+from midrib.skeleton.arrays import Mask
 
 _MISSING = "The manifest lists it, but it or its shape is missing."
 _COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook, or a backup
@@ -99,9 +100,17 @@ def _load(picture: FileEntry, item: GtItem, extras: FolderExtras) -> SampleFiles
     truths = item.read_targets()
     for truth in truths:
         _check_network(truth)
-    targets = [RawTarget(t.label, t.shape, t.skeleton, network=t.network) for t in truths]
+    targets = [
+        RawTarget(t.label, t.shape, t.skeleton, network=t.network, drawn=_drawn_in(t))
+        for t in truths
+    ]
     files = {"picture": picture.read(), "outlines": encode_outlines(targets)}
     return files | extra_files(extras.of(item, truths), extras.categories)
+
+
+def _drawn_in(truth: TargetTruth) -> Mask | None:
+    """If someone has removed a tracing from its graph, only the radii still say what it lacked."""
+    return truth.unmeasured if truth.drawn is None and truth.network is None else truth.drawn
 
 
 def _check_network(truth: TargetTruth) -> None:

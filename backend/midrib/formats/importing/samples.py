@@ -97,6 +97,7 @@ class RawTarget:
     tracing: TracedGraph | None = None  # its shape and skeleton are drawn from this
     network: NetworkRecord | None = None  # from a GT folder of networks or trees
     coco: CocoIds | None = None
+    drawn: Mask | None = None  # the pixels whose width a person drew
 
 
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
@@ -105,6 +106,7 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
             label=target.label,
             shape=Rle.of(target.shape),
             skeleton=None if target.skeleton is None else Rle.of(target.skeleton),
+            drawn=None if target.drawn is None else Rle.of(target.drawn),
         )
         for target in targets
     ]
@@ -133,6 +135,7 @@ def decode_outlines(data: bytes) -> list[RawTarget]:
             outline.shape.decode(),
             outline.skeleton.decode() if outline.skeleton else None,
             network=networks.get(position),
+            drawn=outline.drawn.decode() if outline.drawn else None,
         )
         for position, outline in enumerate(stored.targets)
     ]

@@ -96,7 +96,8 @@ def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> Decode
             small = IgnoredObject(label=target.label, shape=Rle.of(shape), coco=target.coco)
             decoded.extras.ignored.append(small)
         elif shape.any():
-            decoded.targets.append(replace(target, shape=shape, skeleton=skeleton))
+            drawn = None if target.drawn is None else resize_mask(target.drawn, size)
+            decoded.targets.append(replace(target, shape=shape, skeleton=skeleton, drawn=drawn))
         else:
             decoded.notes.append(f"A {target.label or 'target'} with no pixel is left out.")
     decoded.extras = decoded.extras.with_ids(target.coco for target in decoded.targets)

@@ -78,7 +78,10 @@ def skeletonize_sample(
             decoded.notes.append("Its specks are left out. --holes keep keeps them.")
         axis, choice, _ = _choose_skeleton(target, settings)
         label, shape = target.label or default_label, target.cleaned.shape
-        targets.append(FinalTarget.of(label, shape, axis, choice, is_network=structure != "shape"))
+        is_network, drawn = structure != "shape", target.drawn_pixels
+        targets.append(
+            FinalTarget.of(label, shape, axis, choice, is_network=is_network, drawn=drawn)
+        )
     _, chosen, scale_notes = item_scale(files, decoded.scale, settings.scale)
     if settings.contents.needs("networks"):  # no other part has a length
         scale_notes += dpi_notes(offered_scale, chosen)

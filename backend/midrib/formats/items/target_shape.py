@@ -35,6 +35,14 @@ class TargetShape:
     network: NetworkRecord | None = None
     is_skeleton_edited: bool = False  # by a mend or a fix
     strands_cross: bool = True
+    drawn: Mask | None = None  # where a person drew the width; it may reach beyond the shape
+
+    @property
+    def drawn_pixels(self) -> Mask | None:
+        """The pixels of the shape whose width was drawn, if there are any."""
+        if self.drawn is None or not (drawn := self.drawn & self.cleaned.shape).any():
+            return None
+        return drawn
 
     @classmethod
     def clean(
@@ -55,7 +63,16 @@ class TargetShape:
         cleaned = clean_shape(raw.shape, holes, by_width=by_width, keeps_strokes=keeps_strokes)
         if structure == "tree" and version > 1 and holes != "keep" and skeleton is None:
             cleaned = fill_nuclei(cleaned)
-        return cls(raw.label, cleaned, skeleton, raw.tracing, network, strands_cross=strands_cross)
+        drawn = None if structure == "shape" else raw.drawn
+        return cls(
+            raw.label,
+            cleaned,
+            skeleton,
+            raw.tracing,
+            network,
+            strands_cross=strands_cross,
+            drawn=drawn,
+        )
 
     def prepare(self, structure: Structure) -> PreparedTarget:
         """Compute its axis, its ladders and the suggested choice on that axis."""

@@ -15,6 +15,7 @@ from midrib.skeleton.axis.graph import Axis, node_points
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.courses import Course, MaskCourses, traced_course
 from midrib.skeleton.network.crossing_routes import CrossingRouter
+from midrib.skeleton.network.drawn_widths import drawn_links
 from midrib.skeleton.network.graph import Graph, HalfEdge
 from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.network.results import (
@@ -33,12 +34,17 @@ _TRACED_JUNCTION_SIZE = 3 * FIRST_FORK  # a step to such a fork may start beside
 
 
 def measure_network(
-    axis: Axis, shape: Mask, choice: Choice, structure: Structure, aspect: float = 1
+    axis: Axis,
+    shape: Mask,
+    choice: Choice,
+    structure: Structure,
+    aspect: float = 1,
+    drawn: Mask | None = None,
 ) -> MeasuredNetwork:
-    """`aspect` is a pixel's height divided by its width."""
+    """`aspect` is a pixel's height divided by its width. No width is read on `drawn` pixels."""
     graph = Graph(CrossingRouter(axis), choice)
     strands = tree_strands(graph) if structure == "tree" else network_strands(graph)
-    return _NetworkMeasurer(graph, shape, strands, aspect).result
+    return _NetworkMeasurer(graph, shape, strands, aspect, drawn).result
 
 
 class _Row(NamedTuple):
@@ -50,9 +56,12 @@ class _Row(NamedTuple):
 
 
 class _NetworkMeasurer:
-    def __init__(self, graph: Graph, shape: Mask, strands: list[Strand], aspect: float) -> None:
+    def __init__(
+        self, graph: Graph, shape: Mask, strands: list[Strand], aspect: float, drawn: Mask | None
+    ) -> None:
         self._graph, self._lines, self._labels = graph, graph.axis.lines, dict(graph.choice.labels)
-        self._mask_courses = MaskCourses(graph, shape, aspect)
+        self._mask_courses = MaskCourses(graph, shape, aspect, drawn)
+        self._is_link_drawn = drawn_links(self._lines, drawn) if self._lines else np.zeros(0, bool)
         self._stretch = np.array([1, aspect, 1])
         self._merged_into: dict[int, int] = {}  # the node that represents each merged node
         self._inner = {
@@ -96,7 +105,12 @@ class _NetworkMeasurer:
             nodes = zip(axis.nodes.tolist(), self._mask_courses.node_radii().tolist(), strict=True)
             return [[x, y, 0, radius] for (x, y, _), radius in nodes]
         index = node_points(axis.ends, lines.offsets)
-        places: list[list[float]] = np.column_stack([lines.points, lines.radii])[index].tolist()
+        # A node that only drawn links reach has no radius of the file's.
+        is_own = ~self._is_link_drawn[
+            [np.minimum(lines.offsets[:-1] + 1, lines.offsets[1:] - 1), lines.offsets[1:] - 1]
+        ].T
+        radii = np.where(np.isin(range(len(index)), axis.ends[is_own]), lines.radii[index], nan)
+        places: list[list[float]] = np.column_stack([lines.points[index], radii]).tolist()
         for node, radius in lines.somas.items():
             places[node][3] = radius
         return places
@@ -135,7 +149,9 @@ class _NetworkMeasurer:
     ) -> None:
         steps = [step for half_edge in half_edges for step in half_edge.steps]
         course = (
-            traced_course(self._lines, steps) if self._lines else self._mask_courses.of(half_edges)
+            traced_course(self._lines, steps, self._is_link_drawn)
+            if self._lines
+            else self._mask_courses.of(half_edges)
         )
         if self._lines:  # A soma along a strand keeps its size in the exports of trees.
             for (segment, side), at in zip(steps, course.starts[1:], strict=True):
@@ -216,8 +232,12 @@ class _NetworkMeasurer:
             widths = at_ends[links, sides]
             mean_width = _weighted_mean(widths, lengths[links])
         else:
-            widths = widths[is_clear] if is_clear.any() else widths
-            mean_width = float(widths.mean())
+            at_ends, has_width = np.column_stack([widths[:-1], widths[1:]]), ~np.isnan(widths)
+            widths = widths[
+                is_clear & has_width if is_clear.any() else np.full(len(widths), has_width.all())
+            ]
+            mean_width = float(widths.mean()) if len(widths) else nan
+        measured_shares = (~np.isnan(at_ends)).mean(axis=1) * bool(len(widths))
         self.result.branches.append(
             MeasuredBranch(
                 row.nodes,
@@ -229,6 +249,7 @@ class _NetworkMeasurer:
                 projected_length=float(np.linalg.norm(moves[:, :2], axis=1).sum()),
                 chord=chord,
                 mean_width=mean_width,
+                measured_length=float((lengths * measured_shares).sum()),
             )
         )
 

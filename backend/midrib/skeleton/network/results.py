@@ -1,7 +1,7 @@
 """The results of measuring a network. They need no kernels, unlike the measuring.
 
 x and y are the picture's columns and rows. z, lengths, widths and radii are in widths of a pixel.
-A width or radius that a tracing does not state is NaN.
+A width or radius that was only drawn, or that a tracing does not state, is NaN.
 """
 
 from typing import NamedTuple
@@ -26,13 +26,14 @@ class MeasuredRoot(NamedTuple):
 class MeasuredBranch(NamedTuple):
     nodes: tuple[int, int]
     line: Floats  # N x 2
-    widths: Floats  # only those that can be relied on; none if a tracing states none
+    widths: Floats  # only those that can be relied on, which may be none
     strand: int
     label: str
     length: float
     projected_length: float  # without z
     chord: float  # the distance between its ends
     mean_width: float
+    measured_length: float  # the part of its length that has a width
 
     @property
     def tortuosity(self) -> float | None:

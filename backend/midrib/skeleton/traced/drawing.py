@@ -26,11 +26,19 @@ class LinePixels(NamedTuple):
     offsets: Ints
 
 
-def line_pixels(lines: TracedLines, unstated_radius: float = DEFAULT_WIDTH / 2) -> LinePixels:
-    corners = np.rint(lines.points[:, :2]).clip(-_FAR, _FAR)
-    steps = np.abs(np.diff(corners, axis=0)).max(axis=1, initial=0)
+def pixel_indices(lines: TracedLines) -> Floats:
+    """Returns where each point of the lines stands among their `line_pixels`."""
+    steps = np.abs(np.diff(_corners(lines), axis=0)).max(axis=1, initial=0)
     steps[lines.offsets[1:-1] - 1] = 1  # from one segment's last pixel to the next one's first
-    places = np.append(0, steps.cumsum())
+    return np.append(0, steps.cumsum())
+
+
+def _corners(lines: TracedLines) -> Floats:
+    return np.rint(lines.points[:, :2]).clip(-_FAR, _FAR)
+
+
+def line_pixels(lines: TracedLines, unstated_radius: float = DEFAULT_WIDTH / 2) -> LinePixels:
+    corners, places = _corners(lines), pixel_indices(lines)
     check_tracing(length=places[-1])
     each = np.arange(places[-1] + 1)
     radii = np.nan_to_num(lines.radii, nan=unstated_radius).clip(0)

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from PIL import Image
 
+from midrib.choices import Structure
 from midrib.formats.files.picture_metadata import without_metadata
 from midrib.formats.files.pictures import open_picture
 from midrib.formats.files.zip_writer import FileContent
@@ -28,6 +29,7 @@ class PartInput:
     basic_files: Mapping[str, bytes]  # its shape, skeleton and graph, by pattern
     size: tuple[int, int]  # width and height
     scale: Scale
+    structure: Structure
     dilate: int
     is_photograph: bool
     target_labels: Sequence[str]

@@ -49,6 +49,8 @@ def write_radius(item: PartInput) -> dict[str, bytes]:
         for points, radii in target.branches:
             x, y = points.T
             rounded = np.rint(radii if traced is None else traced[y, x])
+            if target.unmeasured is not None and (traced is None or target.drawn is not None):
+                rounded[target.unmeasured[y, x]] = 0
             radius_map[y, x] = np.maximum(radius_map[y, x], rounded)
     return {"radius/{}.png": encode_png(Image.fromarray(radius_map))}
 

@@ -118,6 +118,10 @@ def _annotations(
     """They hold what RSML has no element for, so that an import gives the same strands again."""
     if strand.root is not None:
         yield _annotation("seed", _points(seeds[[strand.root]], has_z), str(strand.root))
+    if not (is_unstated := np.isnan(line.widths)).all():  # a reader would interpolate there
+        runs = np.flatnonzero(np.diff(is_unstated, prepend=False, append=False)).reshape(-1, 2)
+        for first, stop in runs.tolist():
+            yield _annotation("no-diameter", [points[first], points[stop - 1]], "")
     label = strand.label
     for at in range(1, len(line.points)):
         if line.labels[at] != label:

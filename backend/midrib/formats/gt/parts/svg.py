@@ -25,7 +25,8 @@ def write_svg(item: PartInput) -> dict[str, bytes]:
         add_element(root, "g", {"id": "nodes"}),
     )
     for target, network in enumerate(networks):
-        for branch, row in zip(network.branches, branch_rows(target, network, scale), strict=True):
+        rows = branch_rows(target, network, scale, item.structure)
+        for branch, row in zip(network.branches, rows, strict=True):
             is_traced = network.strands[branch.strand].is_traced
             corners = branch.line if is_traced else branch.line[sample_indices(branch.line)]
             # It lies over the picture, whose pixels are drawn square whatever their real shape.

@@ -16,7 +16,7 @@ class TreeLine(NamedTuple):
     """A strand. All sizes are in widths of a pixel, along y too."""
 
     points: Floats  # N x 3
-    widths: Floats  # NaN where a tracing states none
+    widths: Floats  # NaN where none was measured
     labels: list[str]  # for each point, of the link that leads to it
     is_after_gap: Mask  # for each point: the link that leads to it has no length
     fork: int | None  # the index of the point of its parent that it leaves

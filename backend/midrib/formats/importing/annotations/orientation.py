@@ -126,7 +126,8 @@ def turned_upright(
         if tracing := target.tracing:
             flat = _turned_points(tracing.points[:, :2], shape.shape, orientation)
             tracing = replace(tracing, points=np.column_stack([flat, tracing.points[:, 2]]))
-        return replace(target, shape=shape, skeleton=skeleton, tracing=tracing)
+        drawn = None if target.drawn is None else turned_mask(target.drawn, orientation)
+        return replace(target, shape=shape, skeleton=skeleton, tracing=tracing, drawn=drawn)
 
     return [turned(target) for target in targets]
 

@@ -191,6 +191,8 @@ def _marks(root: Element, points: Floats) -> Marks:
     annotations = root.findall("annotations/annotation[software='Midrib']")
     pairs = pairwise(map(tuple, points.tolist())) if annotations else ()
     links = {pair: at for at, pair in enumerate(pairs)}
+    indices = {place: at + side for pair, at in links.items() for side, place in enumerate(pair)}
+    without_diameter = []
     for annotation in annotations:
         name, value = annotation.get("name"), normal_label(annotation.findtext("value", ""))
         places = tuple(tuple(_coordinates(point)) for point in annotation.findall("point"))
@@ -200,7 +202,9 @@ def _marks(root: Element, points: Floats) -> Marks:
             labels[links[places]] = value
         elif name == "gap" and places in links:
             gaps.append(links[places])
-    return Marks(seed, labels, gaps)
+        elif name == "no-diameter" and len(places) == 2 and indices.keys() >= set(places):
+            without_diameter.append((indices[places[0]], indices[places[1]]))
+    return Marks(seed, labels, gaps, without_diameter)
 
 
 def _value(element: Element, what: str) -> float:

@@ -32,6 +32,7 @@ class Marks(NamedTuple):
     seed: tuple[str, Floats] | None  # the name and the point of the seed that a primary leaves
     labels: dict[int, str]  # by the link at which each begins
     gaps: list[int]  # the links that have no length
+    without_diameter: list[tuple[int, int]]  # the first and last point of each such stretch
 
 
 class RsmlRoot(NamedTuple):
@@ -84,7 +85,15 @@ def _add_seed(builder: GraphBuilder, point: Floats, primary: RsmlRoot) -> int:
 
 
 def _radii_at(positions: Floats, root: RsmlRoot) -> Floats | None:
-    return np.interp(positions, *root.radii) if len(root.radii.values) else None
+    if not len(root.radii.values):
+        return None
+    radii: Floats = np.interp(positions, *root.radii)
+    if root.marks.without_diameter:
+        is_unstated = np.zeros(len(root.points))
+        for first, last in root.marks.without_diameter:
+            is_unstated[first : last + 1] = 1
+        radii[np.interp(positions, distances_along(root.points), is_unstated) >= 0.5] = np.nan
+    return radii
 
 
 def _add_root(builder: GraphBuilder, root: RsmlRoot, positions: Floats, start: int) -> list[int]:
@@ -92,7 +101,7 @@ def _add_root(builder: GraphBuilder, root: RsmlRoot, positions: Floats, start: i
     points, radii = points_at(positions, root.points), _radii_at(positions, root)
     is_attached = dist(builder.points[start], points[0]) > SAME_PLACE
     # On its parent, its first point is repeated only to keep its own radius there.
-    has_radius = radii is not None and len(points) > 1 and radii[0] != radii[1]
+    has_radius = radii is not None and len(np.unique(radii[:2])) > 1
     skipped = 0 if is_attached or has_radius else 1
     added = builder.add_points(points[skipped:], None if radii is None else radii[skipped:])
     # The file's link that leads to each position. The first position has none, and gets -1.

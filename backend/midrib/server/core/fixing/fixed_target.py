@@ -6,6 +6,7 @@ from typing import NamedTuple
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.items.geometry.build_targets import make_target
+from midrib.server.core.items.geometry.drawn_widths import with_drawn
 from midrib.server.core.items.geometry.earlier_targets import earlier_target
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.targets import copy_target
@@ -25,7 +26,7 @@ class FixedTarget(NamedTuple):
 def fixed_target(site: Site, dataset: Dataset, old: Target, shape: TargetShape) -> FixedTarget:
     """A shape that returns gets its stored axis, so that its earlier answers fit it."""
     if earlier := earlier_target(site, old, shape):
-        target = copy_target(earlier)
+        target = with_drawn(site.storage, copy_target(earlier), shape)
     else:
         (shape,) = register_strand_labels(site, dataset.id, [shape], is_import=False)
         target = make_target(site.storage, dataset.structure, shape)

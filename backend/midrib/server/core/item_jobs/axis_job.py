@@ -7,6 +7,7 @@ from midrib.formats.files.thumbnails import encode_preview
 from midrib.formats.importing.item_scale import with_tracing
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
+from midrib.server.core.items.geometry.drawn_widths import drawn_columns, update_drawn
 from midrib.server.core.items.geometry.earlier_targets import EarlierTargets
 from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
@@ -33,6 +34,14 @@ def prepare_item(job: JobRun[Subject]) -> None:
     revision_or_targets = earlier.revision_with(shapes) or [
         earlier.copy_for(shape, position) or make_target(storage, dataset.structure, shape)
         for position, shape in enumerate(shapes)
+    ]
+    returning = (
+        earlier.revisions[revision_or_targets] if isinstance(revision_or_targets, int) else []
+    )
+    # Of a revision that returns, only the labels and what was drawn may have changed.
+    renewed = [
+        (target, shape.label, drawn_columns(storage, target, shape.drawn_pixels))
+        for target, shape in zip(returning, shapes, strict=False)
     ]
     mapping, old = None, earlier.revisions[before.revision]
     is_mended = bool(before.repairs and before.repairs[-1]["kind"] in ("brush", "fix"))
@@ -62,12 +71,9 @@ def prepare_item(job: JobRun[Subject]) -> None:
         if dataset.source == "image" and not before.outlines:
             lifecycle.sent_to_outlining(db, item)
             return
-        if isinstance(revision_or_targets, int):  # only the labels may have changed
-            returning = earlier.revisions[revision_or_targets]
-            for target, target_shape in zip(returning, shapes, strict=True):
-                db.execute(
-                    update(Target).filter_by(id=target.id).values(own_label=target_shape.label)
-                )
+        for target, label, columns in renewed:
+            db.execute(update(Target).filter_by(id=target.id).values(own_label=label))
+            update_drawn(db, target, columns)
         lifecycle.shape_ready(db, item, revision_or_targets)
         if mapping:
             transfer_mended_votes(db, item_id, mapping)

@@ -29,6 +29,7 @@ class TargetRow(NamedTuple):
     guidance: Guidance | None
     suggested_by: SuggestedBy | None
     network: NetworkSummary | None
+    drawn: str | None
 
     @property
     def suggested_markup(self) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from midrib.formats.gt.folder import VOTING_COLUMNS
 from midrib.formats.items.item_files import BasicFiles, FinalTarget, draw_basic_files
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.decide_targets import ItemVotes, read_item_votes
+from midrib.server.core.items.geometry.drawn_widths import read_drawn
 from midrib.server.core.items.voting.decision_rules import DecisionKey
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.core.snapshots.snapshot import SnapshotItem
 from midrib.server.site import Site
-from midrib.server.store.tables import RenderedItem, Submission
+from midrib.server.store.tables import RenderedItem, Submission, Target
 
 PAGE = 100
 
@@ -38,12 +39,14 @@ def render_items(
             cached = cached_renderings(db, page)
             needed = {i.id: i.case for i, _ in page if with_targets or i.id not in cached}
             votes = read_item_votes(db, site.storage, needed) if needed else {}
+        drawn = {each.id: each.drawn for v in votes.values() for each in v.stored_targets}
         new_rows: list[tuple[DecisionKey, dict[str, Any]]] = []
         for item, decision_key in page:
             basic = _read_cached(site, cached[item.id]) if item.id in cached else None
             if basic is None and item.id not in needed:
                 with site.read() as db:
                     votes |= read_item_votes(db, site.storage, {item.id: item.case})
+                drawn |= {each.id: each.drawn for each in votes[item.id].stored_targets}
             targets, voting = list[FinalTarget](), list[dict[str, Any]]()
             if item.id in votes:
                 targets, voting = _decide(item, decision_key, votes.pop(item.id))
@@ -56,7 +59,7 @@ def render_items(
                 new_rows.append((decision_key, row | {"measures": basic.measures}))
             yield Rendered(item, basic, targets)
         if new_rows:
-            _cache(site, new_rows)
+            _cache(site, new_rows, drawn)
 
 
 def cached_renderings(db: Session, page: Sequence[DecidedItem]) -> dict[int, RenderedItem]:
@@ -80,7 +83,8 @@ def _decide(
             continue
         shape = decode_mask(votes.storage.read(voted.target.shape))
         drawn_from, is_network = (voted.axis, decision.choice), bool(voted.target.network)
-        targets.append(FinalTarget(label, shape, decision.skeleton, drawn_from, is_network))
+        drawn = read_drawn(votes.storage, voted.target.drawn)
+        targets.append(FinalTarget(label, shape, decision.skeleton, drawn_from, is_network, drawn))
         cells = decision.rule, decision.hints, len(decision.votes), decision.agreement
         voting.append(dict(zip(VOTING_COLUMNS, cells, strict=True)))
     return targets, voting
@@ -95,8 +99,13 @@ def _read_cached(site: Site, row: RenderedItem) -> BasicFiles | None:
     return BasicFiles(files, row.measures)
 
 
-def _cache(site: Site, new_rows: Sequence[tuple[DecisionKey, dict[str, Any]]]) -> None:
-    """Store the rows, except those whose item or votes have been deleted meanwhile."""
+def _cache(
+    site: Site, new_rows: Sequence[tuple[DecisionKey, dict[str, Any]]], drawn: dict[int, str | None]
+) -> None:
+    """Store the rows, except those whose item or votes have been deleted meanwhile.
+
+    `drawn` has each target's drawn pixels as they were rendered. They may have changed too.
+    """
     insert = (sqlite if site.database.is_sqlite else postgresql).insert(RenderedItem)
     new_values = {name: insert.excluded[name] for name in ("files", "measures")}
     # Another export may have rendered the same items.
@@ -105,7 +114,11 @@ def _cache(site: Site, new_rows: Sequence[tuple[DecisionKey, dict[str, Any]]]) -
     vote_ids = [vote for decision_key, _ in new_rows for vote in decision_key.votes]
     with site.write() as db:
         lifecycle.lock_items(db, item_ids)
-        items = existing_items(db, item_ids)
+        now_drawn = select(Target.id, Target.item_id, Target.drawn).where(
+            Target.item_id.in_(item_ids)
+        )
+        changed = {t.item_id for t in db.execute(now_drawn) if drawn.get(t.id, t.drawn) != t.drawn}
+        items = set(existing_items(db, item_ids)) - changed
         votes = set(db.scalars(select(Submission.id).where(Submission.id.in_(vote_ids))))
         rows = [
             row

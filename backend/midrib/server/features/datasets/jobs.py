@@ -23,6 +23,15 @@ LIMBS = JobKind(
     time_limit=LONGEST,
 )
 
+# A migration adds it, once for each dataset of networks that an earlier version has left.
+DRAWN_WIDTHS = JobKind(
+    "drawn_widths",
+    Subject,
+    handler="midrib.server.features.datasets.drawn_widths_job:find_drawn_widths",
+    about=Dataset,
+    time_limit=LONGEST,
+)
+
 # If it fails, some items keep the suggestion that they have.
 RESUGGEST = JobKind(
     "resuggest",

@@ -55,6 +55,11 @@ class TaskTarget(Schema):
     )
     markup: Markup = Field(description="A network's suggested markup.")
     doubts: list[int] = Field(description="Nodes where the markup had to choose, least sure first.")
+    drawn: list[list[int]] = Field(
+        default_factory=list,
+        description="The start and stop of each run of the axis's points whose width was drawn. "
+        "A tracing's runs count the points of its lines, each for the link that leads to it.",
+    )
     axis: AnyAxis
 
 

@@ -113,6 +113,7 @@ def _target_json(storage: Storage, target: TargetRow, start: dict[str, Any]) -> 
         "is_asked": start["is_asked"],
         "markup": Markup.model_validate(start),
         "doubts": target.network["doubts"] if target.network else [],
+        "drawn": target.network.get("drawn", []) if target.network else [],
     }
     tips = _tips_json(storage, target.axis)
     return splice_json(TaskTarget, fields, tips=tips, axis=storage.read(target.axis))

@@ -10,6 +10,7 @@ import numpy as np
 from midrib.choices import FixTool
 from midrib.errors import InputError
 from midrib.formats.items.target_shape import TargetShape
+from midrib.server.core.items.geometry.drawn_widths import beside
 from midrib.server.core.items.geometry.relink_targets import NOTHING_TO_RELINK, relinked, tracing_of
 from midrib.server.core.items.mending import FixStroke, Stroke, read_fix_strokes
 from midrib.server.store.tables import Repair
@@ -84,7 +85,7 @@ def apply_strokes(target: TargetShape, strokes: Sequence[Stroke]) -> TargetShape
             skeleton = with_centre_line(skeleton, stroke.points)
     if not (shape.any() and (skeleton is None or skeleton.any())):
         raise InputError("The brush erases all of a target. Undo the repairs, or erase less.")
-    return _with_pixels(target, shape, skeleton)
+    return _with_pixels(target, shape, skeleton, painted=shape)
 
 
 def apply_fix_stroke(target: TargetShape, stroke: FixStroke) -> TargetShape:
@@ -102,7 +103,10 @@ def apply_fix_stroke(target: TargetShape, stroke: FixStroke) -> TargetShape:
         skeleton = skeleton & (shape | ~before)
         if stroke.tool == "bridge":
             skeleton = fixes.with_bridge_line(skeleton, before, stroke.points)
-    if is_same_target(target, fixed := _with_pixels(target, shape, skeleton)):
+    painted = np.zeros_like(shape)  # a filled hole leaves the strand's edges as they were
+    if stroke.tool == "bridge":
+        painted = fixes.drawn_part(before, stroke.points, stroke.radius, stroke.radii)
+    if is_same_target(target, fixed := _with_pixels(target, shape, skeleton, painted=painted)):
         raise InputError(_NOTHING_TO_FIX[stroke.tool])
     if not (shape.any() and (skeleton is None or skeleton.any())):
         raise InputError("That would leave nothing of the shape. Mark it as unusable instead.")
@@ -117,7 +121,14 @@ def apply_stored_fix(target: TargetShape, strokes: Sequence[FixStroke]) -> Targe
     return target
 
 
-def _with_pixels(target: TargetShape, shape: Mask, skeleton: Mask | None) -> TargetShape:
+def _with_pixels(
+    target: TargetShape, shape: Mask, skeleton: Mask | None, *, painted: Mask
+) -> TargetShape:
+    """What it gains where `painted` is drawn, and so is the edge beside what it loses."""
+    before = target.cleaned.shape
+    drawn = (painted & ~before) | beside(before & ~shape)
+    drawn = shape & (drawn if target.drawn is None else drawn | target.drawn)
     is_edited = target.is_skeleton_edited or bool(np.any(skeleton != target.given_skeleton))
     cleaned = replace(target.cleaned, shape=shape)
-    return replace(target, cleaned=cleaned, given_skeleton=skeleton, is_skeleton_edited=is_edited)
+    changed = replace(target, cleaned=cleaned, given_skeleton=skeleton, drawn=drawn)
+    return replace(changed, is_skeleton_edited=is_edited)

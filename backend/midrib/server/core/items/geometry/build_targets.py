@@ -1,6 +1,7 @@
 """Reads an item's shapes with their repairs, and makes a `Target` row from each."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,8 +13,10 @@ from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import profile_of, to_stored
+from midrib.formats.stored.outlines import read_outlines
 from midrib.server.core.items.geometry.apply_repairs import skeleton_key, with_repairs
 from midrib.server.core.items.geometry.drawn_targets import drawn_targets, stored_shape
+from midrib.server.core.items.geometry.drawn_widths import with_drawn
 from midrib.server.core.items.geometry.limb_columns import limb_columns
 from midrib.server.core.items.geometry.sketches import sketch_flaws, sketch_target
 from midrib.server.site import Site
@@ -69,7 +72,10 @@ def _decode(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, Deco
         "picture": storage.read(item.files["picture"]),
         "outlines": storage.read(item.outlines),
     }
-    return files["picture"], read_targets(files, "image_and_shape", MaskRules())
+    decoded = read_targets(files, "image_and_shape", MaskRules())
+    if not (item.is_outlined_by_model or read_outlines(files["outlines"]).marks_drawn):
+        decoded.targets = [replace(raw, drawn=raw.shape) for raw in decoded.targets]
+    return files["picture"], decoded
 
 
 def _read_sources(
@@ -106,7 +112,7 @@ def make_target(storage: Storage, structure: Structure, target: TargetShape) -> 
             doubts=doubts,
         )
     encoded = PackedAxis.of(stored) if network or stored.tracing else stored
-    return Target(
+    row = Target(
         own_label=target.label,
         shape=storage.put(encode_mask(shape)),
         skeleton_key=skeleton_key(target),
@@ -122,3 +128,4 @@ def make_target(storage: Storage, structure: Structure, target: TargetShape) -> 
         # An imported skeleton does not follow its shape, so a repair would not mend it.
         flaws=[] if is_given else [flaw.model_dump() for flaw in sketch_flaws(shape)],
     )
+    return with_drawn(storage, row, target)

@@ -12,6 +12,7 @@ from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.importing.samples import RawTarget
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis_conversion import decode_axis
+from midrib.server.core.items.geometry.drawn_widths import read_drawn
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Target
 from midrib.skeleton.choice import Choice
@@ -31,5 +32,7 @@ def stored_shape(site: Site, target: Target) -> TargetShape:
     markup = target.network["markup"] if target.network else {}
     tips = range(axis.tip_count) if target.suggestion is None else target.suggestion
     record = NetworkRecord.of(axis, Choice.read({"tips": tips, **markup}))
-    kept = TargetShape.clean(RawTarget(target.own_label, shape, network=record), "keep", "network")
+    drawn = read_drawn(site.storage, target.drawn)
+    raw = RawTarget(target.own_label, shape, network=record, drawn=drawn)
+    kept = TargetShape.clean(raw, "keep", "network")
     return replace(kept, cleaned=CleanedShape(shape, target.holes_filled, target.specks_dropped))

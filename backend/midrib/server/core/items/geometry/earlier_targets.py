@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session, undefer
 from midrib.formats.files.pictures import decode_mask
 from midrib.formats.items.target_shape import TargetShape
 from midrib.server.core.items.geometry.apply_repairs import skeleton_key
+from midrib.server.core.items.geometry.drawn_widths import with_drawn
 from midrib.server.core.items.targets import copy_target
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Target
@@ -50,7 +51,7 @@ class EarlierTargets:
                 with self._site.read() as db:
                     copy = copy_target(db.get_one(Target, found.id, options=[undefer("*")]))
                 copy.own_label = shape.label
-                return copy
+                return with_drawn(self._site.storage, copy, shape)
         return None
 
     def _has(self, target: Target, wanted: tuple[str, bytes]) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from midrib.errors import InputError
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.tracing_conversion import from_stored_tracing
+from midrib.server.core.items.geometry.drawn_widths import beside
 from midrib.server.core.items.mending import FixStroke, Stroke
 from midrib.skeleton.shapes.brush import apply_brush
 from midrib.skeleton.shapes.cleaning import CleanedShape
@@ -60,5 +61,9 @@ def relinked(
     shape, skeleton = draw_discs(*line_discs(ends, lines), (empty.shape[1], empty.shape[0]))
     if not shape.any():
         raise InputError("That would leave nothing of the tracing on its picture.")
-    drawn = replace(target, cleaned=CleanedShape(shape), given_skeleton=skeleton)
-    return replace(drawn, tracing=edited, is_skeleton_edited=True)
+    # A link that is only shortened or divided moves by a pixel at most. All else is a bridge.
+    assert target.given_skeleton is not None
+    bridges = skeleton & ~beside(target.given_skeleton)
+    drawn = bridges if target.drawn is None else bridges | target.drawn
+    redrawn = replace(target, cleaned=CleanedShape(shape), given_skeleton=skeleton, drawn=drawn)
+    return replace(redrawn, tracing=edited, is_skeleton_edited=True)

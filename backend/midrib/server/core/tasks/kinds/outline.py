@@ -102,12 +102,18 @@ def _view(db: Session, task: TaskRow) -> KindView:
     item = db.get_one(Item, task.item_id)
     sent_back, dropped = item.revision_sent_back, item.dropped_targets or {}
     digest = None if item.repairs else item.outlines  # only the targets have a manager's repairs
+    dataset = db.get_one(Dataset, item.dataset_id)
+    is_network_by_hand = dataset.structure != "shape" and not item.is_outlined_by_model
     reasons = flag_reasons(db, item.id, sent_back)
     targets = targets_of(db, item.id, sent_back)
-    leads_to_pruning = db.get_one(Dataset, item.dataset_id).outliner_prunes
+    leads_to_pruning = dataset.outliner_prunes
 
     def fields(storage: Storage) -> OutlineViewFields:
-        outlines = _earlier_outlines(storage, digest, dropped, targets) if sent_back else []
+        outlines = (
+            _earlier_outlines(storage, digest, dropped, targets, is_network_by_hand)
+            if sent_back
+            else []
+        )
         start = Outlining(outlines=outlines, reasons=reasons, leads_to_pruning=leads_to_pruning)
         return OutlineViewFields(outlining=start)
 
@@ -115,17 +121,28 @@ def _view(db: Session, task: TaskRow) -> KindView:
 
 
 def _earlier_outlines(
-    storage: Storage, digest: str | None, dropped: Container[str], targets: Sequence[TargetRow]
+    storage: Storage,
+    digest: str | None,
+    dropped: Container[str],
+    targets: Sequence[TargetRow],
+    is_network_by_hand: bool,
 ) -> list[OutlineAnswer]:
     """The outlines that are stored under `digest`, or else the shapes of the targets."""
     if digest:
-        stored = read_outlines(storage.read(digest)).targets
-        kept = [outline for position, outline in enumerate(stored) if str(position) not in dropped]
+        stored = read_outlines(storage.read(digest))
+        is_all_drawn = is_network_by_hand and not stored.marks_drawn
+        kept = [
+            outline
+            for position, outline in enumerate(stored.targets)
+            if str(position) not in dropped
+        ]
         # The targets have the labels that a manager gave, unless they come from other outlines.
         labelled: Sequence[TargetRow | Outline] = targets if len(targets) == len(kept) else kept
         return [
             OutlineAnswer(
-                label=source.label[:MAX_LABEL_LENGTH], shape=outline.shape, drawn=outline.drawn
+                label=source.label[:MAX_LABEL_LENGTH],
+                shape=outline.shape,
+                drawn=outline.shape if is_all_drawn else outline.drawn,
             )
             for source, outline in zip(labelled, kept, strict=True)
         ]
@@ -136,6 +153,7 @@ def _earlier_outlines(
         OutlineAnswer(
             label=target.label[:MAX_LABEL_LENGTH],
             shape=Rle.of(decode_mask(storage.read(target.shape))),
+            drawn=Rle.of(decode_mask(storage.read(target.drawn))) if target.drawn else None,
         )
         for target in targets
     ]
