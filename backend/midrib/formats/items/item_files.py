@@ -22,6 +22,7 @@ from midrib.formats.stored.extras import Extras
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
+from midrib.skeleton.network.drawn_widths import unmeasured_pixels
 from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.results import MeasuredNetwork
 from midrib.skeleton.pruned_skeleton import Skeleton
@@ -40,11 +41,12 @@ class FinalTarget:
     # What the skeleton was drawn from. A detector's skeleton comes without it.
     drawn_from: tuple[Axis, Choice] | None = None
     is_network: bool = False  # if so, its graph records the whole axis and the choice
+    drawn: Mask | None = None  # the pixels of a network whose width a person drew
 
     @classmethod
-    def of(cls, label: str, shape: Mask, axis: Axis, choice: Choice, *, is_network: bool) -> Self:
+    def of(cls, label: str, shape: Mask, axis: Axis, choice: Choice, *, is_network: bool, drawn: Mask | None = None) -> Self:
         skeleton = Skeleton.of(axis, choice)
-        return cls(label, shape, skeleton, (axis, choice), is_network)
+        return cls(label, shape, skeleton, (axis, choice), is_network, drawn)
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,7 @@ def build_item(
         basic_files=basic.files,
         size=details.size,
         scale=details.scale or Scale(),
+        structure=details.structure,
         dilate=contents.dilate,
         is_photograph=details.is_photograph,
         target_labels=[measures["label"] for measures in basic.measures],
@@ -134,9 +137,11 @@ def draw_basic_files(targets: Sequence[FinalTarget], size: tuple[int, int]) -> B
 
 
 def _truth_of(target: FinalTarget) -> TargetTruth:
-    drawn_from = target.drawn_from if target.is_network else None
-    network = NetworkRecord.of(*drawn_from) if drawn_from else None
-    return TargetTruth.of(target.label, target.shape, target.skeleton, network)
+    if not (target.is_network and target.drawn_from):
+        return TargetTruth.of(target.label, target.shape, target.skeleton)
+    axis, choice = target.drawn_from
+    network, unmeasured = NetworkRecord.of(axis, choice), unmeasured_pixels(axis, target.drawn)
+    return TargetTruth.of(target.label, target.shape, target.skeleton, network, target.drawn, unmeasured)
 
 
 def _measures_of(target: FinalTarget) -> dict[str, Any]:
@@ -154,12 +159,12 @@ def _measure_network(target: FinalTarget, details: ItemDetails) -> MeasuredNetwo
     assert target.drawn_from, "branches are measured on the axis"
     axis, choice = target.drawn_from
     aspect = (details.scale or Scale()).aspect
-    return measure_network(axis, target.shape, choice, details.structure, aspect)
+    return measure_network(axis, target.shape, choice, details.structure, aspect, target.drawn)
 
 
 def _branches(item: PartInput) -> list[dict[str, Any]]:
     return [
         row
         for position, network in enumerate(item.networks)
-        for row in branch_rows(position, network, item.scale)
+        for row in branch_rows(position, network, item.scale, item.structure)
     ]

@@ -14,6 +14,7 @@ Aspect = Literal[
     "picture",
     "shape",
     "skeleton",
+    "drawn widths",
     "crossings",
     "roots",
     "strands",
@@ -106,10 +107,11 @@ def aspects_between(old: Sequence[_TargetJson], new: Sequence[_TargetJson]) -> l
         return _values(old, keys) != _values(new, keys)
 
     has_same_axes = not differ("shape", "segments")
-    is_redrawn = differ("branches", "endpoints", "segments", "tips", "cuts")
+    is_redrawn = differ("endpoints", "segments", "tips", "cuts") or _paths(old) != _paths(new)
     has_changed: dict[Aspect, bool] = {
         "shape": differ("shape"),
         "skeleton": is_redrawn and not differ("shape"),
+        "drawn widths": has_same_axes and not is_redrawn and differ("branches", "drawn"),
         "crossings": has_same_axes and differ("crossings"),
         "roots": has_same_axes and differ("roots"),
         "strands": has_same_axes and differ("continuations", "breaks"),
@@ -117,6 +119,10 @@ def aspects_between(old: Sequence[_TargetJson], new: Sequence[_TargetJson]) -> l
         "label": len(old) == len(new) and differ("label"),
     }
     return [aspect for aspect in has_changed if has_changed[aspect]]
+
+
+def _paths(targets: Sequence[_TargetJson]) -> list[list[Any]]:
+    return [[branch["points"] for branch in target["branches"]] for target in targets]
 
 
 def _values(targets: Sequence[_TargetJson], keys: Sequence[str]) -> list[list[Any]]:
