@@ -44,7 +44,16 @@ class FinalTarget:
     drawn: Mask | None = None  # the pixels of a network whose width a person drew
 
     @classmethod
-    def of(cls, label: str, shape: Mask, axis: Axis, choice: Choice, *, is_network: bool, drawn: Mask | None = None) -> Self:
+    def of(
+        cls,
+        label: str,
+        shape: Mask,
+        axis: Axis,
+        choice: Choice,
+        *,
+        is_network: bool,
+        drawn: Mask | None = None,
+    ) -> Self:
         skeleton = Skeleton.of(axis, choice)
         return cls(label, shape, skeleton, (axis, choice), is_network, drawn)
 
@@ -141,7 +150,9 @@ def _truth_of(target: FinalTarget) -> TargetTruth:
         return TargetTruth.of(target.label, target.shape, target.skeleton)
     axis, choice = target.drawn_from
     network, unmeasured = NetworkRecord.of(axis, choice), unmeasured_pixels(axis, target.drawn)
-    return TargetTruth.of(target.label, target.shape, target.skeleton, network, target.drawn, unmeasured)
+    return TargetTruth.of(
+        target.label, target.shape, target.skeleton, network, target.drawn, unmeasured
+    )
 
 
 def _measures_of(target: FinalTarget) -> dict[str, Any]:

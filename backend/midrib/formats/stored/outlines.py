@@ -28,7 +28,7 @@ class Outlines(BaseModel):
     targets: list[Outline]
     # By an imported target's position, its `NetworkRecord`. That class would load numpy.
     networks: dict[int, dict[str, Any]] = Field(default={}, exclude_if=lambda found: not found)
-    # False for imported ones, and for those from before Midrib kept what was drawn.
+    # False for imported ones, and for an earlier version's, in which people could only draw.
     marks_drawn: bool = Field(default=False, exclude_if=lambda marks: not marks)
 
 

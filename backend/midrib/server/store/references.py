@@ -50,7 +50,7 @@ _SOURCES = (
         select(Item.dataset_id, Item.extras, Item.earlier_extras),
         lambda present, earlier: (present, *(earlier or ())),
     ),
-    _ReferenceSource(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
+    _ReferenceSource(select(Item.dataset_id, Target.shape, Target.axis, Target.drawn).join(Target)),
     _ReferenceSource(select(Item.dataset_id, RenderedItem.files).join(RenderedItem), dict.values),
     _ReferenceSource(select(Task.dataset_id, Task.kept_proposals).where(Task.kept_proposals != "")),
     _ReferenceSource(select(Item.dataset_id, FinishedRegion.outlines).join(FinishedRegion)),

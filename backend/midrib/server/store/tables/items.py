@@ -50,6 +50,7 @@ class NetworkSummary(TypedDict):
     loops: list[int]  # the segments that can be cut
     markup: dict[str, Any]
     doubts: list[int]  # nodes, the least sure first
+    drawn: NotRequired[list[list[int]]]  # see `skeleton.network.drawn_widths.drawn_runs`
 
 
 class Guidance(TypedDict):
@@ -292,6 +293,7 @@ class Target(BaseTable):
     label: Mapped[str] = mapped_column(default="")  # see `core.items.labels`
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
+    drawn: Mapped[str | None]  # the digest of a PNG of a network's pixels whose width was drawn
     # Two targets are the same if this and their shapes are. It is empty unless the axis is traced,
     # an imported skeleton has been edited, or strands never cross. Otherwise the files settle it.
     skeleton_key: Mapped[str] = mapped_column(server_default="")
