@@ -8380,6 +8380,11 @@ export interface components {
              * @description Nodes where the markup had to choose, least sure first.
              */
             doubts: number[];
+            /**
+             * Drawn
+             * @description The start and stop of each run of the axis's points whose width was drawn. A tracing's runs count the points of its lines, each for the link that leads to it.
+             */
+            drawn: number[][];
             /** Axis */
             axis: components["schemas"]["StoredAxis"] | components["schemas"]["PackedAxis"];
         };

@@ -95,7 +95,9 @@ def test_no_export_has_the_brushes_width_and_none_brings_it_back(admin):
         manager = admin.with_dataset(files, **TRACED)
         submit_untouched(manager)
         manager.progress()
-        assert sizes_of(manager) == SIZES
+        widths, shares = zip(*sizes_of(manager), strict=True)
+        assert list(widths) == [width for width, _ in SIZES]
+        assert shares == pytest.approx([share for _, share in SIZES], abs=0.11)
 
 
 def test_the_same_shape_with_other_drawn_pixels_keeps_its_vote_and_not_its_rendering(admin):

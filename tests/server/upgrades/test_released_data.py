@@ -303,7 +303,7 @@ def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version
                 export = replace(manager, dataset=network["dataset"]).export(include="branches")
                 rows = export.text("branches.csv").splitlines()
                 # The last column, `projected_length`, is newer than these sites.
-                assert [row.rpartition(",")[0] for row in rows] == network["branches"].splitlines()
+                assert [row.rsplit(",", 2)[0] for row in rows] == network["branches"].splitlines()
             if curated := old.get("curated"):
                 check_curated(replace(manager, dataset=curated["dataset"]), curated)
             if baseline := old.get("baseline"):

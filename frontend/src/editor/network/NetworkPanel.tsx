@@ -32,9 +32,9 @@ export function NetworkPanel(expansion: Expansion) {
             <dt>Length</dt>
             <dd>{size ? formatLength(size.length, setup) : "–"}</dd>
           </div>
-          <div title="The mean width of that strand, away from junctions">
-            <dt>Width</dt>
-            <dd>{size && !Number.isNaN(size.width) ? formatLength(size.width, setup) : "–"}</dd>
+          <div title="The mean width of that strand, away from junctions. Where it was only drawn, it has none.">
+            <dt>{size?.isPartlyDrawn ? "Width, in part" : "Width"}</dt>
+            <dd>{!size ? "–" : Number.isNaN(size.width) ? "None" : formatLength(size.width, setup)}</dd>
           </div>
           {editor.isTree ? (
             <div title="0 for a strand from the root. Any other has 1 more than its parent, which is lit in blue.">

@@ -12,7 +12,10 @@ const SHIFTS = [-0.53, -0.177, 0.177, 0.53];
 
 export interface Size {
   length: number;
+  /** NaN if it was only drawn, or a tracing states none. */
   width: number;
+  /** Whether the width is that of only a part, because the rest was drawn. */
+  isPartlyDrawn?: boolean;
 }
 
 /**
@@ -49,12 +52,16 @@ export function lengthAndWidth(
     }
     return (width * aspect) / Math.hypot(dx, dy * aspect);
   };
-  const clear = [...points.keys()].filter(
-    isClear.includes(true) ? (at) => isClear[at] : () => true,
-  );
+  const isDrawn = (at: number) => geometry.isDrawn[points[at]] === 1;
+  const hasClear = isClear.includes(true);
+  const candidates = [...points.keys()].filter((at) => !hasClear || isClear[at]);
+  const clear = candidates.filter((at) => !isDrawn(at));
+  const isPartlyDrawn = clear.length < candidates.length;
+  if (!clear.length || (isPartlyDrawn && !hasClear)) return { length, width: NaN };
   const stride = Math.floor(clear.length / ENOUGH_CHORDS) | 1; // odd, so that every shift is used
   const sampled = clear.filter((_, at) => at % stride === 0);
-  return { length, width: sampled.reduce((sum, at) => sum + chord(at), 0) / sampled.length };
+  const width = sampled.reduce((sum, at) => sum + chord(at), 0) / sampled.length;
+  return { length, width, ...(isPartlyDrawn && { isPartlyDrawn }) };
 }
 
 /** Smooths x and y firmly where the line is straight, and lightly where it winds. */

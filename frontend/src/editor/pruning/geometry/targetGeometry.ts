@@ -34,13 +34,18 @@ export class TargetGeometry {
   readonly contours: ShapePoint[][];
   readonly contourBoxes: Box[];
   readonly box: Box;
+  /** By point. It ends with the last one that is drawn. */
+  readonly isDrawn: Uint8Array;
   private cachedMeasurers?: { raster: Raster; coverage: Coverage };
   private shape?: Runs;
   private rows?: Int32Array;
   private last?: { key: string; measures: Measures };
 
-  constructor(given: AnyAxis) {
+  /** `drawn` has the runs of points whose width a person drew, as a task's target gives them. */
+  constructor(given: AnyAxis, drawn: readonly number[][] = []) {
     const stored = unpackAxis(given);
+    this.isDrawn = new Uint8Array(drawn.at(-1)?.[1] ?? 0);
+    for (const [start, stop] of drawn) this.isDrawn.fill(1, start, stop);
     const axis = new Axis(stored);
     this.axis = axis;
     this.lines = stored.ends.map((_, segment) => {

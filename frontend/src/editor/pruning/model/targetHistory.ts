@@ -66,7 +66,7 @@ export class TargetHistory {
     private readonly setup: DatasetSetup,
     saved?: TargetAnswerInput,
   ) {
-    this.geometry = new TargetGeometry(target.axis);
+    this.geometry = new TargetGeometry(target.axis, target.drawn);
     const { axis } = this.geometry;
     // A script may leave out the tips of a target to which it gives no skeleton.
     const hasSkeleton = saved && axis.hasEnough(saved.tips ?? []);
