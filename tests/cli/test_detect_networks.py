@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 import tifffile
 from PIL import Image, ImageDraw
+from pycocotools import mask as coco_mask
 
 from midrib.formats.stored.model_card import CARD
-from tests.support.shapes import saved
+from tests.support.shapes import saved, zipped
 
 pytestmark = pytest.mark.usefixtures("torch")
 
@@ -131,3 +132,15 @@ def test_a_channel_is_read_alone(model, command, write):
     command("detect model two --out chosen --channel 2")
     command("detect model one --out plain")
     assert Path("chosen/a.png").read_bytes() == Path("plain/a.png").read_bytes()
+
+
+def test_segment_takes_a_trained_model_or_its_zip(model, command, write):
+    write({"model.zip": zipped({file.name: file.read_bytes() for file in Path("model").iterdir()})})
+    for name in ("model", "model.zip"):
+        assert command(f"segment in --out found.json --model {name}").exit_code == 0
+        (annotation,) = json.loads(Path("found.json").read_text())["annotations"]
+        found, truth = coco_mask.decode(annotation["segmentation"]) > 0, strands().T
+        assert (found & truth).sum() / (found | truth).sum() > 0.85
+        assert annotation["score"] > 0.5
+    for name, reason in [("in", "has no card.json"), ("lost.zip", "There is no file lost.zip")]:
+        assert reason in command(f"segment in --out other.json --model {name}").stderr

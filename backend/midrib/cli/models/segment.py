@@ -29,8 +29,9 @@ def segment(
     model: Annotated[
         str | None,
         typer.Option(
-            help="`ridges` for thin strands, a detector's name or folder, maskrcnn_resnet50_fpn, "
-            "or a .pth file of Mask R-CNN.  [default: MIDRIB_PROPOSAL_MODEL]"
+            help="`ridges` for thin strands, a trained model's folder or zip, a Hugging Face "
+            "detector, maskrcnn_resnet50_fpn, or a .pth file of Mask R-CNN.  "
+            "[default: MIDRIB_PROPOSAL_MODEL]"
         ),
     ] = None,
     sensitivity: Annotated[

@@ -10,6 +10,7 @@ from midrib.models.segmentation.mask_rcnn import MaskRcnn, is_mask_rcnn
 from midrib.models.segmentation.proposer import Proposer
 from midrib.models.segmentation.refined_boxes import RefinedBoxes
 from midrib.models.segmentation.sam import Sam
+from midrib.models.segmentation.trained_proposer import TrainedProposer, is_trained_model
 
 # A backlog of thousands must not try the same download thousands of times.
 _SECONDS_BETWEEN_TRIES = 10
@@ -20,6 +21,8 @@ _failures: dict[tuple[str, ...], tuple[float, str]] = {}
 
 
 def proposer(name: str, sam_name: str) -> Proposer:
+    if is_trained_model(name):
+        return _once((name,), partial(TrainedProposer, name))
     if is_mask_rcnn(name):
         return _once((name,), partial(MaskRcnn, name))
     return _once((name, sam_name), partial(RefinedBoxes, name, sam_name))
