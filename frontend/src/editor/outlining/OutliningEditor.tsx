@@ -1,57 +1,54 @@
-/** The canvas with its controls, for an outline task. */
+/** The canvas with its controls, for outlining objects. */
 
-import { CircleOff } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useObserved } from "../../ui/hooks/useObserved";
 import type { Picture } from "../shared/canvas/pen";
 import { useAdjustedPicture } from "../shared/contrast/useAdjustedPicture";
 import { releaseWithShift } from "../shared/crosshair";
 import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
-import type { Work } from "../shared/flow/work";
 import { Canvas } from "../shared/panels/Canvas";
-import { CommandButton, useControls } from "../shared/panels/CommandButton";
-import { TaskActions } from "../shared/panels/TaskActions";
+import { useControls } from "../shared/panels/CommandButton";
 import { Toolbar } from "../shared/panels/Toolbar";
 import type { EditorProps } from "../shared/taskKind";
 import { Assistant } from "./assistant";
-import { COMMANDS, type OutlineControls, outlineAppearance } from "./commands";
+import { COMMANDS, type ObjectControls, outlineAppearance } from "./commands";
 import { layersOf } from "./layers";
 import type { Outliner } from "./model/outliner";
-import { NoTargetDialog } from "./panels/NoTargetDialog";
+import { boxOf } from "./model/region";
+import { OutlineActions, useNoTarget } from "./panels/OutlineActions";
 import { OutlineHint } from "./panels/OutlineHint";
 import { ProposalsPanel, SentBackPanel, TargetsPanel } from "./panels/TargetPanels";
 import { OutlineViewPanel, ToolsPanel } from "./panels/ToolPanels";
-import { useAssistance, workersFor } from "./requests";
+import { useAssistance, useNewerProposals, workersFor } from "./requests";
 import { type ToolName, toolsWith } from "./tools";
 
 export function OutliningEditor(props: EditorProps<Outliner>) {
-  const { kind, flow, editor, work } = props;
+  const { kind, editor, work } = props;
   const { id } = work.task;
-  // A question about one photograph must not stay open for the next.
-  const [askedAbout, setAskedAbout] = useState<Work>();
+  const { askNoTarget, dialog } = useNoTarget(props);
   const assistance = useAssistance(id).data;
+  // Proposals of objects are only offered, so newer ones change nothing on an untouched picture.
+  useNewerProposals(id, work.status === "untouched" ? assistance?.newer?.id : undefined);
   const photograph = useAdjustedPicture(props.datasetId, { taskId: id });
   const canClick = assistance?.can_click ?? false;
   const common = useCommonControls<Outliner, ToolName>(props, "adjust");
   const assistant = useMemo(() => new Assistant(editor, workersFor(id)), [editor, id]);
   const tools = useMemo(() => toolsWith(assistant), [assistant]);
   const controls = useMemo(
-    (): OutlineControls => ({
+    (): ObjectControls => ({
       ...common,
       canClick,
       handler: tools[common.tool],
-      askNoTarget: () => setAskedAbout(work),
+      askNoTarget,
     }),
-    [common, canClick, tools, work],
+    [common, canClick, tools, askNoTarget],
   );
   useEffect(() => releaseWithShift(controls), [controls]);
-  const proposals = assistance?.proposals;
-  useEffect(() => editor.propose(proposals ?? []), [editor, proposals]);
-  function submitNoTarget() {
-    setAskedAbout(undefined);
-    editor.clear();
-    flow.submitUnchecked();
-  }
+  const { proposals, proposals_id: proposalsId } = assistance ?? {};
+  useEffect(
+    () => editor.propose(proposals ?? [], proposalsId ?? undefined),
+    [editor, proposals, proposalsId],
+  );
 
   return (
     <EditorFrame controls={controls} commands={COMMANDS}>
@@ -71,18 +68,12 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
       <aside className="panels outlining" aria-label="Controls">
         <SentBackPanel reasons={work.task.outlining?.reasons ?? []} />
         <ToolsPanel />
-        <TargetsPanel />
+        <TargetsPanel addTarget={COMMANDS.addTarget} explanation="Each object that you outline becomes a target." />
         <ProposalsPanel taskId={id} assistance={assistance} />
         <OutlineViewPanel />
       </aside>
-      <TaskActions kind={kind} task={work.task}>
-        <CommandButton of={COMMANDS.noTarget} icon={CircleOff} className="button major">
-          No target<span className="wide-only"> here</span>
-        </CommandButton>
-      </TaskActions>
-      {askedAbout === work && (
-        <NoTargetDialog onConfirm={submitNoTarget} onClose={() => setAskedAbout(undefined)} />
-      )}
+      <OutlineActions kind={kind} task={work.task} />
+      {dialog}
     </EditorFrame>
   );
 }
@@ -94,7 +85,7 @@ interface CanvasProps {
 }
 
 function OutlineCanvas({ picture, assistant, canPreview }: CanvasProps) {
-  const { editor, tool, handler } = useControls<OutlineControls>();
+  const { editor, tool, handler } = useControls<ObjectControls>();
   const { tint, showsSkeleton } = useObserved(outlineAppearance).value;
   const [previews, setPreviews] = useState(0);
   const { scene } = editor;
@@ -113,10 +104,7 @@ function OutlineCanvas({ picture, assistant, canPreview }: CanvasProps) {
       skeletonOf: (region) => skeletons?.get(region),
     });
   }, [editor, assistant, picture, tool, tint, showsSkeleton, previews]);
-  const box = useMemo(() => {
-    const { width, height } = editor.size;
-    return { left: -0.5, top: -0.5, right: width - 0.5, bottom: height - 0.5 };
-  }, [editor]);
+  const box = useMemo(() => boxOf(editor.size), [editor]);
 
   const cursor = editor.pendingClicks
     ? "busy"

@@ -23,27 +23,38 @@ import { BRUSHES, HANDLE_COUNTS, type Outliner } from "./model/outliner";
 import { positionOf } from "./model/polygon";
 import { type ToolName, usesCrosshair } from "./tools";
 
-export interface OutlineControls extends Controls<Outliner, ToolName>, CrosshairContext<Outliner> {
-  canClick: boolean;
+/** The controls of both editors: that of objects, and that of strands. */
+export interface OutlineControls<Name extends string = string>
+  extends Controls<Outliner, Name>,
+    CrosshairContext<Outliner> {
   askNoTarget(): void;
 }
 
-type Handler = Command<OutlineControls>["run"];
+export interface ObjectControls extends OutlineControls<ToolName> {
+  canClick: boolean;
+}
+
+type Handler = Command<ObjectControls>["run"];
+type CommonHandler = Command<OutlineControls>["run"];
 
 export const outlineAppearance = new Preference("outlining", { tint: 0.25, showsSkeleton: true });
 
 const HOW_TO_CLICK =
   "Include and Exclude need a model worker, and this server has none running. Use the polygon or the brush.";
 
-export const isPainting = (tool: ToolName) => tool === "brush" || tool === "eraser";
+export const isPainting = (tool: string) => tool === "brush" || tool === "eraser";
 
 function neighbour(values: number[], value: number, direction: -1 | 1): number {
   return values[values.indexOf(value) + direction] ?? value;
 }
 
+export function resizeBrush(editor: Outliner, direction: -1 | 1): void {
+  editor.set({ brush: neighbour(BRUSHES, editor.brush, direction) });
+}
+
 function resize(direction: -1 | 1): Handler {
   return ({ editor, tool }) => {
-    if (isPainting(tool)) editor.set({ brush: neighbour(BRUSHES, editor.brush, direction) });
+    if (isPainting(tool)) resizeBrush(editor, direction);
     else spreadHandles(editor, neighbour(HANDLE_COUNTS, editor.handleCount, direction));
   };
 }
@@ -52,7 +63,7 @@ function resize(direction: -1 | 1): Handler {
  * An arrow key moves the crosshair, or nudges the chosen handle, or steps through the proposals.
  */
 function arrow(drags: boolean): Handler {
-  return orPan((c: OutlineControls, direction) => {
+  return orPan((c: ObjectControls, direction) => {
     const { openProposals: proposals, currentProposal, handle } = c.editor;
     const [[dx, dy], step] = [direction, Math.ceil(3 / c.viewport.scale)];
     if (usesCrosshair(c.tool)) moveCrosshair(c, direction, drags);
@@ -72,7 +83,7 @@ function space(isShifted: boolean): Handler {
 }
 
 /** Zooms around the crosshair, if there is one, because zooming in makes its steps finer. */
-function zoom(factor: number): Handler {
+function zoom(factor: number): CommonHandler {
   return ({ editor: { crosshair }, viewport }) =>
     viewport.zoom(factor, crosshair && viewport.toScreen(crosshair.at));
 }
@@ -89,7 +100,7 @@ function chooseClicks(tool: ToolName): Handler {
   return (c) => (c.canClick ? c.chooseTool(tool) : c.editor.warn(HOW_TO_CLICK));
 }
 
-const cancel: Handler = ({ editor, tool }) => {
+const cancel: CommonHandler = ({ editor, tool }) => {
   if (tool === "polygon" && editor.corners.length) editor.setCorners([]);
   else editor.cancel();
 };
@@ -100,7 +111,7 @@ const remove: Handler = ({ editor }) => {
   else if (editor.active) editor.remove(editor.active.key);
 };
 
-const nextTarget: Handler = ({ editor }) => {
+const nextTarget: CommonHandler = ({ editor }) => {
   const keys = editor.scene.targets.map(({ key }) => key);
   editor.activate(keys[(keys.indexOf(editor.scene.active ?? -1) + 1) % keys.length]);
 };
@@ -110,24 +121,36 @@ const addTarget: Handler = ({ editor, tool, chooseTool, canClick }) => {
   if (tool !== "polygon" && tool !== "brush") chooseTool(canClick ? "include" : "polygon");
 };
 
-const [single, repeating] = [singleCommand<OutlineControls>, repeatingCommand<OutlineControls>];
+const [single, repeating] = [singleCommand<ObjectControls>, repeatingCommand<ObjectControls>];
+const common = singleCommand<OutlineControls>;
+
+export const COMMON_COMMANDS = {
+  nextTarget: common("Next target", ["t"], nextTarget),
+  noTarget: common("No target here", ["x"], (c) => c.askNoTarget()),
+  polygon: common("Polygon", ["p"], (c) => c.chooseTool("polygon")),
+  brush: common("Brush", ["b"], (c) => c.chooseTool("brush")),
+  eraser: common("Eraser", ["r"], (c) => c.chooseTool("eraser")),
+  cancel: common("Cancel, or discard the unfinished polygon", VIEW_COMMANDS.cancel.keys, cancel),
+  zoomIn: { ...VIEW_COMMANDS.zoomIn, run: zoom(ZOOM_STEP) },
+  zoomOut: { ...VIEW_COMMANDS.zoomOut, run: zoom(1 / ZOOM_STEP) },
+};
 
 export const GROUPS = {
   Targets: {
     accept: single("Accept the proposal", ["a"], (c) => c.editor.accept()),
     drop: single("Drop the proposal", ["d"], (c) => c.editor.drop()),
     addTarget: single("New target", ["n"], addTarget),
-    nextTarget: single("Next target", ["t"], nextTarget),
+    nextTarget: COMMON_COMMANDS.nextTarget,
     remove: single("Delete the handle, corner or target", ["Delete", "Backspace"], remove),
-    noTarget: single("No target here", ["x"], (c) => c.askNoTarget()),
+    noTarget: COMMON_COMMANDS.noTarget,
   },
   Tools: {
     adjust: single("Adjust", ["v"], (c) => c.chooseTool("adjust")),
     include: single("Include", ["c"], chooseClicks("include")),
     exclude: single("Exclude", ["w"], chooseClicks("exclude")),
-    polygon: single("Polygon", ["p"], (c) => c.chooseTool("polygon")),
-    brush: single("Brush", ["b"], (c) => c.chooseTool("brush")),
-    eraser: single("Eraser", ["r"], (c) => c.chooseTool("eraser")),
+    polygon: COMMON_COMMANDS.polygon,
+    brush: COMMON_COMMANDS.brush,
+    eraser: COMMON_COMMANDS.eraser,
     more: repeating("More handles, or a wider brush", ["+", "="], resize(1)),
     less: repeating("Fewer handles, or a thinner brush", ["-", "_"], resize(-1)),
   },
@@ -150,9 +173,9 @@ export const GROUPS = {
   },
   "Undo and view": {
     ...VIEW_COMMANDS,
-    cancel: single("Cancel, or discard the unfinished polygon", VIEW_COMMANDS.cancel.keys, cancel),
-    zoomIn: { ...VIEW_COMMANDS.zoomIn, run: zoom(ZOOM_STEP) },
-    zoomOut: { ...VIEW_COMMANDS.zoomOut, run: zoom(1 / ZOOM_STEP) },
+    cancel: COMMON_COMMANDS.cancel,
+    zoomIn: COMMON_COMMANDS.zoomIn,
+    zoomOut: COMMON_COMMANDS.zoomOut,
     skeleton: single("Preview the skeleton", ["u"], () =>
       outlineAppearance.set({ showsSkeleton: !outlineAppearance.value.showsSkeleton }),
     ),

@@ -3,7 +3,7 @@
 import { type Pen, type Picture, tracePath } from "../shared/canvas/pen";
 import type { Layer } from "../shared/canvas/stage";
 import { crosshairPath } from "../shared/crosshair";
-import type { ShapePoint } from "../shared/points";
+import type { Box, ShapePoint } from "../shared/points";
 import { contoursOf } from "./model/contours";
 import type { Outliner } from "./model/outliner";
 import { handlesOf, positionOf } from "./model/polygon";
@@ -31,7 +31,7 @@ function pathOf(region: Region): Path2D {
   return paths.get(region) as Path2D;
 }
 
-function line(pen: Pen, path: Path2D, colour: string, width: number, dashes?: number[]): void {
+export function line(pen: Pen, path: Path2D, colour: string, width: number, dashes?: number[]): void {
   pen.stroke(path, SHADOW, width + 1.5);
   pen.stroke(path, colour, width, dashes);
 }
@@ -67,38 +67,47 @@ function drawRegions(pen: Pen, outliner: Outliner, options: DrawOptions): void {
   }
 }
 
+function marks(pen: Pen, points: Iterable<ShapePoint>, radius: number, fill: string, rim: string) {
+  const dots = pen.dots(points, radius);
+  pen.fill(dots, fill);
+  pen.stroke(dots, rim, 1.5);
+}
+
+export function boxPath({ left, top, right, bottom }: Box): Path2D {
+  const path = new Path2D();
+  path.rect(left, top, right - left, bottom - top);
+  return path;
+}
+
 function drawTool(pen: Pen, outliner: Outliner, { tool }: DrawOptions): void {
-  const { corners, crosshair, cursor, gesture, handle, active } = outliner;
-  const marks = (points: Parameters<Pen["dots"]>[0], radius: number, fill: string, rim: string) => {
-    const dots = pen.dots(points, radius);
-    pen.fill(dots, fill);
-    pen.stroke(dots, rim, 1.5);
-  };
+  const { handle, active } = outliner;
   if (tool === "adjust") {
     const { polygon } = outliner;
     const places = handlesOf(polygon).map((each) => positionOf(polygon, each));
-    marks(places, 3.5, "#ffffff", "#0067a8");
-    if (handle) marks([positionOf(polygon, handle)], 5.5, CHOSEN, SHADOW);
+    marks(pen, places, 3.5, "#ffffff", "#0067a8");
+    if (handle) marks(pen, [positionOf(polygon, handle)], 5.5, CHOSEN, SHADOW);
   }
   if ((tool === "include" || tool === "exclude") && active?.prompt) {
     const at = ([x, y]: number[]) => ({ x, y }) as ShapePoint;
-    marks(active.prompt.inside.map(at), 5, INSIDE, "#ffffff");
-    marks(active.prompt.outside.map(at), 5, "#ffffff", OUTSIDE);
+    marks(pen, active.prompt.inside.map(at), 5, INSIDE, "#ffffff");
+    marks(pen, active.prompt.outside.map(at), 5, "#ffffff", OUTSIDE);
   }
+  drawGestures(pen, outliner, tool);
+}
+
+/** The unfinished polygon, the brush, a box and the crosshair. */
+export function drawGestures(pen: Pen, outliner: Outliner, tool: string): void {
+  const { corners, crosshair, cursor, gesture } = outliner;
   if (corners.length) {
     const drawn = cursor && tool === "polygon" ? [...corners, cursor] : corners;
     line(pen, tracePath(new Path2D(), drawn), ACTIVE, 1.5);
-    marks(corners, 3.5, "#ffffff", "#0067a8");
-    marks([corners[0]], 5.5, CHOSEN, SHADOW);
+    marks(pen, corners, 3.5, "#ffffff", "#0067a8");
+    marks(pen, [corners[0]], 5.5, CHOSEN, SHADOW);
   }
   if (cursor && (tool === "brush" || tool === "eraser")) {
     line(pen, pen.dots([cursor], (outliner.brush / 2) * pen.viewport.scale), "#ffffff", 1);
   }
-  if (gesture && "box" in gesture) {
-    const [{ left, top, right, bottom }, path] = [gesture.box, new Path2D()];
-    path.rect(left, top, right - left, bottom - top);
-    line(pen, path, ACTIVE, 1.5);
-  }
+  if (gesture && "box" in gesture) line(pen, boxPath(gesture.box), ACTIVE, 1.5);
   if (crosshair && usesCrosshair(tool))
     line(pen, crosshairPath(crosshair.at, pen.viewport), CHOSEN, 2);
 }

@@ -1,9 +1,10 @@
 /** The requests that the outline editor makes of the workers. */
 
 import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { api, bodyOf, inDataset, inTask } from "../../api/client";
 import { FAST_POLL_MS, queryClient, SLOW_POLL_MS } from "../../api/queryClient";
-import type { Assistance, Rle } from "../../api/schema";
+import type { Assistance, RegionBody, Rle } from "../../api/schema";
 import type { Workers } from "./assistant";
 
 const assistanceOf = (taskId: number) => ({
@@ -18,7 +19,7 @@ export function useAssistance(taskId: number) {
     refetchInterval: ({ state: { data } }) =>
       data?.state === "waiting"
         ? FAST_POLL_MS
-        : !(data?.state === "ready" && data.can_click) && SLOW_POLL_MS,
+        : !(data?.state === "ready" && data.can_click && !data.trains_model) && SLOW_POLL_MS,
   });
 }
 
@@ -32,7 +33,30 @@ export async function prepareAssistance(taskId: number): Promise<void> {
 
 export async function retryProposals(taskId: number): Promise<void> {
   await bodyOf(api.POST("/api/v1/tasks/{task_id}/proposals", inTask(taskId)));
-  await queryClient.invalidateQueries({ queryKey: ["assistance"] });
+  await refreshAssistance();
+}
+
+const refreshAssistance = () => queryClient.invalidateQueries({ queryKey: ["assistance"] });
+
+/** Makes the proposals that came while the task was held its own. */
+export async function takeNewerProposals(taskId: number, id: string): Promise<void> {
+  const request = api.PUT("/api/v1/tasks/{task_id}/proposals", { ...inTask(taskId), body: { id } });
+  await bodyOf(request).finally(refreshAssistance);
+}
+
+/** Takes the newer proposals `id`, if there is one. If that fails, they are still offered. */
+export function useNewerProposals(taskId: number, id?: string): void {
+  useEffect(() => {
+    if (id) takeNewerProposals(taskId, id).catch(() => {});
+  }, [taskId, id]);
+}
+
+/** With no boxes, it takes back what was handed in. */
+export async function handInRegion(taskId: number, body: RegionBody): Promise<void> {
+  const path = "/api/v1/tasks/{task_id}/region";
+  if (body.boxes.length) await bodyOf(api.PUT(path, { ...inTask(taskId), body }));
+  else await bodyOf(api.DELETE(path, inTask(taskId)));
+  await refreshAssistance();
 }
 
 export function workersFor(taskId: number): Workers {

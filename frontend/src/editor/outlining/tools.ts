@@ -13,7 +13,7 @@ import type { Target } from "./model/scene";
 export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | "eraser" | "move";
 
 /** With the other two tools, the arrow keys move a handle or the picture. */
-export const usesCrosshair = (tool: ToolName) => tool !== "adjust" && tool !== "move";
+export const usesCrosshair = (tool: string) => tool !== "adjust" && tool !== "move";
 
 /** A target comes before any proposal beneath it. */
 function under(
@@ -68,7 +68,7 @@ function adjustTool(): Tool<Outliner> {
   };
 }
 
-const polygon: Tool<Outliner> = {
+export const polygon: Tool<Outliner> = {
   hover: follow,
   click(outliner, { point, reach, isShifted }) {
     const { corners } = outliner;
@@ -81,7 +81,7 @@ const polygon: Tool<Outliner> = {
   },
 };
 
-function paintTool(adds: boolean): Tool<Outliner> {
+export function paintTool(adds: boolean): Tool<Outliner> {
   function paint(outliner: Outliner, start: ShapePoint, { point, isShifted }: PointerInfo) {
     const { gesture, active, size, brush } = outliner;
     const stroke = brushStroke(

@@ -26,6 +26,8 @@ export interface Tool<Model> {
   grabs?(editor: Model, at: PointerInfo): boolean;
   drag?(editor: Model, start: ShapePoint, at: PointerInfo): void;
   drop?(editor: Model): void;
+  /** The drag has turned out to be a pinch, or the system has cancelled it. */
+  abort?(): void;
 }
 
 export interface PointerTarget {
@@ -73,7 +75,7 @@ export function listenToPointers<Model extends PointerTarget>(
     element.setPointerCapture(event.pointerId);
     down.set(event.pointerId, screen);
     const pans = down.size > 1 || event.button !== 0;
-    if (editor.gesture) editor.abortDrag(); // a second finger means a pinch, not a stroke
+    if (editor.gesture) abort(); // a second finger means a pinch, not a stroke
     const isRepeat =
       lastTap !== undefined &&
       event.timeStamp - lastTap.time < DOUBLE_TAP_MS &&
@@ -119,10 +121,15 @@ export function listenToPointers<Model extends PointerTarget>(
 
   function end(event: PointerEvent) {
     if (!down.delete(event.pointerId) || down.size) return;
-    if (event.type === "pointercancel") editor.abortDrag();
+    if (event.type === "pointercancel") abort();
     else if (press?.phase === "down") click(press, event);
     else if (press?.phase === "dragging") tool.drop?.(editor);
     press = undefined;
+  }
+
+  function abort() {
+    if (editor.gesture) tool.abort?.();
+    editor.abortDrag();
   }
 
   function middle(): ScreenPoint {

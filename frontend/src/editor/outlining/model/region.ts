@@ -87,6 +87,11 @@ export class Region {
   }
 }
 
+/** The whole picture, along the outer sides of its pixels. */
+export function boxOf({ width, height }: Size): Box {
+  return { left: -0.5, top: -0.5, right: width - 0.5, bottom: height - 0.5 };
+}
+
 type Rule = (first: boolean, second: boolean) => boolean;
 
 export function combine(first: Column, second: Column, keeps: Rule): Column {

@@ -4,11 +4,11 @@ import { lostWarning } from "../../shared/answerWords";
 import type { Work } from "../../shared/flow/work";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import type { TaskKindDefinition } from "../../shared/taskKind";
-import { COMMANDS, isPainting, type OutlineControls } from "../commands";
+import { COMMANDS, isPainting, type ObjectControls } from "../commands";
 import { type ToolName, usesCrosshair } from "../tools";
 
 export function OutlineHint({ kind, work }: { kind: TaskKindDefinition; work: Work }) {
-  const controls = useControls<OutlineControls>();
+  const controls = useControls<ObjectControls>();
   const { editor } = controls;
   const warning = editor.warning ?? (work.lost && lostWarning(work.lost));
   const isIdle = controls.tool === "adjust" && !editor.handle && !editor.corners.length;
@@ -32,7 +32,7 @@ function keyInstruction(tool: ToolName, cornerCount: number): string {
   return `The arrow keys move the crosshair, and Space sets a corner.${cornerCount > 2 ? " Enter finishes the polygon." : ""}`;
 }
 
-function instruction({ editor, tool, canClick }: OutlineControls): string {
+function instruction({ editor, tool, canClick }: ObjectControls): string {
   const { active, currentProposal, corners, handle } = editor;
   if (editor.pendingClicks)
     return "The model is finding the outline. The first click on a photograph takes longest.";

@@ -2,10 +2,19 @@ import { useMutation } from "@tanstack/react-query";
 import { Check, Plus, Trash2, X } from "lucide-react";
 import { RANGES } from "../../../api/ranges";
 import type { Assistance } from "../../../api/schema";
+import { ActionButton } from "../../../ui/ActionButton";
 import { firstClick } from "../../../ui/input/firstClick";
+import type { Command } from "../../shared/controls";
 import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
-import { COMMANDS, type OutlineControls } from "../commands";
-import { retryProposals } from "../requests";
+import { COMMANDS, type ObjectControls, type OutlineControls } from "../commands";
+import { retryProposals, takeNewerProposals } from "../requests";
+
+export const MAKERS: Record<NonNullable<Assistance["made_by"]>, string> = {
+  ridges: "From the ridge filter, which needs no training.",
+  general: "From a general model of everyday objects.",
+  dataset: "From this dataset's own model.",
+  upload: "From predictions that a manager uploaded.",
+};
 
 export function SentBackPanel({ reasons }: { reasons: string[] }) {
   if (!reasons.length) return null;
@@ -18,7 +27,8 @@ export function SentBackPanel({ reasons }: { reasons: string[] }) {
   );
 }
 
-export function TargetsPanel() {
+/** `explanation` stands in the place of an empty list. */
+export function TargetsPanel(props: { addTarget: Command<never>; explanation: string }) {
   const { editor } = useControls<OutlineControls>();
   const { targets, active } = editor.scene;
   return (
@@ -26,11 +36,11 @@ export function TargetsPanel() {
       <div className="row">
         <h2>Targets</h2>
         <span className="spacer" />
-        <CommandButton of={COMMANDS.addTarget} icon={Plus} className="button small">
+        <CommandButton of={props.addTarget} icon={Plus} className="button small">
           New
         </CommandButton>
       </div>
-      {!targets.length && <small>Each object that you outline becomes a target.</small>}{" "}
+      {!targets.length && <small>{props.explanation}</small>}
       {targets.map((target, index) => (
         <div key={target.key} className="entry" aria-current={target.key === active}>
           <button
@@ -75,8 +85,9 @@ export function ProposalsPanel({
   taskId: number;
   assistance?: Assistance;
 }) {
-  const { editor, tool, chooseTool } = useControls<OutlineControls>();
+  const { editor, tool, chooseTool } = useControls<ObjectControls>();
   const { openProposals, currentProposal: pointed } = editor;
+  const newer = assistance?.newer;
   return (
     <section className="panel" aria-label="Proposals">
       <h2>
@@ -87,6 +98,14 @@ export function ProposalsPanel({
           </span>
         )}
       </h2>
+      {assistance?.made_by && openProposals.length > 0 && (
+        <small>{MAKERS[assistance.made_by]}</small>
+      )}
+      {newer && (
+        <ActionButton className="button small" act={() => takeNewerProposals(taskId, newer.id)}>
+          Show the newer proposals
+        </ActionButton>
+      )}
       {openProposals.map((proposal) => (
         <div key={proposal.index} className="entry proposal" aria-current={proposal === pointed}>
           <button
@@ -118,7 +137,7 @@ export function ProposalsPanel({
           </button>
         </div>
       ))}
-      {!openProposals.length && assistance && (
+      {!openProposals.length && assistance && !newer && (
         <NoProposals taskId={taskId} assistance={assistance} />
       )}
     </section>

@@ -1,7 +1,7 @@
 import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from "lucide-react";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
-import { COMMANDS, isPainting, type OutlineControls, outlineAppearance } from "../commands";
+import { COMMANDS, isPainting, type ObjectControls, type OutlineControls, outlineAppearance } from "../commands";
 import { spreadHandles } from "../model/handleEdits";
 import { BRUSHES, HANDLE_COUNTS } from "../model/outliner";
 
@@ -15,12 +15,8 @@ const TOOLS = [
 ] as const;
 
 export function ToolsPanel() {
-  const { editor, tool, canClick } = useControls<OutlineControls>();
+  const { editor, tool, canClick } = useControls<ObjectControls>();
   const hasCorners = editor.corners.length > 0;
-  const paints = isPainting(tool);
-  const [values, value] = paints ? [BRUSHES, editor.brush] : [HANDLE_COUNTS, editor.handleCount];
-  const change = (chosen: number) =>
-    paints ? editor.set({ brush: chosen }) : spreadHandles(editor, chosen);
   return (
     <section className="panel" aria-label="Tools">
       <div className="tools">
@@ -37,23 +33,43 @@ export function ToolsPanel() {
         ))}
       </div>
       {hasCorners && <PolygonButtons />}
-      <label className="setting" hidden={hasCorners && tool === "polygon"}>
-        <span>{paints ? `Width ${value} px` : "Handles"}</span>
-        <input
-          type="range"
-          min={0}
-          max={values.length - 1}
-          value={values.indexOf(value)}
-          disabled={!paints && tool !== "adjust"}
-          onChange={(event) => change(values[event.target.valueAsNumber])}
-        />
-      </label>
+      {isPainting(tool) ? (
+        <BrushSlider />
+      ) : (
+        <label className="setting" hidden={hasCorners && tool === "polygon"}>
+          <span>Handles</span>
+          <input
+            type="range"
+            min={0}
+            max={HANDLE_COUNTS.length - 1}
+            value={HANDLE_COUNTS.indexOf(editor.handleCount)}
+            disabled={tool !== "adjust"}
+            onChange={(event) => spreadHandles(editor, HANDLE_COUNTS[event.target.valueAsNumber])}
+          />
+        </label>
+      )}
     </section>
   );
 }
 
+export function BrushSlider() {
+  const { editor } = useControls<OutlineControls>();
+  return (
+    <label className="setting">
+      <span>Width {editor.brush} px</span>
+      <input
+        type="range"
+        min={0}
+        max={BRUSHES.length - 1}
+        value={BRUSHES.indexOf(editor.brush)}
+        onChange={(event) => editor.set({ brush: BRUSHES[event.target.valueAsNumber] })}
+      />
+    </label>
+  );
+}
+
 /** These buttons are for touch screens, which have no Shift or Escape key. */
-function PolygonButtons() {
+export function PolygonButtons() {
   const { editor } = useControls<OutlineControls>();
   const { active } = editor;
   const button = (label: string, action: () => void) => (
@@ -70,21 +86,28 @@ function PolygonButtons() {
   );
 }
 
+export function TintSlider() {
+  const { tint } = useObserved(outlineAppearance).value;
+  return (
+    <label className="setting">
+      Tint
+      <input
+        type="range"
+        min={0}
+        max={0.8}
+        step={0.05}
+        value={tint}
+        onChange={(event) => outlineAppearance.set({ tint: event.target.valueAsNumber })}
+      />
+    </label>
+  );
+}
+
 export function OutlineViewPanel() {
-  const { tint, showsSkeleton } = useObserved(outlineAppearance).value;
+  const { showsSkeleton } = useObserved(outlineAppearance).value;
   return (
     <section className="panel" aria-label="View">
-      <label className="setting">
-        Tint
-        <input
-          type="range"
-          min={0}
-          max={0.8}
-          step={0.05}
-          value={tint}
-          onChange={(event) => outlineAppearance.set({ tint: event.target.valueAsNumber })}
-        />
-      </label>
+      <TintSlider />
       <div className="switches">
         <label>
           <input

@@ -3,9 +3,9 @@
 import { OUTLINING_HELP } from "../../../editor/outlining/help";
 import { Outliner } from "../../../editor/outlining/model/outliner";
 import { OutlinesPicture } from "../../../editor/outlining/OutlinesPicture";
-import { OutliningEditor } from "../../../editor/outlining/OutliningEditor";
+import { OutlineTaskEditor, prepareEditor } from "../../../editor/outlining/OutlineTaskEditor";
+import { STRANDS_HELP } from "../../../editor/outlining/strands/help";
 import { FlagPhotographDialog } from "../../../editor/outlining/panels/FlagPhotographDialog";
-import { prepareAssistance } from "../../../editor/outlining/requests";
 import { ANSWER_WORDS } from "../../../editor/shared/answerWords";
 import type { TaskKindDefinition } from "../../../editor/shared/taskKind";
 import { plural } from "../../../ui/format";
@@ -13,13 +13,13 @@ import { plural } from "../../../ui/format";
 export const outline: TaskKindDefinition<Outliner> = {
   createModel: ({ item, outlining, structure }, saved) =>
     new Outliner(item, outlining?.outlines ?? [], saved, structure !== "shape"),
-  Editor: OutliningEditor,
-  help: () => OUTLINING_HELP,
+  Editor: OutlineTaskEditor,
+  help: (structure) => (structure === "shape" ? OUTLINING_HELP : STRANDS_HELP),
   canSkip: true,
   FlagDialog: FlagPhotographDialog,
   leadsToSameItem: ({ outlining }) => outlining?.leads_to_pruning ?? false,
   // If this fails, the person's first click reports why.
-  preload: ({ id }) => prepareAssistance(id).catch(() => {}),
+  preload: (task) => prepareEditor(task).catch(() => {}),
   words: { ...ANSWER_WORDS, listBadge: "outline" },
   answerDisplay: {
     Picture: OutlinesPicture,

@@ -1,0 +1,43 @@
+/** Lets a person give the dataset's model the finished part of a picture, without submitting. */
+
+import { GraduationCap, SquareDashed } from "lucide-react";
+import type { Assistance } from "../../../../api/schema";
+import { CommandButton, useControls } from "../../../shared/panels/CommandButton";
+import { COMMANDS, type StrandControls } from "../commands";
+
+export function FinishedPanel({ assistance }: { assistance?: Assistance }) {
+  const { editor, tool } = useControls<StrandControls>();
+  const isMarked = Boolean(editor.scene.finished?.length);
+  const isHandedIn = Boolean(assistance?.region.length);
+  const label = isHandedIn ? (isMarked ? "Give again" : "Take back") : "Give it";
+  return (
+    <section className="panel" aria-label="Finished region">
+      <h2>Finished region</h2>
+      <div className="row even">
+        <CommandButton
+          of={COMMANDS.finish}
+          icon={SquareDashed}
+          className="button small"
+          pressed={tool === "finish"}
+        >
+          Mark
+        </CommandButton>
+        <CommandButton
+          of={COMMANDS.handIn}
+          icon={GraduationCap}
+          className="button small"
+          disabled={!isMarked && !isHandedIn}
+        >
+          {label}
+        </CommandButton>
+      </div>
+      <small role="status">
+        {!isHandedIn
+          ? "Mark the part that you have traced completely, and give it to the dataset's model. It learns from that, and proposes the rest."
+          : assistance?.is_model_busy
+            ? "The model is learning, which takes a few minutes. Go on tracing: its proposal for the rest will be offered above."
+            : "The model has been given this region."}
+      </small>
+    </section>
+  );
+}

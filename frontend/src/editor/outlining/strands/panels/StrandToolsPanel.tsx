@@ -1,0 +1,35 @@
+import { Brush, Eraser, Pentagon, Scissors, Slash, Spline } from "lucide-react";
+import { CommandButton, useControls } from "../../../shared/panels/CommandButton";
+import { isPainting } from "../../commands";
+import { BrushSlider, PolygonButtons } from "../../panels/ToolPanels";
+import { COMMANDS, type StrandControls } from "../commands";
+
+const TOOLS = [
+  ["trace", Spline],
+  ["straight", Slash],
+  ["delete", Scissors],
+  ["brush", Brush],
+  ["eraser", Eraser],
+  ["polygon", Pentagon],
+] as const;
+
+export function StrandToolsPanel() {
+  const { editor, tool, strands } = useControls<StrandControls>();
+  const chosen = tool === "trace" && strands.trace.tracer.isStraight ? "straight" : tool;
+  return (
+    <section className="panel" aria-label="Tools">
+      <div className="tools">
+        {TOOLS.map(([name, icon]) => (
+          <CommandButton key={name} of={COMMANDS[name]} icon={icon} pressed={name === chosen}>
+            {COMMANDS[name].label}
+          </CommandButton>
+        ))}
+      </div>
+      {editor.corners.length > 0 && <PolygonButtons />}
+      {isPainting(tool) && <BrushSlider />}
+      {editor.scene.targets.some(({ drawn }) => drawn?.area) && (
+        <small>The violet parts are drawn. They get a length, but no width.</small>
+      )}
+    </section>
+  );
+}
