@@ -1,7 +1,7 @@
 /** The canvas with its controls, for outlining a network or a tree. */
 
 import { EyeOff } from "lucide-react";
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { useAction } from "../../../ui/ActionButton";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import type { Picture } from "../../shared/canvas/pen";
@@ -12,12 +12,12 @@ import { Canvas } from "../../shared/panels/Canvas";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { Toolbar } from "../../shared/panels/Toolbar";
 import type { EditorProps } from "../../shared/taskKind";
+import type { Polarity } from "../../tracing/useRidgeMap";
 import { outlineAppearance } from "../commands";
 import type { Outliner } from "../model/outliner";
 import { boxOf } from "../model/region";
 import { OutlineActions, useNoTarget } from "../panels/OutlineActions";
 import { SentBackPanel, TargetsPanel } from "../panels/TargetPanels";
-import { TintSlider } from "../panels/ToolPanels";
 import { handInRegion, useNewerProposals } from "../requests";
 import { COMMANDS, type StrandControls } from "./commands";
 import { layersOf } from "./layers";
@@ -25,7 +25,7 @@ import { strandsOf } from "./model/strands";
 import { FinishedPanel } from "./panels/FinishedPanel";
 import { ProposalPanel } from "./panels/ProposalPanel";
 import { StrandHint } from "./panels/StrandHint";
-import { StrandToolsPanel } from "./panels/StrandToolsPanel";
+import { PicturePanel, StrandToolsPanel } from "./panels/StrandToolsPanel";
 import { type StrandTool, strandTools } from "./tools";
 import { type Sources, useSources } from "./useSources";
 
@@ -35,7 +35,9 @@ export default function StrandsEditor(props: EditorProps<Outliner>) {
   const { kind, editor, work } = props;
   const { id, state } = work.task;
   const strands = strandsOf(editor);
-  const sources = useSources(id, strands);
+  const [chosen, choose] = useState<{ id: number; polarity: Polarity }>();
+  const polarity = chosen?.id === id ? chosen.polarity : "auto";
+  const sources = useSources(id, strands, polarity);
   const { askNoTarget, dialog } = useNoTarget(props);
   const { mutate: act } = useAction();
   const photograph = useAdjustedPicture(props.datasetId, { taskId: id });
@@ -78,9 +80,10 @@ export default function StrandsEditor(props: EditorProps<Outliner>) {
           addTarget={COMMANDS.addTarget}
           explanation="All strands go to one target. Choose New only for a separate one, such as a second plant."
         />
-        <section className="panel" aria-label="View">
-          <TintSlider />
-        </section>
+        <PicturePanel
+          polarity={polarity === "auto" ? sources.ridges.polarity : polarity}
+          onChoose={(polarity) => choose({ id, polarity })}
+        />
       </aside>
       <StrandActions {...props} {...sources} />
       {dialog}

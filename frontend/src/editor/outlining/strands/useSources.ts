@@ -3,7 +3,7 @@
 import { useEffect } from "react";
 import type { Assistance } from "../../../api/schema";
 import { DEFAULT_SENSITIVITY, proposalOf } from "../../tracing/model/proposal";
-import { type Ridges, useRidgeMap } from "../../tracing/useRidgeMap";
+import { type Polarity, type Ridges, useRidgeMap } from "../../tracing/useRidgeMap";
 import { fromRle } from "../model/rle";
 import { useAssistance } from "../requests";
 import type { Strands } from "./model/strands";
@@ -13,8 +13,8 @@ export interface Sources {
   assistance?: Assistance;
 }
 
-export function useSources(taskId: number, { trace, offers }: Strands): Sources {
-  const ridges = useRidgeMap(taskId);
+export function useSources(taskId: number, { trace, offers }: Strands, polarity: Polarity): Sources {
+  const ridges = useRidgeMap(taskId, true, polarity);
   const { map } = ridges;
   useEffect(() => {
     trace.tracer.useMap(map);

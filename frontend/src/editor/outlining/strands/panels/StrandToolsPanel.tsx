@@ -1,7 +1,8 @@
 import { Brush, Eraser, Pentagon, Scissors, Slash, Spline } from "lucide-react";
 import { CommandButton, useControls } from "../../../shared/panels/CommandButton";
+import type { Polarity } from "../../../tracing/useRidgeMap";
 import { isPainting } from "../../commands";
-import { BrushSlider, PolygonButtons } from "../../panels/ToolPanels";
+import { BrushSlider, PolygonButtons, TintSlider } from "../../panels/ToolPanels";
 import { COMMANDS, type StrandControls } from "../commands";
 
 const TOOLS = [
@@ -30,6 +31,30 @@ export function StrandToolsPanel() {
       {editor.scene.targets.some(({ drawn }) => drawn?.area) && (
         <small>The violet parts are drawn. They get a length, but no width.</small>
       )}
+    </section>
+  );
+}
+
+/** Midrib finds out whether strands are dark or light. A person can overrule that. */
+export function PicturePanel(props: { polarity?: Polarity; onChoose(polarity: Polarity): void }) {
+  return (
+    <section className="panel" aria-label="View">
+      <TintSlider />
+      <div className="setting">
+        The strands are
+        <fieldset className="segmented" aria-label="The strands are">
+          {(["dark", "light"] as const).map((polarity) => (
+            <button
+              key={polarity}
+              type="button"
+              aria-pressed={polarity === props.polarity}
+              onClick={() => polarity !== props.polarity && props.onChoose(polarity)}
+            >
+              {polarity}
+            </button>
+          ))}
+        </fieldset>
+      </div>
     </section>
   );
 }
