@@ -68,7 +68,10 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
       <aside className="panels outlining" aria-label="Controls">
         <SentBackPanel reasons={work.task.outlining?.reasons ?? []} />
         <ToolsPanel />
-        <TargetsPanel addTarget={COMMANDS.addTarget} explanation="Each object that you outline becomes a target." />
+        <TargetsPanel
+          addTarget={COMMANDS.addTarget}
+          explanation="Each object that you outline becomes a target."
+        />
         <ProposalsPanel taskId={id} assistance={assistance} />
         <OutlineViewPanel />
       </aside>

@@ -31,7 +31,13 @@ function pathOf(region: Region): Path2D {
   return paths.get(region) as Path2D;
 }
 
-export function line(pen: Pen, path: Path2D, colour: string, width: number, dashes?: number[]): void {
+export function line(
+  pen: Pen,
+  path: Path2D,
+  colour: string,
+  width: number,
+  dashes?: number[],
+): void {
   pen.stroke(path, SHADOW, width + 1.5);
   pen.stroke(path, colour, width, dashes);
 }

@@ -1,7 +1,13 @@
 import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from "lucide-react";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
-import { COMMANDS, isPainting, type ObjectControls, type OutlineControls, outlineAppearance } from "../commands";
+import {
+  COMMANDS,
+  isPainting,
+  type ObjectControls,
+  type OutlineControls,
+  outlineAppearance,
+} from "../commands";
 import { spreadHandles } from "../model/handleEdits";
 import { BRUSHES, HANDLE_COUNTS } from "../model/outliner";
 

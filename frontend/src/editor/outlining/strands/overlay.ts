@@ -50,7 +50,10 @@ export function paintRegions({ context }: Pen, all: Paint[]): void {
       const toX = Math.min(Math.max(Math.round(x0 + (x + 1) * scale), start + 1) + by, width);
       for (let i = 0; i < rows.length; i += 2) {
         const upper = Math.round(y0 + rows[i] * scale);
-        const toY = Math.min(Math.max(Math.round(y0 + rows[i + 1] * scale), upper + 1) + by, height);
+        const toY = Math.min(
+          Math.max(Math.round(y0 + rows[i + 1] * scale), upper + 1) + by,
+          height,
+        );
         for (let y = Math.max(upper - by, 0); y < toY; y++) {
           for (let at = y * width + fromX; at < y * width + toX; at++) pixels[at] = pixel;
         }

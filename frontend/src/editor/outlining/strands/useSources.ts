@@ -13,7 +13,11 @@ export interface Sources {
   assistance?: Assistance;
 }
 
-export function useSources(taskId: number, { trace, offers }: Strands, polarity: Polarity): Sources {
+export function useSources(
+  taskId: number,
+  { trace, offers }: Strands,
+  polarity: Polarity,
+): Sources {
   const ridges = useRidgeMap(taskId, true, polarity);
   const { map } = ridges;
   useEffect(() => {

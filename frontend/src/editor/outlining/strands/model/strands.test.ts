@@ -131,7 +131,13 @@ describe("drawn widths", () => {
   });
 
   test("all of a draft from before the Trace tool is drawn", async () => {
-    const present = { targets: [{ key: 1, label: "" }], dropped: [], sharedCorners: 0, corners: [] };
+    const present = {
+      targets: [{ key: 1, label: "" }],
+      active: 1,
+      dropped: [],
+      sharedCorners: 0,
+      corners: [],
+    };
     const editor_state = JSON.stringify({ format_version: 1, present, undo: [], redo: [] });
     const { outliner } = await open({ outlines: [{ shape: toRle(row(10)) }], editor_state });
     expect(outliner.active?.drawn).toEqual(row(10));
@@ -153,7 +159,11 @@ describe("the ridge filter's proposal", () => {
     const { outliner, strands, tools, click, has } = await open();
     tools.delete.hover?.(outliner, pointing(82, 40));
     const { marked } = strands.deletion;
-    expect([marked?.has(BRANCH), marked?.has(BEND), outliner.canUndo]).toEqual([true, false, false]);
+    expect([marked?.has(BRANCH), marked?.has(BEND), outliner.canUndo]).toEqual([
+      true,
+      false,
+      false,
+    ]);
     await click("delete", [82, 40]);
     expect(has(BRANCH, BEND, at(80, 60))).toEqual([false, true, true]);
   });

@@ -7,7 +7,8 @@ import { Deletion } from "./deletion";
 import { Offers } from "./offers";
 import { Trace } from "./trace";
 
-export const NOT_TAKEN = "The yellow proposal is not part of your outline yet. Take it, or hide it.";
+export const NOT_TAKEN =
+  "The yellow proposal is not part of your outline yet. Take it, or hide it.";
 const NOTHING_TRACED = "Trace a strand, or choose No target here.";
 const MAX_FINISHED_BOXES = 64; // as on the server
 
@@ -67,7 +68,9 @@ export class Strands {
     if (box.right - box.left < 2 || box.bottom - box.top < 2)
       outliner.warn("A box needs both a width and a height, inside the photograph.");
     else if (finished.length > MAX_FINISHED_BOXES)
-      outliner.warn(`There can be ${MAX_FINISHED_BOXES} boxes. Put one large box in place of many.`);
+      outliner.warn(
+        `There can be ${MAX_FINISHED_BOXES} boxes. Put one large box in place of many.`,
+      );
     else outliner.commit({ ...scene, finished });
   }
 

@@ -38,11 +38,18 @@ export function ProposalPanel({ ridges, assistance }: Sources) {
       )}
       {source && <small>{MAKERS[source]}</small>}
       {failure ? (
-        <Failed reason={`The proposal could not be loaded. ${failure}`} retry={() => offers.setFilter()} />
+        <Failed
+          reason={`The proposal could not be loaded. ${failure}`}
+          retry={() => offers.setFilter()}
+        />
       ) : ridges.state === "failed" ? (
         <Failed reason={ridges.reason} retry={ridges.retry} />
       ) : (
-        !source && <small>{ridges.reason ?? (ridges.state === "waiting" ? "It is on its way." : "There is none.")}</small>
+        !source && (
+          <small>
+            {ridges.reason ?? (ridges.state === "waiting" ? "It is on its way." : "There is none.")}
+          </small>
+        )
       )}
       {assistance?.is_model_busy && !assistance.region.length && !assistance.newer && (
         <small>The dataset's model is learning. What it proposes will be offered here.</small>
