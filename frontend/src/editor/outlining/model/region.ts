@@ -40,7 +40,10 @@ export class Region {
 
   has({ x, y }: ShapePoint): boolean {
     const rows = this.columns[Math.round(x)] ?? BLANK;
-    return rows.filter((row) => row <= Math.round(y)).length % 2 === 1;
+    const row = Math.round(y);
+    let passed = 0;
+    while (passed < rows.length && rows[passed] <= row) passed++;
+    return passed % 2 === 1;
   }
 
   plus(other: Region): Region {
