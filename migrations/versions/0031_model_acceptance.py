@@ -23,7 +23,6 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("dataset_id", sa.Integer, nullable=False),
         sa.Column("model_id", sa.Integer, nullable=False),
-        sa.Column("accepts_empty", sa.Boolean, nullable=False),
         sa.Column("last_item_id", sa.Integer, nullable=False),
         sa.Column("reached_item_id", sa.Integer, nullable=False),
         sa.Column("state", sa.String(16), nullable=False),

@@ -18,7 +18,6 @@ class BulkAcceptance(BaseTable):
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
     model_id: Mapped[int]  # no foreign key, since it outlives the model
-    accepts_empty: Mapped[bool]  # also the pictures in which the model found nothing
     last_item_id: Mapped[int]  # an item that came later was not among those that the manager saw
     reached_item_id: Mapped[int] = mapped_column(default=0)  # a killed job goes on after it
     state: Mapped[BulkAcceptanceState] = mapped_column(Keyword, default="running")
