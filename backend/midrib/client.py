@@ -13,6 +13,7 @@ import httpx
 
 from midrib.errors import ServerError
 from midrib.formats.files.folder_walk import files_to_send
+from midrib.formats.stored.model_card import CARD, WEIGHTS
 
 _BATCH_FILES, _BATCH_BYTES = 100, 256 * 2**20
 _POLL_SECONDS = 0.3
@@ -126,6 +127,27 @@ class Client:
             partial.unlink()
             raise ServerError("The download does not match the release's checksum. Try again.")
         return partial.replace(path)
+
+    def download_model(
+        self, dataset_id: Any, path: AnyPath, *, on_progress: StageCallback = _ignore_progress
+    ) -> Path:
+        """Save a zip of the dataset's model, which `midrib detect` and `midrib segment` take."""
+        partial = Path(f"{path}.partial")
+        with self._stream("GET", f"/datasets/{dataset_id}/model/download") as response:
+            _save(response, partial, None, on_progress)
+        return partial.replace(path)
+
+    def upload_model(self, dataset_id: Any, path: AnyPath) -> JsonObject:
+        """Give the dataset a trained model, from its folder or its zip."""
+        source = Path(path)
+        files = [source / name for name in (CARD, WEIGHTS)] if source.is_dir() else [source]
+        with ExitStack() as stack:
+            parts = [("files", (file.name, stack.enter_context(file.open("rb")))) for file in files]
+            return dict(self._send("POST", f"/datasets/{dataset_id}/model/upload", files=parts))
+
+    def give_model(self, dataset_id: Any, *, to: Any) -> JsonObject:
+        """Give a copy of the dataset's model to another dataset."""
+        return dict(self.request("POST", f"/datasets/{dataset_id}/model/gifts", {"to": to}))
 
     def _send(self, method: str, path: str, **options: Any) -> Any:
         with self._stream(method, path, **options) as response:

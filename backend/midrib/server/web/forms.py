@@ -44,6 +44,8 @@ async def receive_files(
     caller: Caller,
     authorize: Callable[[Session, Identity], object],
     fields: type[_Fields],
+    *,
+    max_bytes: int = MAX_UPLOAD_BYTES,
 ) -> tuple[StoredFiles, _Fields]:
     """Authorizes the caller, and then stores the files. Returns them with the form's fields."""
 
@@ -52,7 +54,7 @@ async def receive_files(
             authorize(db, user)
 
     await run_in_threadpool(check)
-    request.state.max_body_bytes = MAX_UPLOAD_BYTES
+    request.state.max_body_bytes = max_bytes
     form = _MultipartForm(request.headers.get("Content-Type", ""), caller.site.storage)
     try:
         async for chunk in request.stream():
