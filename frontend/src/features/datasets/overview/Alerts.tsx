@@ -70,8 +70,8 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
       {states.reviewing > 0 && (
         <div className="warning row wrap">
           <p className="spacer">
-            The votes on {plural(states.reviewing, "item")} leave a loop or a loose part. Such an
-            item has no GT until it is reviewed.
+            A loop or a loose part is left in {plural(states.reviewing, "item")}. Such an item has
+            no GT until it is reviewed.
           </p>
           {reviewLink}
         </div>

@@ -6,7 +6,7 @@ import { SuggestionCards } from "./SuggestionCards";
 
 const SERVICES = {
   cpu: "skeletons",
-  gpu: "outline proposals",
+  gpu: "outline proposals, training",
   previews: "import previews",
   clicks: "click-to-outline",
 };

@@ -7,6 +7,7 @@ import { EVERYTHING, useGalleryView } from "../../gallery/galleryView";
 import { ImportReports, ImportStatus, UnconfirmedUploads } from "../../imports/ImportReports";
 import { RereadingNotice } from "../../review/rereading/RereadingNotice";
 import { StudyOverview } from "../../studies/StudyOverview";
+import { ModelCard } from "../model/ModelCard";
 import { useDashboard } from "../requests";
 import { Alerts } from "./Alerts";
 import { DashboardCharts } from "./DashboardCharts";
@@ -71,9 +72,12 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
         {isManager && <MyWorkCard dataset={dataset} />}
       </div>
       {dashboard && <Alerts dataset={dataset} dashboard={dashboard} onShow={show} />}
-      {isManager && dataset.progress.outlining > 0 && <ProposalStatus datasetId={dataset.id} />}
+      {isManager && dataset.progress.outlining > 0 && <ProposalStatus dataset={dataset} />}
       {isManager && <RereadingNotice datasetId={dataset.id} />}
       {isManager && <ImportStatus datasetId={dataset.id} />}
+      {(dataset.source === "image" || dataset.trains_model) && (
+        <ModelCard dataset={dataset} onShow={show} />
+      )}
       <Gallery dataset={dataset} />
       {isManager && <ImportReports datasetId={dataset.id} />}
       {dashboard && <DashboardCharts dataset={dataset} dashboard={dashboard} />}

@@ -1,12 +1,14 @@
-/** Shows how far the model is with proposing outlines for a dataset's photographs. */
+/** Shows how far the general model, which knows everyday objects, is with its proposals. */
 
 import { useMutation } from "@tanstack/react-query";
 import { api, bodyOf, inDataset } from "../../../api/client";
 import { refreshAll } from "../../../api/queryClient";
+import type { DatasetView } from "../../../api/schema";
 import { useProposalProgress } from "../../../editor/outlining/requests";
 import { plural } from "../../../ui/format";
 
-export function ProposalStatus({ datasetId }: { datasetId: number }) {
+export function ProposalStatus({ dataset }: { dataset: DatasetView }) {
+  const { id: datasetId, structure, trains_model } = dataset;
   const progress = useProposalProgress(datasetId).data;
   const retry = useMutation({
     mutationFn: () =>
@@ -14,12 +16,14 @@ export function ProposalStatus({ datasetId }: { datasetId: number }) {
     onSuccess: refreshAll,
   });
   if (!progress) return null;
-  const { waiting, failed, failure, has_worker } = progress;
+  const { failed, failure, has_worker } = progress;
+  // It proposes no networks. If the dataset learns, the card of its own model says what is going on.
+  const waiting = structure === "shape" && !trains_model ? progress.waiting : 0;
   return (
     <>
       {waiting > 0 && has_worker && (
         <p className="muted">
-          The model has yet to propose outlines for {plural(waiting, "photograph")}.
+          The general model has yet to propose outlines for {plural(waiting, "photograph")}.
         </p>
       )}
       {waiting > 0 && !has_worker && (
@@ -32,7 +36,7 @@ export function ProposalStatus({ datasetId }: { datasetId: number }) {
       {failed > 0 && (
         <div className="error row">
           <p className="spacer">
-            The model could not propose outlines for {plural(failed, "photograph")}. {failure}
+            No outlines could be proposed for {plural(failed, "photograph")}. {failure}
           </p>
           <button type="button" className="button small" onClick={() => retry.mutate()}>
             Retry

@@ -2,17 +2,23 @@
 
 import type { DatasetChange } from "../../../api/schema";
 import { Checkbox, Select } from "../../../ui/Form";
+import { LEARN } from "../model/wording";
 
 const SCORES: Record<string, string> = {
-  "": "Never: a person checks every photograph",
-  "0.99": "When the model is 99% sure",
+  "": "Never: a person outlines or corrects every photograph",
+  "0.99": "When a model is 99% sure",
   "0.95": "When it is 95% sure",
   "0.9": "When it is 90% sure",
   "0.8": "When it is 80% sure",
 };
 
 export const OUTLINING_FIELDS = {
-  accept_score: { label: "Accept the model's outlines automatically", options: SCORES },
+  accept_score: {
+    label: "Skip outlining where a model is sure",
+    help: "Its proposals then become the outlines, and people still prune the skeletons. The dataset's own model must also have scored that well on three finished pictures.",
+    options: SCORES,
+  },
+  trains_model: LEARN,
   outliner_prunes: { label: "Whoever outlines a photograph goes straight on to prune it" },
 };
 

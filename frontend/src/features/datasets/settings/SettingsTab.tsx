@@ -75,6 +75,7 @@ const CHECKS = {
     label: "Let volunteers fix shapes",
     help: "They can part what touches, bridge what is hidden, fill a hole or drop a part. A fix that would cost someone else's work waits for you in the Review tab.",
   },
+  trains_model: OUTLINING_FIELDS.trains_model,
   outliner_prunes: OUTLINING_FIELDS.outliner_prunes,
   shows_outcomes: {
     label: "Show people what became of their answers",
@@ -183,8 +184,10 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
                   {text("pixel_height")}
                 </details>
               )}
-              {dataset.source === "image" && (
+              {(dataset.source === "image" || dataset.trains_model) && (
                 <>
+                  <h2>Outlining</h2>
+                  {check("trains_model")}
                   {choice("accept_score")}
                   {check("outliner_prunes")}
                 </>
