@@ -46,6 +46,8 @@ Part = Literal[
 Metric = Literal["aep", "f1"]
 Grouping = Literal["label", "size"]
 ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet", "thin"]
+# Those that a server builds. The commands take any of timm's.
+OfferedBackbone = Literal["convnext_atto", "resnet18", "resnet50", "vgg16", "inception_v3"]
 Matcher = Literal["ps", "sc", "ho", "dc"]
 Retriever = Literal[Matcher, "midrib"]
 

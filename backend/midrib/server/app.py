@@ -4,8 +4,10 @@ from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
 from midrib.server.features.accounts import routes as accounts
+from midrib.server.features.bulk_acceptance import routes as bulk_acceptance
 from midrib.server.features.curation import routes as curation
 from midrib.server.features.dataset_model import routes as dataset_model
+from midrib.server.features.dataset_model import sharing_routes as model_sharing
 from midrib.server.features.datasets import routes as datasets
 from midrib.server.features.exports import routes as exports
 from midrib.server.features.fix_proposals import routes as fix_proposals
@@ -44,6 +46,7 @@ _ROUTERS = (
     batches.router,
     accounts.router,
     accounts.users_router,
+    bulk_acceptance.router,
     curation.router,
     dataset_model.router,
     datasets.router,
@@ -55,6 +58,7 @@ _ROUTERS = (
     invites.router,
     items.router,
     members.router,
+    model_sharing.router,
     monitoring.router,
     outlining.router,
     privacy.router,

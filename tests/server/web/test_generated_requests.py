@@ -21,6 +21,7 @@ from midrib.server.store.tables import Evaluation
 from tests.support.drawn_items import with_drawn_items
 from tests.support.fixing import KNIFE, fix, with_wrong_shapes
 from tests.support.geometry.networks import as_opened
+from tests.support.given_models import model_files, model_proposes, upload_model
 from tests.support.invites import invite
 from tests.support.people import PASSWORD, answer, keeping
 from tests.support.proposals import propose
@@ -176,6 +177,22 @@ def use_outlining(admin, monkeypatch):
     manager.outline(PIERCED, task=task)
 
 
+def use_models(site, admin):
+    manager, other = (admin.with_dataset(stars(1), source="image") for _ in range(2))
+    model_proposes(site, manager, [[star()]])
+    send_all(
+        manager,
+        "GET ~/corrections",
+        "GET ~/model/rest",
+        ("POST ~/model/acceptances", {}),
+        "GET ~/model/acceptances",
+        "POST ~/model/acceptances/1/undo",
+        "GET ~/model/download",
+        ("POST ~/model/gifts", {"to": other.dataset}),
+    )
+    assert upload_model(other, model_files("midrib")).is_success
+
+
 def use_items(manager):
     """The manager has one item that is ready for votes, whose shape has a hole."""
     manager.progress()
@@ -319,6 +336,7 @@ def test_every_route_succeeds_with_the_reply_that_is_described(
         use_outlining(admin, monkeypatch)
         use_items(admin.with_dataset({"a.png": png(PIERCED)}, source="object", holes="keep"))
         use_fixes(admin)
+        use_models(site, admin)
         use_releases(site, admin)
         use_studies(admin)
     use_rereading(tmp_path / "earlier", checker)

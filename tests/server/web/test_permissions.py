@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from midrib.formats.stored.model_card import RunSettings
 from midrib.server.jobs.presence import announce_worker
-from midrib.server.store.tables import Evaluation, FixProposal
+from midrib.server.store.tables import BulkAcceptance, Evaluation, FixProposal
 from tests.support.fixing import KNIFE
 from tests.support.people import answer
 from tests.support.shapes import png, star, stars
@@ -76,7 +76,8 @@ VIEWERS = routes("""
     GET|POST /releases/{release_id}/evaluations
     DELETE /releases/{release_id}/evaluations/{evaluation_id}
     GET /releases/{release_id}/evaluations/{evaluation_id}/model
-    GET ~/model
+    GET ~/model|corrections
+    GET ~/model/download|acceptances
     GET ~/learning|standard|control-group
     GET ~/study/report|report.csv
 """)
@@ -88,6 +89,9 @@ MANAGERS = routes("""
     DELETE ~/invites/{invite_id}
     PUT|DELETE ~/standard
     DELETE ~/model
+    GET ~/model/rest
+    POST ~/model/acceptances|gifts|upload
+    POST ~/model/acceptances/{acceptance_id}/undo
     POST|DELETE ~/model/training
     PUT ~/study/round
     PATCH|DELETE ~/members/{member_id}
@@ -167,6 +171,7 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
     with site.write() as db:
         baseline = {"settings": RunSettings.of("unet").model_dump()}
         db.add(Evaluation(id=2, release_id=1, user_id=1, name="", files=[], baseline=baseline))
+        db.add(BulkAcceptance(dataset_id=owner.dataset, model_id=1, last_item_id=0, state="done"))
     callers = {
         "stranger": replace(owner, token="unknown"),
         "outsider": admin.with_dataset().invite("outsider", role="manager"),
@@ -185,6 +190,7 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
         "target_id": 1,
         "evaluation_id": 1,
         "curation_id": 1,
+        "acceptance_id": 1,
         "number": 0,
         "proposal_id": 1,
     }
@@ -195,6 +201,7 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
     body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
     body |= {"target_id": 1, "strokes": [KNIFE], "pixel_size": None}
     body |= {"count": 1, "answers": [], "task_ids": []}
+    body |= {"to": owner.dataset}
     body |= {"votes": "keep", "label": "", "action": {"kind": "first"}}
 
     def outcome(caller, method, path):

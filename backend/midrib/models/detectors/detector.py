@@ -33,6 +33,7 @@ from midrib.formats.stored.model_card import (
     read_model_card,
 )
 from midrib.formats.stored.outlines import Proposal
+from midrib.formats.stored.model_files import find_model_files
 from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
 from midrib.models.detectors.architectures.base import Architecture, Trainable
 from midrib.models.detectors.architectures.thin import Thin
@@ -158,20 +159,11 @@ def load_architecture(path: Path) -> tuple[Trainable, ModelCard]:
     weights are only numbers.
     """
     with FileListing() as listing:
-        entries = listing.add_path(path).require_entries()
-        files = {PurePosixPath(entry.path).name: entry for entry in entries}
-        if sum(PurePosixPath(entry.path).name == CARD for entry in entries) > 1:
-            raise InputError(f"{path} holds several models. Give the folder of one.")
-        if CARD not in files and CHECKPOINT in files:
-            raise InputError(f"{path} is not trained to the end. Run its `midrib train` again.")
-        if missing := [name for name in (CARD, WEIGHTS) if name not in files]:
-            raise InputError(
-                f"{path} has no {missing[0]}. Give a folder that `midrib train` wrote."
-            )
-        card = read_model_card(files[CARD].read())
+        files = find_model_files(listing.add_path(path).require_entries(), path)
+        card = read_model_card(files.card.read())
         architecture = build_architecture(card.settings, pretrained=False)
         try:
-            with files[WEIGHTS].opener() as weights:
+            with files.weights.opener() as weights:
                 architecture.load_state_dict(load(weights.read()))
         except (BadZipFile, SafetensorError, RuntimeError) as error:
             raise InputError(

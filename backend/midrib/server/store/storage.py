@@ -39,6 +39,11 @@ class StoredFile(NamedTuple):
     size: int
 
 
+def digest_of(data: bytes) -> str:
+    """The name that a file with this content has in a store."""
+    return hashlib.sha256(data).hexdigest()
+
+
 class Storage:
     def __init__(self, location: str | Path) -> None:
         """`location` is an fsspec URL if it is a string.

@@ -87,6 +87,7 @@ def view_acceptance(db: Session, acceptance: BulkAcceptance) -> BulkAcceptanceVi
     return BulkAcceptanceView(
         id=acceptance.id,
         created_at=acceptance.created_at,
+        model_id=acceptance.model_id,
         state=acceptance.state,
         failure=acceptance.failure,
         progress=done / max(total, 1) if acceptance.state in _ACTIVE else None,

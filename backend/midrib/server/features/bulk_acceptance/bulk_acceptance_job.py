@@ -22,6 +22,7 @@ from midrib.server.store.database import now
 from midrib.server.store.tables import BulkAcceptance, Item, Task
 
 _CHUNK = 20  # accepting an item takes several statements
+_NO_MODEL = 0  # an id that no proposals have
 _Run = JobRun[BulkAcceptanceOrder]
 
 
@@ -46,7 +47,7 @@ def _accept(job: _Run, as_read: BulkAcceptance) -> None:
         with job.site.read() as db:
             # A model that has replaced the one that the manager saw was found to be no worse.
             model = current_model(db, as_read.dataset_id)
-            model_id = model.id if model else as_read.model_id
+            model_id = model.id if model else _NO_MODEL
             reason = why_left(model_id, order.accepts_empty, order.accepts_own, order.user_id)
             found = select(Item.id, Item.proposals, reason).where(Item.id.in_(chunk), is_due)
             proposed = {digest for _, digest, why in db.execute(found) if why is None}

@@ -44,6 +44,7 @@ class NewBulkAcceptance(RestQuery):
 class BulkAcceptanceView(Schema):
     id: int
     created_at: datetime
+    model_id: int
     state: BulkAcceptanceState
     failure: str | None
     progress: float | None = Field(description="From 0 to 1, while it is running or being undone.")

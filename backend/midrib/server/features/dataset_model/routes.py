@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.features.dataset_model import actions, regions
+from midrib.server.features.dataset_model.corrections import Corrections, count_corrections
 from midrib.server.features.dataset_model.schemas import ModelStatus, RegionBody
 from midrib.server.features.dataset_model.status import view_status
 from midrib.server.web.caller import Caller
@@ -37,6 +38,13 @@ def cancel_model_training(dataset_id: PathId, caller: Caller) -> None:
     """Cancels the training, if there is one. The next starts when more pictures are finished."""
     with caller.writing() as (db, user):
         actions.cancel_training(db, managed_dataset(db, user, dataset_id).id)
+
+
+@router.get("/datasets/{dataset_id}/corrections")
+def read_corrections(dataset_id: PathId, caller: Caller) -> Corrections:
+    """Says how many corrections the dataset's outlines have needed, over time."""
+    with caller.reading() as (db, user):
+        return count_corrections(db, viewable_dataset(db, user, dataset_id).id)
 
 
 @router.put("/tasks/{task_id}/region", status_code=204)

@@ -36,8 +36,8 @@ export function TargetVotes(props: Props) {
     <>
       {target.decision?.tree_faults ? (
         <p className="warning" role="status">
-          The votes leave a loop or a loose part, so this item has no GT yet. Choose Edit to make it
-          a tree, or ask for more votes.
+          {item.is_unchecked ? "The suggestion leaves" : "The votes leave"} a loop or a loose part,
+          so this item has no GT yet. Choose Edit to make it a tree, or ask for more votes.
         </p>
       ) : (
         <small>{describeDecision(item, target)}</small>

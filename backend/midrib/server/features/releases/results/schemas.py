@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from midrib.choices import ModelName, Split
+from midrib.choices import ModelName, OfferedBackbone, Split
 from midrib.evaluation.detection.results import Scores
 from midrib.formats.stored.model_card import DEFAULT_MINUTES, RunProgress, RunSettings
 from midrib.server.core.fields import Name, Schema
@@ -15,9 +15,6 @@ from midrib.server.store.tables import EvaluationState
 class EvaluationForm(Schema):
     name: Name | None = Field(default=None, description="If left out, the first file's name.")
     split: Split | None = Field(default=None, description="Score only these items.")
-
-
-OfferedBackbone = Literal["convnext_atto", "resnet18", "resnet50", "vgg16", "inception_v3"]
 
 
 class NewBaseline(Schema):
