@@ -90,6 +90,9 @@ export const RANGES = {
     cap: { min: 0, max: 2147483647 },
     study_group: { min: 1 },
   },
+  ModelGift: {
+    to: { min: 0, max: 2147483647 },
+  },
   MoreVotes: {
     count: { min: 1, max: 50 },
   },
@@ -100,6 +103,10 @@ export const RANGES = {
   },
   NewBaseline: {
     minutes: { min: 0.01, max: 240 },
+  },
+  NewBulkAcceptance: {
+    model_id: { min: 0, max: 2147483647 },
+    count: { min: 0, max: 2147483647 },
   },
   NewCuration: {
     count: { min: 0, max: 2147483647 },

@@ -578,6 +578,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/model/rest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count rest
+         * @description Counts the pictures that accepting the rest would take, and those that it would leave.
+         */
+        get: operations["count_rest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/model/acceptances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List bulk acceptances
+         * @description Lists a page of the times that the rest was accepted, newest first.
+         */
+        get: operations["list_bulk_acceptances"];
+        put?: never;
+        /**
+         * Accept rest
+         * @description Makes the remaining pictures final and unchecked, as the dataset's model proposed them.
+         */
+        post: operations["accept_rest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/model/acceptances/{acceptance_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo bulk acceptance
+         * @description Its items await an outline again, except those on which someone has worked since.
+         */
+        post: operations["undo_bulk_acceptance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/curations": {
         parameters: {
             query?: never;
@@ -706,6 +770,26 @@ export interface paths {
          * @description Cancels the training, if there is one. The next starts when more pictures are finished.
          */
         delete: operations["cancel_model_training"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/corrections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read corrections
+         * @description Says how many corrections the dataset's outlines have needed, over time.
+         */
+        get: operations["read_corrections"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1797,6 +1881,66 @@ export interface paths {
          *     The answers stay stored. Their items open again, to this member too.
          */
         delete: operations["ask_grid_votes_again"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/model/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download dataset model
+         * @description Downloads the current model, as a zip that `midrib detect` and `midrib segment` take.
+         */
+        get: operations["download_dataset_model"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/model/gifts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give dataset model
+         * @description Gives a copy of the current model to another dataset. The reply describes the copy.
+         */
+        post: operations["give_dataset_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/model/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload dataset model
+         * @description Gives the dataset a trained model: its zip, or its `card.json` and `model.safetensors`.
+         */
+        post: operations["upload_dataset_model"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -3220,6 +3364,63 @@ export interface components {
              */
             without?: number[];
         };
+        /** BulkAcceptanceView */
+        BulkAcceptanceView: {
+            /** Id */
+            id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Model Id */
+            model_id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "undoing" | "undone" | "failed";
+            /** Failure */
+            failure: string | null;
+            /**
+             * Progress
+             * @description From 0 to 1, while it is running or being undone.
+             */
+            progress: number | null;
+            /** Accepted */
+            accepted: number;
+            /** Left */
+            left: {
+                [key: string]: number;
+            };
+            /**
+             * Restored
+             * @description The items that undoing it has put back.
+             */
+            restored: number;
+            /**
+             * Unfinished
+             * @description Accepted items whose skeletons are being computed.
+             */
+            unfinished: number;
+            /**
+             * Unchecked
+             * @description Accepted items that are final, and still unchecked.
+             */
+            unchecked: number;
+            /**
+             * No Tree
+             * @description Accepted items that are no tree, and so wait for a review.
+             */
+            no_tree: number;
+            /**
+             * Failed
+             * @description Accepted items for which no skeleton could be computed.
+             */
+            failed: number;
+            /** Can Undo */
+            can_undo: boolean;
+        };
         /** Calibration */
         Calibration: {
             /**
@@ -3519,6 +3720,49 @@ export interface components {
              * @description The verdict in plain words.
              */
             summary: string;
+        };
+        /**
+         * Corrections
+         * @description An outline that was sent back, or whose sender counted no corrections, is left out.
+         */
+        Corrections: {
+            /**
+             * Timeline
+             * @description Oldest first. Pictures share a point once there are over 60.
+             */
+            timeline: components["schemas"]["CorrectionsPoint"][];
+            /** @description The last 5 pictures that began as the dataset's model proposed them. */
+            recent: components["schemas"]["CorrectionsMean"] | null;
+            /** By Start */
+            by_start: {
+                [key: string]: components["schemas"]["CorrectionsMean"];
+            };
+        };
+        /** CorrectionsMean */
+        CorrectionsMean: {
+            /** Pictures */
+            pictures: number;
+            /**
+             * Corrections
+             * @description The mean for one of these pictures.
+             */
+            corrections: number;
+        };
+        /** CorrectionsPoint */
+        CorrectionsPoint: {
+            /** Pictures */
+            pictures: number;
+            /**
+             * Corrections
+             * @description The mean for one of these pictures.
+             */
+            corrections: number;
+            /**
+             * At
+             * Format: date-time
+             * @description When the last of these pictures was submitted.
+             */
+            at: string;
         };
         /** CoverPicture */
         CoverPicture: {
@@ -5636,6 +5880,14 @@ export interface components {
             /** Votes */
             votes: components["schemas"]["VoteOutlook"][];
         };
+        /** ModelGift */
+        ModelGift: {
+            /**
+             * To
+             * @description The id of another dataset that the caller manages.
+             */
+            to: number;
+        };
         /** ModelStatus */
         ModelStatus: {
             /**
@@ -5778,6 +6030,31 @@ export interface components {
              * @default 10
              */
             minutes?: number;
+        };
+        /** NewBulkAcceptance */
+        NewBulkAcceptance: {
+            /**
+             * Accepts Empty
+             * @description Also accept, as empty, where the model found nothing.
+             * @default false
+             */
+            accepts_empty?: boolean;
+            /**
+             * Accepts Own
+             * @description Also accept what the caller has open, but has not changed.
+             * @default false
+             */
+            accepts_own?: boolean;
+            /**
+             * Model Id
+             * @description As last read. If another model is in use, the answer is 409.
+             */
+            model_id?: number | null;
+            /**
+             * Count
+             * @description As last read. If there are more now, the answer is 409.
+             */
+            count?: number | null;
         };
         /** NewCuration */
         NewCuration: {
@@ -7268,6 +7545,31 @@ export interface components {
         ResetLink: {
             /** Url */
             url: string;
+        };
+        /**
+         * Rest
+         * @description What accepting would do now.
+         */
+        Rest: {
+            /** Model Id */
+            model_id: number;
+            /**
+             * Count
+             * @description The pictures that would be accepted.
+             */
+            count: number;
+            /**
+             * In Test Split
+             * @description Of those.
+             */
+            in_test_split: number;
+            /**
+             * Left
+             * @description The others that await an outline.
+             */
+            left: {
+                [key: string]: number;
+            };
         };
         /** Results */
         Results: {
@@ -8860,6 +9162,7 @@ export type Baseline = components['schemas']['Baseline'];
 export type BaselineOffer = components['schemas']['BaselineOffer'];
 export type Batch = components['schemas']['Batch'];
 export type BatchRequest = components['schemas']['BatchRequest'];
+export type BulkAcceptanceView = components['schemas']['BulkAcceptanceView'];
 export type Calibration = components['schemas']['Calibration'];
 export type Card = components['schemas']['Card'];
 export type ChangeableSettings = components['schemas']['ChangeableSettings'];
@@ -8867,6 +9170,9 @@ export type Changes = components['schemas']['Changes'];
 export type ClosedDataset = components['schemas']['ClosedDataset'];
 export type Completion = components['schemas']['Completion'];
 export type ControlComparison = components['schemas']['ControlComparison'];
+export type Corrections = components['schemas']['Corrections'];
+export type CorrectionsMean = components['schemas']['CorrectionsMean'];
+export type CorrectionsPoint = components['schemas']['CorrectionsPoint'];
 export type CoverPicture = components['schemas']['CoverPicture'];
 export type Credentials = components['schemas']['Credentials'];
 export type Credits = components['schemas']['Credits'];
@@ -8935,6 +9241,7 @@ export type Markup = components['schemas']['Markup'];
 export type MemberChange = components['schemas']['MemberChange'];
 export type MemberView = components['schemas']['MemberView'];
 export type MendOutlook = components['schemas']['MendOutlook'];
+export type ModelGift = components['schemas']['ModelGift'];
 export type ModelStatus = components['schemas']['ModelStatus'];
 export type ModelView = components['schemas']['ModelView'];
 export type Moment = components['schemas']['Moment'];
@@ -8942,6 +9249,7 @@ export type MoreVotes = components['schemas']['MoreVotes'];
 export type Named = components['schemas']['Named'];
 export type NamedCredentials = components['schemas']['NamedCredentials'];
 export type NewBaseline = components['schemas']['NewBaseline'];
+export type NewBulkAcceptance = components['schemas']['NewBulkAcceptance'];
 export type NewCuration = components['schemas']['NewCuration'];
 export type NewDataset = components['schemas']['NewDataset'];
 export type NewFix = components['schemas']['NewFix'];
@@ -8999,6 +9307,7 @@ export type RereadingPreview = components['schemas']['RereadingPreview'];
 export type RereadingReport = components['schemas']['RereadingReport'];
 export type RereadingStatus = components['schemas']['RereadingStatus'];
 export type ResetLink = components['schemas']['ResetLink'];
+export type Rest = components['schemas']['Rest'];
 export type Results = components['schemas']['Results'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
 export type ReviewTask = components['schemas']['ReviewTask'];
@@ -10078,6 +10387,143 @@ export interface operations {
             };
         };
     };
+    count_rest: {
+        parameters: {
+            query?: {
+                /** @description Also accept, as empty, where the model found nothing. */
+                accepts_empty?: boolean;
+                /** @description Also accept what the caller has open, but has not changed. */
+                accepts_own?: boolean;
+            };
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rest"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_bulk_acceptances: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkAcceptanceView"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    accept_rest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBulkAcceptance"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkAcceptanceView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_bulk_acceptance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                acceptance_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkAcceptanceView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     list_curations: {
         parameters: {
             query?: {
@@ -10384,6 +10830,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_corrections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Corrections"];
+                };
             };
             /** @description An error */
             default: {
@@ -12746,6 +13223,118 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    download_dataset_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description The range that was asked for. */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    give_dataset_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelGift"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    upload_dataset_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelView"];
+                };
             };
             /** @description An error */
             default: {

@@ -55,7 +55,14 @@ def states(manager):
 
 @pytest.mark.sql
 def test_the_rest_becomes_final_and_every_table_says_that_nobody_checked_it(site, admin):
-    manager = proposed(site, admin, [[STAR], [STAR, BAR]], structure="network", votes_needed=1)
+    manager = proposed(
+        site,
+        admin,
+        [[STAR], [STAR, BAR]],
+        structure="network",
+        votes_needed=1,
+        outliner_prunes=True,
+    )
     manager.outline(STAR)
     manager.progress()
     task = manager.next_task()
@@ -72,7 +79,10 @@ def test_the_rest_becomes_final_and_every_table_says_that_nobody_checked_it(site
     assert (release.rows["p1"]["rule"], release.rows["p1"]["votes"]) == ("suggested", "0")
     for path in ("measures.csv", "branches.csv"):
         rows = csv.DictReader(io.StringIO(release.text(path)))
-        assert {(row["name"], row["unchecked"]) for row in rows} == {("p0", "false"), ("p1", "true")}
+        assert {(row["name"], row["unchecked"]) for row in rows} == {
+            ("p0", "false"),
+            ("p1", "true"),
+        }
     for path in ("targets.parquet", "data/train.parquet"):
         rows = read_table(io.BytesIO(release.read(path))).to_pylist()
         assert {(row["name"], row["unchecked"]) for row in rows} == {("p0", False), ("p1", True)}
@@ -94,10 +104,9 @@ def test_it_says_what_it_leaves_and_why(site, admin):
     task = uploader.next_task()
     propose(site, task["id"], [BAR], "upload")
     expire_leases(site)
-    manager.curate("aside", [manager.item(0)["id"]])
     holder.next_task(), manager.next_task()
-    manager.curate("restore", filter={"state": "aside"})
-    manager.curate("give", [manager.item(9)["id"]], members=[manager.member("a")["id"]])
+    manager.curate("aside", filter={"state": "aside"}, is_set_aside=False)
+    manager.curate("give", [manager.item(9)["id"]], usernames=["a"])
 
     reasons = "drafted", "flagged", "sent_back", "uploaded", "open", "own", "unproposed", "empty"
     left = dict.fromkeys(reasons, 1)
@@ -106,7 +115,10 @@ def test_it_says_what_it_leaves_and_why(site, admin):
     assert states(manager) == ["outlining"] * 8 + ["final"] * 2
     assert accept(manager, accepts_own=True, accepts_empty=True)["accepted"] == 2
     manifest = manager.export().json("manifest.json")
-    assert (manifest["unchecked"], manifest["without_targets"]) == (["p5", "p7", "p8", "p9"], ["p7"])
+    assert (manifest["unchecked"], manifest["without_targets"]) == (
+        ["p5", "p7", "p8", "p9"],
+        ["p7"],
+    )
     assert manager.call("POST", "~/model/acceptances", {}).status_code == 409
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from midrib.formats.files.rle import Rle
 from midrib.server.features.dataset_model import corrections
 from tests.support.given_models import model_proposes
 from tests.support.people import PASSWORD

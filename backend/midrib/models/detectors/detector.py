@@ -1,7 +1,7 @@
 """Loads a trained model, and runs it on pictures."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -24,16 +24,14 @@ from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.pictures import encode_png
 from midrib.formats.files.rle import Rle
 from midrib.formats.stored.model_card import (
-    CARD,
-    CHECKPOINT,
     MODELS,
     WEIGHTS,
     ModelCard,
     RunSettings,
     read_model_card,
 )
-from midrib.formats.stored.outlines import Proposal
 from midrib.formats.stored.model_files import find_model_files
+from midrib.formats.stored.outlines import Proposal
 from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
 from midrib.models.detectors.architectures.base import Architecture, Trainable
 from midrib.models.detectors.architectures.thin import Thin

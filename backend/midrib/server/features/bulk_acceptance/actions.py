@@ -27,7 +27,9 @@ def count_rest(db: Session, dataset: Dataset, user_id: int, query: RestQuery) ->
     if (model := current_model(db, dataset.id)) is None:
         raise ConflictError("The dataset has no model yet, so there is nothing to accept.")
     reason = why_left(model.id, query.accepts_empty, query.accepts_own, user_id).label("reason")
-    items = select(reason, Item.split).where(Item.dataset_id == dataset.id, AWAITS_OUTLINE).subquery()
+    items = (
+        select(reason, Item.split).where(Item.dataset_id == dataset.id, AWAITS_OUTLINE).subquery()
+    )
     rest, left = Rest(model_id=model.id, count=0, in_test_split=0, left={}), Counter[LeftBecause]()
     for why, split, count in db.execute(select(*items.c, func.count()).group_by(*items.c)):
         if why:
@@ -98,7 +100,8 @@ def view_acceptance(db: Session, acceptance: BulkAcceptance) -> BulkAcceptanceVi
         unchecked=states["final"],
         no_tree=states["reviewing"],
         failed=states["failed"],
-        can_undo=acceptance.state == "running" or (acceptance.state != "undoing" and states.total() > 0),
+        can_undo=acceptance.state == "running"
+        or (acceptance.state != "undoing" and states.total() > 0),
     )
 
 

@@ -11,7 +11,9 @@ from midrib.server.store.storage import digest_of
 from midrib.server.store.tables import FinishedRegion, Item, Task
 
 
-def why_left(model_id: int, accepts_empty: bool, accepts_own: bool, user_id: int) -> ColumnElement[LeftBecause | None]:
+def why_left(
+    model_id: int, accepts_empty: bool, accepts_own: bool, user_id: int
+) -> ColumnElement[LeftBecause | None]:
     """A column of an item that awaits an outline. It is null if the item may be accepted."""
     is_held = IS_CURRENT_TASK & (Task.state == "open") & (Task.leased_until > now())
     has_draft = exists().where(IS_CURRENT_TASK, Task.draft.is_not(None))
@@ -24,7 +26,9 @@ def why_left(model_id: int, accepts_empty: bool, accepts_own: bool, user_id: int
         "uploaded": Item.proposed_by == "upload",
         "unproposed": Item.proposing_model_id.is_distinct_from(model_id),
         # A file is named by its content, so this needs to read none.
-        "empty": false() if accepts_empty else Item.proposals == digest_of(nothing.model_dump_json().encode()),
+        "empty": false()
+        if accepts_empty
+        else Item.proposals == digest_of(nothing.model_dump_json().encode()),
         "own": false() if accepts_own else exists().where(is_held),
     }
     return case(*((condition, reason) for reason, condition in conditions.items()))

@@ -42,7 +42,9 @@ def list_bulk_acceptances(
 ) -> list[BulkAcceptanceView]:
     """Lists a page of the times that the rest was accepted, newest first."""
     with caller.reading() as (db, user):
-        found = select(BulkAcceptance).filter_by(dataset_id=viewable_dataset(db, user, dataset_id).id)
+        found = select(BulkAcceptance).filter_by(
+            dataset_id=viewable_dataset(db, user, dataset_id).id
+        )
         page = found.order_by(BulkAcceptance.id.desc()).offset(offset).limit(limit)
         return [actions.view_acceptance(db, acceptance) for acceptance in db.scalars(page).all()]
 
@@ -53,5 +55,7 @@ def undo_bulk_acceptance(
 ) -> BulkAcceptanceView:
     """Its items await an outline again, except those on which someone has worked since."""
     with caller.writing() as (db, user):
-        acceptance = actions.undo(db, managed_dataset(db, user, dataset_id).id, user.id, acceptance_id)
+        acceptance = actions.undo(
+            db, managed_dataset(db, user, dataset_id).id, user.id, acceptance_id
+        )
         return actions.view_acceptance(db, acceptance)

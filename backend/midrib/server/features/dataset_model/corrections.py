@@ -53,7 +53,9 @@ def count_corrections(db: Session, dataset_id: int) -> Corrections:
     return Corrections(
         timeline=[*map(CorrectionsPoint.model_validate, db.execute(points.order_by(rows.c.part)))],
         recent=CorrectionsMean.model_validate(recent) if recent.pictures else None,
-        by_start={row.started_from: CorrectionsMean.model_validate(row) for row in db.execute(starts)},
+        by_start={
+            row.started_from: CorrectionsMean.model_validate(row) for row in db.execute(starts)
+        },
     )
 
 

@@ -17,8 +17,8 @@ from midrib.formats.files.zip_writer import stream_zip
 from midrib.formats.stored.model_card import CARD, WEIGHTS, ModelCard, read_model_card
 from midrib.formats.stored.model_files import check_weights, find_model_files
 from midrib.limits import MAX_MODEL_BYTES, MAX_MODEL_CARD_BYTES
-from midrib.server.core.dataset_model.models import current_model, give_model, models_with_files
 from midrib.server.core.access.permissions import lock_dataset
+from midrib.server.core.dataset_model.models import current_model, give_model, models_with_files
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.store.storage import Storage, StoredFiles
 from midrib.server.store.tables import Dataset, DatasetModel

@@ -95,7 +95,9 @@ function GiveDialog({ dataset, onClose }: DialogProps) {
                 name="to"
                 label="Dataset"
                 help={`That dataset gets a copy. ${WHEN_USED}`}
-                options={Object.fromEntries(datasets.filter(fits).map(({ id, name }) => [id, name]))}
+                options={Object.fromEntries(
+                  datasets.filter(fits).map(({ id, name }) => [id, name]),
+                )}
               />
             </Form>
           ) : (

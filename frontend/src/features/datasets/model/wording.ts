@@ -66,8 +66,10 @@ export function describeComparison({ models, current }: ModelStatus): string | u
     return `${subject} waits to be compared with the one in use. That takes a finished picture that neither has trained on.`;
   }
   if (latest.compared_score === null) return undefined;
-  if (latest.state === "rejected") return `${subject} scored ${scores(latest)}, so the old one was kept.`;
-  if (latest.state === "current") return `${subject} scored ${scores(latest)}, and replaced the old one.`;
+  if (latest.state === "rejected")
+    return `${subject} scored ${scores(latest)}, so the old one was kept.`;
+  if (latest.state === "current")
+    return `${subject} scored ${scores(latest)}, and replaced the old one.`;
   return undefined;
 }
 
@@ -85,7 +87,10 @@ export interface Advice {
 
 export function adviceOn({ recent, by_start }: Corrections): Advice {
   if (!recent || recent.pictures < FEWEST_TO_ADVISE) {
-    const lacking = plural(FEWEST_TO_ADVISE - (recent?.pictures ?? 0), recent ? "more picture" : "picture");
+    const lacking = plural(
+      FEWEST_TO_ADVISE - (recent?.pictures ?? 0),
+      recent ? "more picture" : "picture",
+    );
     return {
       areFew: false,
       text: `Correct the model's outlines on ${lacking} to see how good they are, before you accept the rest.`,
