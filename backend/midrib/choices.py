@@ -23,6 +23,8 @@ MaskOrientation = Literal["auto", "upright", "stored"]
 TracingUnit = Literal["auto", "px", "um"]
 LabelOrigin = Literal["folders", "none"]
 SplitOrigin = Literal["names", "none"]
+# What an upload's files become: new items, or the proposals or new shapes of existing ones.
+UploadUse = Literal["items", "proposals", "replacements"]
 Split = Literal["train", "val", "test"]
 # Each has a row in `formats/gt/parts/table.py`. A manifest lists them in this order.
 Part = Literal[

@@ -17,6 +17,7 @@ from midrib.formats.stored.model_card import CARD, WEIGHTS
 
 _BATCH_FILES, _BATCH_BYTES = 100, 256 * 2**20
 _POLL_SECONDS = 0.3
+_BUSY = ("running", "undoing")
 
 JsonObject = dict[str, Any]
 AnyPath = str | PathLike[str]
@@ -62,9 +63,64 @@ class Client:
         dataset_id: Any,
         *paths: AnyPath,
         on_progress: StageCallback = _ignore_progress,
+        as_: str = "items",
         **options: Any,
     ) -> JsonObject:
-        """Import files, folders and archives. Returns the report once the items are ready."""
+        """Import files, folders and archives. Returns the report once the items are ready.
+
+        With `as_` set to `proposals` or `replacements`, the files go to existing items.
+        """
+        upload_id = self._send_files(dataset_id, paths, {"as": as_} | options, on_progress)
+        return self._report(upload_id, on_progress)
+
+    def preview_upload(
+        self,
+        dataset_id: Any,
+        *paths: AnyPath,
+        on_progress: StageCallback = _ignore_progress,
+        as_: str = "items",
+        **options: Any,
+    ) -> JsonObject:
+        """Send files, and return what they would do. Confirm or discard the `id` afterwards.
+
+        For replacements, the result's `replacements` says what each item's new shape would cost.
+        """
+        fields = {"as": as_} | options | {"preview": True}
+        upload_id = self._send_files(dataset_id, paths, fields, on_progress)
+        route, rows = f"/uploads/{upload_id}", list[JsonObject]()
+        while (view := self.request("GET", f"{route}/preview"))["state"] == "previewing":
+            counts = view["preview"] or {"read": 0, "total": None}
+            on_progress("Reading", counts["read"], counts["total"])
+            time.sleep(_POLL_SECONDS)
+        if view["failure"]:
+            self.discard_upload(upload_id)
+            raise ServerError(f"The preview failed. {view['failure']}")
+        while page := self.request("GET", f"{route}/replacements?limit=200&offset={len(rows)}"):
+            rows += page
+        return {"id": upload_id, **view["preview"], "replacements": rows}
+
+    def confirm_upload(
+        self, upload_id: Any, *, on_progress: StageCallback = _ignore_progress
+    ) -> JsonObject:
+        """Carry out a previewed upload. Returns the report once the items are ready."""
+        self.request("POST", f"/uploads/{upload_id}/confirm")
+        return self._report(upload_id, on_progress)
+
+    def discard_upload(self, upload_id: Any) -> None:
+        self.request("DELETE", f"/uploads/{upload_id}")
+
+    def undo_upload(self, upload_id: Any) -> JsonObject:
+        """Take back proposals or replacements. The report's notes name what had to stay."""
+        self.request("POST", f"/uploads/{upload_id}/undo")
+        return self._report(upload_id, _ignore_progress)
+
+    def _send_files(
+        self,
+        dataset_id: Any,
+        paths: Iterable[AnyPath],
+        options: JsonObject,
+        on_progress: StageCallback,
+    ) -> Any:
         folder, files = files_to_send([Path(path) for path in paths])
         route, sent = f"/datasets/{dataset_id}/uploads", 0
         for batch in _batches(files):
@@ -75,12 +131,15 @@ class Client:
                 report = self._send("POST", route, files=parts, data=fields)
             route = f"/uploads/{report['id']}/files"
             on_progress("Sending", sent, len(files))
-        while (report := self.request("GET", f"/uploads/{report['id']}"))["state"] == "running":
+        return report["id"]
+
+    def _report(self, upload_id: Any, on_progress: StageCallback) -> JsonObject:
+        while (report := self.request("GET", f"/uploads/{upload_id}"))["state"] in _BUSY:
             on_progress("Importing", report["imported"] + report["unchanged"], report["total"])
             time.sleep(_POLL_SECONDS)
         if report["state"] == "failed":
             raise ServerError(f"The import failed. {report['failure']}")
-        while (progress := self.progress(dataset_id))["preparing"]:
+        while (progress := self.progress(report["dataset_id"]))["preparing"]:
             on_progress("Preparing", progress["items"] - progress["preparing"], progress["items"])
             time.sleep(_POLL_SECONDS)
         return dict(report)

@@ -190,6 +190,7 @@ export const RANGES = {
     new_password: { maxLength: 1024 },
   },
   PreviewOptions: {
+    threshold: { max: 1 },
     zip_encoding: { maxLength: 4000 },
     values: { maxLength: 4000 },
     variable: { maxLength: 4000 },

@@ -1193,6 +1193,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/uploads/{upload_id}/replacements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List replacements
+         * @description Says for each item what its new shape would cost, or has cost. The greatest loss is first.
+         */
+        get: operations["list_replacements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/replacements/{item_id}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read replacement picture
+         * @description Shows an item's shapes before and after, side by side, while its upload is a preview.
+         */
+        get: operations["read_replacement_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo upload
+         * @description Takes back an upload's proposals or replacements. Its notes then name what had to stay.
+         */
+        post: operations["undo_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/replacement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo item replacement
+         * @description Returns to the shape from before an upload replaced it, with the votes that it had.
+         */
+        delete: operations["undo_item_replacement"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/invites": {
         parameters: {
             query?: never;
@@ -5571,6 +5651,11 @@ export interface components {
              */
             is_drawn: boolean;
             /**
+             * Is Replaced
+             * @description An upload has replaced its shape, which can be undone.
+             */
+            is_replaced: boolean;
+            /**
              * Is Reread
              * @description Its tracing has been read again, which can be undone.
              */
@@ -6797,7 +6882,7 @@ export interface components {
             total: number;
             /**
              * Items
-             * @description The new ones among them.
+             * @description The new ones among them, or those that change.
              * @default 0
              */
             items: number;
@@ -6909,9 +6994,30 @@ export interface components {
              * @default []
              */
             sheet: components["schemas"]["ShownItem"][];
+            /**
+             * Accepted
+             * @description The items that have a proposal which reaches `accept_score`.
+             * @default 0
+             */
+            accepted: number;
+            /** @description For replacements, in sum. */
+            cost: components["schemas"]["ShapeChange"] | null;
         };
         /** PreviewOptions */
         "PreviewOptions-Input": {
+            /**
+             * As
+             * @description The files become new items, or the proposals of existing items, or the replacements of their shapes.
+             * @default items
+             * @enum {string}
+             */
+            as?: "items" | "proposals" | "replacements";
+            /**
+             * Threshold
+             * @description For proposals and replacements: the lowest probability or score that counts.
+             * @default 0.5
+             */
+            threshold?: number;
             /**
              * Zip Encoding
              * @description The encoding of file names in an archive.
@@ -7017,6 +7123,19 @@ export interface components {
         };
         /** PreviewOptions */
         "PreviewOptions-Output": {
+            /**
+             * As
+             * @description The files become new items, or the proposals of existing items, or the replacements of their shapes.
+             * @default items
+             * @enum {string}
+             */
+            as: "items" | "proposals" | "replacements";
+            /**
+             * Threshold
+             * @description For proposals and replacements: the lowest probability or score that counts.
+             * @default 0.5
+             */
+            threshold: number;
             /**
              * Zip Encoding
              * @description The encoding of file names in an archive.
@@ -7128,7 +7247,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "receiving" | "previewing" | "previewed" | "running" | "done" | "failed";
+            state: "receiving" | "previewing" | "previewed" | "running" | "done" | "failed" | "undoing" | "undone";
             /** Failure */
             failure: string | null;
             /** Files */
@@ -7466,6 +7585,16 @@ export interface components {
              * @description From 0 to 1, while it is building.
              */
             progress: number | null;
+        };
+        /** ReplacedItem */
+        ReplacedItem: {
+            /** Item Id */
+            item_id: number;
+            /** Name */
+            name: string;
+            /** File */
+            file: string;
+            change: components["schemas"]["ShapeChange"];
         };
         /** RereadingCount */
         RereadingCount: {
@@ -7824,6 +7953,85 @@ export interface components {
         /** ShapeBody */
         ShapeBody: {
             shape: components["schemas"]["Rle"];
+        };
+        /**
+         * ShapeChange
+         * @description What replacing shapes does, to one item or in sum. A vote is one person's on one target.
+         */
+        ShapeChange: {
+            /**
+             * Targets Changed
+             * @default 0
+             */
+            targets_changed: number;
+            /**
+             * Targets Added
+             * @default 0
+             */
+            targets_added: number;
+            /**
+             * Targets Removed
+             * @default 0
+             */
+            targets_removed: number;
+            /**
+             * Votes Kept
+             * @description Those on targets that do not change.
+             * @default 0
+             */
+            votes_kept: number;
+            /**
+             * Votes Moved
+             * @description They still count, on the new shape.
+             * @default 0
+             */
+            votes_moved: number;
+            /**
+             * Votes Lost
+             * @description They no longer count, but stay stored.
+             * @default 0
+             */
+            votes_lost: number;
+            /**
+             * Votes Returned
+             * @description They were cast on an earlier shape that comes back.
+             * @default 0
+             */
+            votes_returned: number;
+            /**
+             * Decisions Reopened
+             * @description Decided items that need votes again.
+             * @default 0
+             */
+            decisions_reopened: number;
+            /**
+             * Reviews Ended
+             * @default 0
+             */
+            reviews_ended: number;
+            /**
+             * Gold Ended
+             * @default 0
+             */
+            gold_ended: number;
+            /**
+             * Picks Lost
+             * @description In a study, over all its rounds.
+             * @default 0
+             */
+            picks_lost: number;
+            /**
+             * Outlines Ended
+             * @description Outline tasks that someone is working on.
+             * @default 0
+             */
+            outlines_ended: number;
+            /**
+             * Repairs Replaced
+             * @description Those of the targets that change or go.
+             * @default 0
+             */
+            repairs_replaced: number;
         };
         /**
          * Sheet
@@ -8871,7 +9079,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "receiving" | "previewing" | "previewed" | "running" | "done" | "failed";
+            state: "receiving" | "previewing" | "previewed" | "running" | "done" | "failed" | "undoing" | "undone";
             /** Failure */
             failure: string | null;
             /**
@@ -8879,13 +9087,23 @@ export interface components {
              * @description The items found, once they have been counted.
              */
             total: number | null;
-            /** Imported */
+            /**
+             * As
+             * @enum {string}
+             */
+            as: "items" | "proposals" | "replacements";
+            /**
+             * Imported
+             * @description The new items, or those that got proposals or new shapes.
+             */
             imported: number;
             /**
              * Unchanged
-             * @description Items that the dataset already had.
+             * @description Items that the dataset already had, or that stay the same.
              */
             unchanged: number;
+            /** @description What its replacements have done, in sum. */
+            cost: components["schemas"]["ShapeChange"] | null;
             /** Rejected */
             rejected: components["schemas"]["Rejection"][];
             /**
@@ -9302,6 +9520,7 @@ export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
 export type ReleaseOutlook = components['schemas']['ReleaseOutlook'];
 export type ReleaseView = components['schemas']['ReleaseView'];
+export type ReplacedItem = components['schemas']['ReplacedItem'];
 export type RereadingCount = components['schemas']['RereadingCount'];
 export type RereadingPreview = components['schemas']['RereadingPreview'];
 export type RereadingReport = components['schemas']['RereadingReport'];
@@ -9327,6 +9546,7 @@ export type SetAsideOutput = components['schemas']['SetAside-Output'];
 export type SetLabel = components['schemas']['SetLabel'];
 export type SetSplit = components['schemas']['SetSplit'];
 export type ShapeBody = components['schemas']['ShapeBody'];
+export type ShapeChange = components['schemas']['ShapeChange'];
 export type Sheet = components['schemas']['Sheet'];
 export type SheetLine = components['schemas']['SheetLine'];
 export type ShownItem = components['schemas']['ShownItem'];
@@ -11494,6 +11714,19 @@ export interface operations {
                 "multipart/form-data": {
                     files: string[];
                     /**
+                     * As
+                     * @description The files become new items, or the proposals of existing items, or the replacements of their shapes.
+                     * @default items
+                     * @enum {string}
+                     */
+                    as?: "items" | "proposals" | "replacements";
+                    /**
+                     * Threshold
+                     * @description For proposals and replacements: the lowest probability or score that counts.
+                     * @default 0.5
+                     */
+                    threshold?: number;
+                    /**
                      * Zip Encoding
                      * @description The encoding of file names in an archive.
                      * @default utf-8
@@ -11645,6 +11878,19 @@ export interface operations {
             content: {
                 "multipart/form-data": {
                     files: string[];
+                    /**
+                     * As
+                     * @description The files become new items, or the proposals of existing items, or the replacements of their shapes.
+                     * @default items
+                     * @enum {string}
+                     */
+                    as?: "items" | "proposals" | "replacements";
+                    /**
+                     * Threshold
+                     * @description For proposals and replacements: the lowest probability or score that counts.
+                     * @default 0.5
+                     */
+                    threshold?: number;
                     /**
                      * Zip Encoding
                      * @description The encoding of file names in an archive.
@@ -11929,6 +12175,135 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["UploadView"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_replacements: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplacedItem"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_replacement_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/*": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_item_replacement: {
+        parameters: {
+            query?: {
+                /** @description The item's version, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {

@@ -6,18 +6,35 @@ from typing import Annotated, Any
 
 import typer
 
-from midrib.choices import Holes, Source, Structure, Workspace, default_masks
+from midrib.choices import Holes, Source, Structure, UploadUse, Workspace, default_masks
 from midrib.cli import import_options
 from midrib.cli.console import SOME_REFUSED, console, print_refusals, stop
 from midrib.cli.options import AsJson, picture_option
+from midrib.cli.remote.attaching import attach, print_outcome, try_attaching
 from midrib.cli.remote.connection import DEFAULT_URL, TokenOption, UrlOption, connect, find_dataset
 from midrib.errors import InputError
 
 
 def import_(
     paths: Annotated[list[Path], typer.Argument(exists=True, help="Files, folders or archives.")],
+    use: Annotated[
+        UploadUse,
+        typer.Option(
+            "--as",
+            case_sensitive=False,
+            help="items: new items. proposals: predictions for the items of those names. "
+            "replacements: corrected shapes for them.",
+        ),
+    ] = "items",
+    threshold: Annotated[
+        float | None,
+        typer.Option(
+            help="With --as, the lowest probability or score that counts.  [default: 0.5]"
+        ),
+    ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would be imported, with no server.")
+        bool,
+        typer.Option("--dry-run", help="Show what would be done. New items need no server for it."),
     ] = False,
     as_json: AsJson = False,
     sheet: Annotated[
@@ -93,6 +110,27 @@ def import_(
         use_dpi=use_dpi or None,
         tracing_unit=tracing_unit,
     )
+    settings = _without_empty(source=source, votes_needed=votes_needed, holes=holes)
+    settings |= _without_empty(strands_cross=strands_cross)
+    settings |= _without_empty(structure=structure, pixel_size=pixel_size, unit=unit)
+    settings |= _without_empty(
+        pixel_height=pixel_height, stop_early=stop_early, workspace=workspace
+    )
+    if use != "items":
+        if not (token and dataset):
+            stop(f"--as {use} needs --dataset, and --token or MIDRIB_TOKEN, also in a --dry-run.")
+        if sheet:
+            stop("--sheet is for new items. The preview under Add files shows these as pictures.")
+        options |= _without_empty(as_=use, threshold=threshold, zip_encoding=zip_encoding)
+        with connect(url, token) as (server, on_progress):
+            if not (found := find_dataset(server, dataset)):
+                raise InputError(f"You have no dataset {dataset!r}.")
+            _check_settings(found, settings)
+            send = try_attaching if dry_run else attach
+            outcome = send(server, found["id"], paths, options | {"on_progress": on_progress})
+        print_outcome(outcome, as_json=as_json)
+    if threshold is not None:
+        stop("--threshold needs --as proposals or --as replacements.")
     # Only photographs come with annotations, so a pattern for annotations implies the source.
     implied: Source = "image_and_shape" if annotations else "shape"
     if dry_run:
@@ -110,12 +148,6 @@ def import_(
     from midrib.formats.importing.options import ImportOptions
 
     name = dataset or archive_stem(paths[0].resolve().name)
-    settings = _without_empty(source=source, votes_needed=votes_needed, holes=holes)
-    settings |= _without_empty(strands_cross=strands_cross)
-    settings |= _without_empty(structure=structure, pixel_size=pixel_size, unit=unit)
-    settings |= _without_empty(
-        pixel_height=pixel_height, stop_early=stop_early, workspace=workspace
-    )
     with connect(url, token) as (server, on_progress):
         if not (found := find_dataset(server, name)):
             new: dict[str, Any] = {"source": implied} | settings
@@ -123,8 +155,7 @@ def import_(
                 **options, source=new["source"]
             )  # so that a mistake leaves no empty dataset
             found = server.create_dataset(name, **new, **_without_empty(foreground=foreground))
-        if differing := [key for key, value in settings.items() if found[key] != value]:
-            raise InputError(f"{name} exists, and its {differing[0]} is {found[differing[0]]}.")
+        _check_settings(found, settings)
         report = server.upload(
             found["id"], *paths, on_progress=on_progress, zip_encoding=zip_encoding, **options
         )
@@ -141,6 +172,11 @@ def import_(
     )
     typer.echo(json.dumps(report) if as_json else summary)
     raise typer.Exit(SOME_REFUSED if report["rejected"] or failed else 0)
+
+
+def _check_settings(dataset: dict[str, Any], settings: dict[str, Any]) -> None:
+    if key := next((key for key, value in settings.items() if dataset[key] != value), None):
+        raise InputError(f"{dataset['name']} exists, and its {key} is {dataset[key]}.")
 
 
 def _without_empty(**values: Any) -> dict[str, Any]:

@@ -1,19 +1,16 @@
 """Sums up what an import finds, for a person to check before anything is stored."""
 
-import base64
-import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 
-import cv2
 import numpy as np
-from PIL import Image, ImageColor
 
-from midrib.formats.files.pictures import to_display_rgb
 from midrib.formats.importing.item_scale import item_scale
+from midrib.formats.importing.overlays import as_data_url, draw_shapes
 from midrib.formats.importing.paths.naming import NamedItem
 from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
-from midrib.formats.importing.samples import MASK_LABELS
+from midrib.formats.importing.samples import MASK_LABELS, ImportReport
 from midrib.formats.importing.targets import SMALL_AREA, DecodedSample, count_small_targets
 from midrib.formats.stored.preview import (
     Finding,
@@ -26,10 +23,8 @@ from midrib.formats.stored.preview import (
     ShownItem,
 )
 
-_MAX_SHOWN, _PICTURE_SIDE = 24, 320
+MAX_SHOWN = 24
 _MAX_ROWS, _MAX_FILES, _MAX_OFFERS, _MAX_SOURCES = 200, 50, 8, 3
-# Okabe and Ito's palette, which colour-blind readers can tell apart.
-_COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
 
 _Sources = defaultdict[str, list[str]]
 
@@ -62,9 +57,11 @@ class PreviewBuilder:
         # The pictures are spread over the upload, since its first files are often all of one kind.
         if (
             self._draws
-            and len(self._shown) < _MAX_SHOWN * self._pipeline.done / self._pipeline.total
+            and len(self._shown) < MAX_SHOWN * self._pipeline.done / self._pipeline.total
         ):
-            picture = _draw_item(found.decoded, is_mask=not self._pipeline.options.has_photographs)
+            shapes = (target.shape for target in found.decoded.targets)
+            is_mask = not self._pipeline.options.has_photographs
+            picture = as_data_url(draw_shapes(found.decoded.picture, shapes, is_mask=is_mask))
             annotation = found.loaded.sample.annotation
             self._shown.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
         return item
@@ -90,7 +87,6 @@ class PreviewBuilder:
             small_area=SMALL_AREA,
             ignored=self._ignored,
             unchanged=self._unchanged,
-            refused=len(report.refusals),
             splits=self._splits,
             labels=labels,
             label_count=len(self._labels),
@@ -101,13 +97,20 @@ class PreviewBuilder:
             pairings=[
                 Pairing(pictures=pair[0], annotations=pair[1], count=n) for pair, n in pairings
             ],
-            offers=[
-                Offer(options=dict(o), count=n) for o, n in report.offers.most_common(_MAX_OFFERS)
-            ],
-            refusals=group_findings(report.refusals),
-            notes=group_findings(report.notes),
             sheet=self._shown,
+            **findings_of(report),
         )
+
+
+def findings_of(report: ImportReport) -> dict[str, Any]:
+    """The fields of a preview that say what is refused or noted."""
+    offers = report.offers.most_common(_MAX_OFFERS)
+    return {
+        "refused": len(report.refusals),
+        "offers": [Offer(options=dict(options), count=count) for options, count in offers],
+        "refusals": group_findings(report.refusals),
+        "notes": group_findings(report.notes),
+    }
 
 
 def group_findings(messages: Iterable[tuple[str, str]]) -> list[Finding]:
@@ -148,21 +151,3 @@ def _item_of(decoded: DecodedSample, named: NamedItem) -> FoundItem:
     return FoundItem(
         name=named.name, split=named.split, width=width, height=height, targets=targets
     )
-
-
-def _draw_item(decoded: DecodedSample, *, is_mask: bool) -> str:
-    scale = _PICTURE_SIDE / max(decoded.picture.size)
-    width, height = (max(round(side * scale), 1) for side in decoded.picture.size)
-    pixels = np.array(
-        to_display_rgb(decoded.picture, is_mask=is_mask).resize((width, height), reducing_gap=2)
-    )
-    for position, target in enumerate(decoded.targets):
-        colour = ImageColor.getrgb(_COLOURS[position % len(_COLOURS)])
-        small = cv2.resize(
-            target.shape * np.uint8(255), (width, height), interpolation=cv2.INTER_AREA
-        )
-        inside = (small > 40).view(np.uint8)  # so that a thin root does not vanish
-        cover = np.where(cv2.erode(inside, np.ones((3, 3), np.uint8)), 0.5, inside)[..., None]
-        pixels = (pixels * (1 - cover) + cover * colour).astype(np.uint8)
-    Image.fromarray(pixels).save(buffer := io.BytesIO(), "JPEG", quality=85, subsampling=0)
-    return f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"

@@ -100,7 +100,7 @@ class RawTarget:
     drawn: Mask | None = None  # the pixels whose width a person drew
 
 
-def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
+def encode_outlines(targets: Sequence[RawTarget], *, marks_drawn: bool = False) -> bytes:
     outlines = [
         Outline(
             label=target.label,
@@ -115,7 +115,8 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
         for position, target in enumerate(targets)
         if target.network
     }
-    return Outlines(targets=outlines, networks=networks).model_dump_json().encode()
+    stored = Outlines(targets=outlines, networks=networks, marks_drawn=marks_drawn)
+    return stored.model_dump_json().encode()
 
 
 def extra_files(extras: Extras, categories: bytes | None = None) -> SampleFiles:

@@ -11,7 +11,7 @@ from midrib.errors import InputError
 from midrib.formats.files.documents import parse_json
 from midrib.formats.stored.outlines import Proposal
 
-_DESCRIPTION = "Model-labelled by midrib segment"
+DESCRIPTION = "Model-labelled by midrib segment"
 
 
 class SegmentedPhotograph(NamedTuple):
@@ -40,7 +40,7 @@ def coco_instances(photographs: Iterable[SegmentedPhotograph], model: str) -> di
             }
             annotations.append(annotation)
     return {
-        "info": {"description": _DESCRIPTION, "model": model},
+        "info": {"description": DESCRIPTION, "model": model},
         "images": images,
         "annotations": annotations,
         "categories": [{"id": number, "name": name} for name, number in categories.items()],
@@ -52,6 +52,6 @@ def check_replaceable(path: Path) -> None:
     if not path.exists() or not path.stat().st_size:
         return
     with suppress(InputError, LookupError, TypeError):
-        if parse_json(path.read_bytes())["info"]["description"] == _DESCRIPTION:
+        if parse_json(path.read_bytes())["info"]["description"] == DESCRIPTION:
             return
     raise InputError(f"{path} holds other work. Choose another file.")

@@ -1,7 +1,5 @@
 """Pairs predictions with the truths of the same names."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -9,7 +7,7 @@ from typing import NamedTuple
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
-from midrib.formats.files.names import name_key, portable_name
+from midrib.formats.files.names import name_key
 from midrib.formats.gt.reader import GtItem, manifest_in, read_gt
 from midrib.formats.gt.splits import default_split, left_out_note
 from midrib.formats.importing.file_pool import is_picture_or_array
@@ -17,10 +15,10 @@ from midrib.formats.importing.paths.path_words import (
     SplitFolders,
     folders_of,
     non_role_folders,
-    pairing_key,
     shared_depth,
     split_of,
 )
+from midrib.formats.predictions.name_index import NameIndex
 from midrib.formats.predictions.skeleton_maps import MapPair
 
 
@@ -158,21 +156,10 @@ class _LooseMatcher:
     def __init__(self, predicted: _MapsByName, true: _MapsByName, split: Split | None) -> None:
         self._true, self._split = true, split
         self._shared = [shared_depth(map(folders_of, maps)) for maps in (predicted, true)]
-        self._by_stem, self._by_key = defaultdict(list), defaultdict(list)
-        for key in true:
-            self._by_stem[portable_name(key.rpartition("/")[2])].append(key)
-            self._by_key[pairing_key(f"{key.rpartition('/')[2]}.png")].append(key)
+        self._index = NameIndex(true)
 
     def truths_of(self, key: str) -> list[str]:
-        stem = portable_name(key.rpartition("/")[2])
-        # A suffix must start with a letter, since `a_1` is more likely another picture.
-        ends = [match.start() for match in re.finditer(r"[ _.-]+[^\W\d_]", stem)]
-        starts = [stem, *(stem[:end] for end in reversed(ends))]
-        candidates = [
-            *(self._by_stem.get(start, []) for start in starts),
-            *(self._by_key.get(start, []) for start in (*starts, pairing_key(f"{stem}.png"))),
-        ]
-        for keys in candidates:
+        for _, keys in self._index.similar(key):
             if truths := [truth for truth in keys if self._has_compatible_folders(key, truth)]:
                 asked = [truth for truth in truths if self._true[truth].split == self._split]
                 return asked if self._split and asked else truths

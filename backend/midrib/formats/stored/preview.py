@@ -1,7 +1,8 @@
 """What an import would do, as the server stores it and the pages show it."""
 
-from collections.abc import Mapping
-from typing import Any, Literal
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -60,11 +61,42 @@ class FoundScale(_PreviewModel):
     count: int
 
 
+class ShapeChange(_PreviewModel):
+    """What replacing shapes does, to one item or in sum. A vote is one person's on one target."""
+
+    targets_changed: int = 0
+    targets_added: int = 0
+    targets_removed: int = 0
+    votes_kept: int = Field(default=0, description="Those on targets that do not change.")
+    votes_moved: int = Field(default=0, description="They still count, on the new shape.")
+    votes_lost: int = Field(default=0, description="They no longer count, but stay stored.")
+    votes_returned: int = Field(
+        default=0, description="They were cast on an earlier shape that comes back."
+    )
+    decisions_reopened: int = Field(default=0, description="Decided items that need votes again.")
+    reviews_ended: int = 0
+    gold_ended: int = 0
+    picks_lost: int = Field(default=0, description="In a study, over all its rounds.")
+    outlines_ended: int = Field(default=0, description="Outline tasks that someone is working on.")
+    repairs_replaced: int = Field(default=0, description="Those of the targets that change or go.")
+
+    @classmethod
+    def total(cls, changes: Iterable[Self]) -> Self:
+        sums = Counter[str]()
+        for change in changes:
+            sums.update(dict(change))
+        return cls(**sums)
+
+    def loses_more_than(self, other: Self) -> bool:
+        losses = ("votes_lost", "reviews_ended", "gold_ended", "picks_lost", "outlines_ended")
+        return any(getattr(self, name) > getattr(other, name) for name in losses)
+
+
 class Preview(_PreviewModel):
     format_version: Literal[1] = 1
     read: int = Field(default=0, description="The pictures and pages that have been read so far.")
     total: int = 0
-    items: int = Field(default=0, description="The new ones among them.")
+    items: int = Field(default=0, description="The new ones among them, or those that change.")
     targets: int = 0
     small_targets: int = Field(
         default=0, description="The targets that are too small to have a skeleton worth a vote."
@@ -93,6 +125,10 @@ class Preview(_PreviewModel):
     refusals: list[Finding] = []
     notes: list[Finding] = []
     sheet: list[ShownItem] = []
+    accepted: int = Field(
+        default=0, description="The items that have a proposal which reaches `accept_score`."
+    )
+    cost: ShapeChange | None = Field(default=None, description="For replacements, in sum.")
 
 
 def read_preview(stored: Mapping[str, Any]) -> Preview:

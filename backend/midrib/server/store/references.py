@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Select, select
 
 from midrib.server.store.database import Database
 from midrib.server.store.tables import (
+    Attachment,
     Curation,
     DatasetModel,
     Evaluation,
@@ -55,6 +56,11 @@ _SOURCES = (
     _ReferenceSource(select(Task.dataset_id, Task.kept_proposals).where(Task.kept_proposals != "")),
     _ReferenceSource(select(Item.dataset_id, FinishedRegion.outlines).join(FinishedRegion)),
     _ReferenceSource(select(DatasetModel.dataset_id, DatasetModel.file)),
+    _ReferenceSource(
+        select(Item.dataset_id, Attachment.picture, Attachment.given, Attachment.outlines).join(
+            Attachment
+        )
+    ),
     _ReferenceSource(select(Illustration.dataset_id, Illustration.digest)),
     _ReferenceSource(select(Curation.dataset_id, Curation.sheet)),
     _ReferenceSource(

@@ -7,6 +7,8 @@ import { FOREGROUNDS, MASKS, SOURCES } from "../datasets/choiceLabels";
 import type { Options } from "./useImportOptions";
 
 export const OPTION_LABELS = {
+  as: "Use the files as",
+  threshold: "Lowest probability",
   source: "What you have",
   masks: "A mask holds",
   foreground: "The object is",

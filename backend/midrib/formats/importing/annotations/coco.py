@@ -60,19 +60,19 @@ def _or_none(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
         return validate(value)
 
 
-class _CocoImage(BaseModel):
+class ListedImage(BaseModel):
     id: CocoId
     file_name: str = Field(validation_alias=AliasChoices("file_name", "coco_url"))  # as in LVIS
     width: NonNegativeInt | None = None
     height: NonNegativeInt | None = None
 
 
-class _CocoCategory(Category):
+class ListedCategory(Category):
     name: NormalLabel
     supercategory: Annotated[str | None, WrapValidator(_or_none)] = None
 
 
-class _CocoAnnotation(BaseModel):
+class CocoAnnotation(BaseModel):
     id: Annotated[CocoId | None, WrapValidator(_or_none)] = None
     image_id: CocoId | None = None
     category_id: CocoId | None = None
@@ -90,14 +90,14 @@ class _CocoAnnotation(BaseModel):
 
 
 class _CocoFile(BaseModel):
-    images: list[_CocoImage]
-    annotations: list[_CocoAnnotation]
-    categories: list[_CocoCategory] = []
+    images: list[ListedImage]
+    annotations: list[CocoAnnotation]
+    categories: list[ListedCategory] = []
 
 
 class _Object(NamedTuple):
     label: str
-    annotation: _CocoAnnotation
+    annotation: CocoAnnotation
     is_wanted: bool  # by its category
 
     @property
@@ -204,7 +204,7 @@ def _objects_by_image(
 
 
 def _outlines(
-    image: _CocoImage, picture: FileEntry, objects: list[_Object], options: ImportOptions
+    image: ListedImage, picture: FileEntry, objects: list[_Object], options: ImportOptions
 ) -> tuple[list[Outline], list[str], Extras]:
     size = (image.width, image.height) if image.width and image.height else size_of(picture.read())
     check_picture_size(*size)
@@ -217,7 +217,7 @@ def _outlines(
             pass
         elif annotation.is_crowd and not options.crowds:
             notes.append(f"A crowd of {label or 'objects'} is left out. --crowds keeps it.")
-        elif (shape := _shape(annotation.segmentation, size)) is None:
+        elif (shape := segmentation_shape(annotation.segmentation, size)) is None:
             notes.append(f"A {label or 'target'} with no outline is left out.")
         elif not options.min_area or shape.area >= options.min_area:
             extras.ids[len(outlines)] = each.ids
@@ -228,10 +228,10 @@ def _outlines(
     return outlines, notes, extras
 
 
-def _region_of(annotation: _CocoAnnotation, size: Size) -> Rle | None:
+def _region_of(annotation: CocoAnnotation, size: Size) -> Rle | None:
     """An ignored object never costs its picture. If its outline is bad, its box serves."""
     with suppress(InputError):
-        if (shape := _shape(annotation.segmentation, size)) and shape.area:
+        if (shape := segmentation_shape(annotation.segmentation, size)) and shape.area:
             return shape
     if annotation.bbox:
         left, top, width, height = annotation.bbox
@@ -242,7 +242,7 @@ def _region_of(annotation: _CocoAnnotation, size: Size) -> Rle | None:
     return None
 
 
-def _shape(segmentation: Any, size: Size) -> Rle | None:
+def segmentation_shape(segmentation: Any, size: Size) -> Rle | None:
     parts = list(_parts(segmentation or [], _MAX_NESTING))
     shapes = [part for part in parts if isinstance(part, Rle)]
     # pycocotools would read four numbers as a box.

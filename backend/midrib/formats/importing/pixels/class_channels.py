@@ -38,7 +38,7 @@ def with_classes_as_channels(stack: Stack) -> Stack:
         classes = Stack([bands]).as_channels()
     else:
         return stack
-    return classes if _add_up(classes.pages[0]) else stack
+    return classes if add_up(classes.pages[0]) else stack
 
 
 def class_masks(
@@ -49,7 +49,7 @@ def class_masks(
         return [pages[0]()]
     height, width = pages[0].values().shape[:2]
     check_target_count(len(pages), width * height)
-    are_exclusive = _add_up(pages)
+    are_exclusive = add_up(pages)
     areas = _likeliest(pages) if are_exclusive else [_area_of(page, len(pages)) for page in pages]
     background = _background(areas, are_exclusive)
     kept = [index for index, area in enumerate(areas) if index != background and area.any()]
@@ -74,7 +74,7 @@ def class_masks(
     ]
 
 
-def _add_up(pages: Sequence[Page]) -> bool:
+def add_up(pages: Sequence[Page]) -> bool:
     total = np.zeros(pages[0].values().shape, np.float32)
     for page in pages:
         values = np.nan_to_num(page.values())

@@ -9,7 +9,7 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
 from midrib.server.core.items.geometry.drawn_widths import drawn_columns, update_drawn
 from midrib.server.core.items.geometry.earlier_targets import EarlierTargets
-from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
+from midrib.server.core.items.geometry.item_extras import store_extras
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.scales import stated_calibration
@@ -64,7 +64,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
             return  # whatever changed the item has added another job
         item.set_pictures(picture_digest, preview)
         item.width, item.height = decoded.picture.size
-        set_extras(item, extras)
+        item.set_extras(extras)
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
         if stated := with_tracing(stated_calibration(item), decoded.scale, []):
             item.stated_scale = stated.model_dump()

@@ -11,6 +11,7 @@ from midrib.server.core.items.gold import SCORING
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
+    Attachment,
     Decision,
     Fingerprint,
     FinishedRegion,
@@ -79,7 +80,8 @@ def delete_items(db: Session, item_ids: Collection[int]) -> None:
     execute_core(db, delete(Pick).where(Pick.target_id.in_(targets)))
     execute_core(db, delete(Decision).where(Decision.target_id.in_(targets)))
     delete_tasks(db, Task.item_id.in_(item_ids))
-    for table in (FixProposal, ManagerOverrides, Review, RenderedItem, Fingerprint, Target):
+    of_item = Attachment, FixProposal, ManagerOverrides, Review, RenderedItem, Fingerprint, Target
+    for table in of_item:
         execute_core(db, delete(table).where(table.item_id.in_(item_ids)))
     execute_core(db, delete(Item).where(Item.id.in_(item_ids)))
 

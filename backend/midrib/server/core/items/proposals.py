@@ -41,7 +41,11 @@ def set_proposals(
 
     `sureness`, from 0 to 1, puts the item in the queue of the pictures that a model is unsure of.
     """
-    if item.stage != "outlining" or _RANKS[proposals.made_by] < _RANKS[item.proposed_by]:
+    is_new = not (item.revision or item.outlines)  # an upload may come before it is prepared
+    if (
+        not (item.stage == "outlining" or is_new)
+        or _RANKS[proposals.made_by] < _RANKS[item.proposed_by]
+    ):
         return False
     # An editor waits for the general model, so its first proposals change nothing under anyone.
     if item.proposals or proposals.made_by != "general":

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from midrib.choices import Source, default_masks
 from midrib.formats.files.names import check_name_encoding
 from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.paths.patterns import Pattern
 from midrib.formats.stored.preview import read_preview
 from midrib.limits import MAX_FILES
 from midrib.server.core.access.identity import Identity
@@ -13,12 +14,12 @@ from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.items.scales import given_scale
-from midrib.server.features.imports.jobs import IMPORT, PREVIEW
+from midrib.server.features.imports.jobs import ATTACH, ATTACH_PREVIEW, IMPORT, PREVIEW
 from midrib.server.features.imports.schemas import PreviewOptions, PreviewView, UploadForm
 from midrib.server.jobs.kinds import subjects
 from midrib.server.site import Site
 from midrib.server.store.storage import StoredFiles
-from midrib.server.store.tables import UNCONFIRMED, Dataset, Item, Upload, UploadBatch
+from midrib.server.store.tables import UNCONFIRMED, Attachment, Dataset, Item, Upload, UploadBatch
 
 
 def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
@@ -36,9 +37,14 @@ def import_options_for(given: PreviewOptions, dataset: Dataset) -> ImportOptions
     defaults["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
         dataset.structure
     )
-    return ImportOptions(
-        **(defaults | given.model_dump(exclude={"zip_encoding"}, exclude_none=True))
-    )
+    own = given.model_dump(exclude={"zip_encoding", "use", "threshold"}, exclude_none=True)
+    if given.use != "items":  # its patterns pair files with items, and either may stand alone
+        for pattern in filter(None, (own.pop("pictures"), own.pop("annotations"))):
+            Pattern(pattern)
+        own.pop("source", None)
+    if given.use == "proposals" and dataset.is_study:
+        raise InvalidError("Nobody outlines in a study, so it takes no proposals.")
+    return ImportOptions(**(defaults | own))
 
 
 def create_upload(site: Site, dataset_id: int, files: StoredFiles, form: UploadForm) -> Upload:
@@ -74,14 +80,27 @@ def _add_batch(db: Session, upload: Upload, files: StoredFiles, form: UploadForm
 
 
 def start_preview(db: Session, upload: Upload) -> None:
-    PREVIEW.cancel(db, upload.id)
+    _cancel_preview(db, upload)
+    db.execute(delete(Attachment).filter_by(upload_id=upload.id))
     upload.state, upload.failure, upload.preview = "previewing", None, None
-    PREVIEW.add(db, subjects([upload.id]))
+    (PREVIEW if upload.use == "items" else ATTACH_PREVIEW).add(db, subjects([upload.id]))
+
+
+def _cancel_preview(db: Session, upload: Upload) -> None:
+    for kind in (PREVIEW, ATTACH_PREVIEW):
+        kind.cancel(db, upload.id)
+
+
+def lock_if_as_read(db: Session, as_read: Upload, file_count: int) -> Upload | None:
+    """For a preview's job. If the upload has changed meanwhile, that has added another job."""
+    upload = db.get(Upload, as_read.id, with_for_update={"key_share": True})
+    inputs = upload and (upload.state, upload.options, count_files(db, upload.id))
+    return upload if inputs == ("previewing", as_read.options, file_count) else None
 
 
 def start_import(db: Session, upload: Upload) -> None:
     upload.state, upload.failure, upload.preview = "running", None, None
-    IMPORT.add(db, subjects([upload.id]))
+    (IMPORT if upload.use == "items" else ATTACH).add(db, subjects([upload.id]))
 
 
 def view_preview(db: Session, upload: Upload) -> PreviewView:
@@ -97,6 +116,10 @@ def view_preview(db: Session, upload: Upload) -> PreviewView:
 
 def change_options(db: Session, upload: Upload, options: PreviewOptions) -> None:
     dataset = _lock_unconfirmed(db, upload)
+    if "use" not in options.model_fields_set:  # or predictions would turn into new items
+        options.use = upload.use
+    if options.use != "items":
+        options.source = None
     _check_source(db, dataset, options.source)
     import_options_for(options, dataset)
     upload.options = options.model_dump() | {"preview": True}
@@ -108,13 +131,16 @@ def confirm_upload(db: Session, upload: Upload) -> None:
     _check_source(db, dataset, options.source)
     import_options_for(options, dataset)  # another upload may have changed the dataset's source
     dataset.source = options.source or dataset.source
-    PREVIEW.cancel(db, upload.id)
+    _cancel_preview(db, upload)
+    if upload.use == "replacements" and upload.state == "previewed" and not upload.failure:
+        upload.options = upload.options | {"was_previewed": True}
     start_import(db, upload)
 
 
 def discard_upload(db: Session, upload: Upload) -> None:
     _lock_unconfirmed(db, upload)
-    PREVIEW.cancel(db, upload.id)
+    _cancel_preview(db, upload)
+    db.execute(delete(Attachment).filter_by(upload_id=upload.id))
     db.execute(delete(UploadBatch).filter_by(upload_id=upload.id))
     db.delete(upload)
     sweep_soon(db)

@@ -137,9 +137,7 @@ class _Importer:
         report = self._pipeline.report
         with self._site.write() as db:
             self._store_counts(upload := db.get_one(Upload, self._upload_id))
-            upload.state = "done"
-            upload.rejected = [refusal._asdict() for refusal in sorted(report.refusals)]
-            upload.notes = [note._asdict() for note in sorted(report.notes)]
+            upload.finish(report.refusals, report.notes)
 
     def _store_counts(self, upload: Upload) -> None:
         upload.total, upload.imported = self._pipeline.total, self._imported

@@ -6,6 +6,8 @@ from sqlalchemy.orm import Session
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject
 from midrib.server.store.tables import Dataset, Upload
 
+_ATTACHING = "midrib.server.features.imports.attaching"
+
 
 def _fail(db: Session, upload: Subject, reason: str) -> None:
     db.execute(update(Upload).filter_by(id=upload.id).values(state="failed", failure=reason))
@@ -32,6 +34,31 @@ PREVIEW = JobKind(
     rank=Rank.URGENT,
     time_limit=LONGEST,
     on_failure=_fail_preview,
+)
+ATTACH = JobKind(
+    "attach",
+    Subject,
+    handler=f"{_ATTACHING}.attach_job:attach_upload",
+    about=Upload,
+    time_limit=LONGEST,
+    on_failure=_fail,
+)
+ATTACH_PREVIEW = JobKind(
+    "attach_preview",
+    Subject,
+    handler=f"{_ATTACHING}.attach_preview_job:preview_attaching",
+    about=Upload,
+    rank=Rank.URGENT,
+    time_limit=LONGEST,
+    on_failure=_fail_preview,
+)
+UNDO_UPLOAD = JobKind(
+    "undo_upload",
+    Subject,
+    handler=f"{_ATTACHING}.undo_job:undo_upload",
+    about=Upload,
+    time_limit=LONGEST,
+    on_failure=_fail,
 )
 # Only a migration adds it. If it fails, each item keeps the scale that it had.
 STORED_SCALES = JobKind(

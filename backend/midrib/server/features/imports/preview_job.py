@@ -3,12 +3,12 @@
 import time
 
 from midrib.formats.importing.preview_builder import PreviewBuilder
-from midrib.server.features.imports.actions import count_files
+from midrib.server.features.imports.actions import lock_if_as_read
 from midrib.server.features.imports.upload_reader import UploadReader, open_upload
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
-from midrib.server.store.tables import Upload, UploadState
+from midrib.server.store.tables import UploadState
 
 _UPDATE_SECONDS = 2
 
@@ -35,8 +35,5 @@ def _store_preview(
 ) -> None:
     preview = builder.preview().model_dump()
     with site.write() as db:
-        upload = db.get(Upload, reader.upload.id, with_for_update={"key_share": True})
-        # If the upload has changed meanwhile, that change has added another job.
-        inputs = upload and (upload.state, upload.options, count_files(db, upload.id))
-        if upload and inputs == ("previewing", reader.upload.options, reader.file_count):
+        if upload := lock_if_as_read(db, reader.upload, reader.file_count):
             upload.preview, upload.state = preview, state

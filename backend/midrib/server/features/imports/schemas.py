@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from midrib.choices import (
     Foreground,
@@ -12,8 +12,9 @@ from midrib.choices import (
     Source,
     SplitOrigin,
     TracingUnit,
+    UploadUse,
 )
-from midrib.formats.stored.preview import Preview
+from midrib.formats.stored.preview import Preview, ShapeChange
 from midrib.limits import MAX_PAGES
 from midrib.server.core.fields import Count, OneLine, Schema
 from midrib.server.store.tables import UploadState
@@ -22,6 +23,20 @@ _OptionText = Annotated[str, Field(max_length=4000), OneLine]
 
 
 class UploadOptions(Schema):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    use: UploadUse = Field(
+        default="items",
+        alias="as",
+        description="The files become new items, or the proposals of existing items, or the "
+        "replacements of their shapes.",
+    )
+    threshold: float = Field(
+        default=0.5,
+        gt=0,
+        le=1,
+        description="For proposals and replacements: the lowest probability or score that counts.",
+    )
     zip_encoding: _OptionText = Field(
         default="utf-8", description="The encoding of file names in an archive."
     )
@@ -105,8 +120,10 @@ class UploadView(Schema):
     state: UploadState
     failure: str | None
     total: int | None = Field(description="The items found, once they have been counted.")
-    imported: int
-    unchanged: int = Field(description="Items that the dataset already had.")
+    use: UploadUse = Field(serialization_alias="as")
+    imported: int = Field(description="The new items, or those that got proposals or new shapes.")
+    unchanged: int = Field(description="Items that the dataset already had, or that stay the same.")
+    cost: ShapeChange | None = Field(description="What its replacements have done, in sum.")
     rejected: list[Rejection]
     notes: list[UploadNote] = Field(description="What was left out of an item, or changed.")
 
@@ -118,3 +135,10 @@ class PreviewView(Schema):
     files: int
     options: PreviewOptions
     preview: Preview | None = Field(description="It fills in while the state is `previewing`.")
+
+
+class ReplacedItem(Schema):
+    item_id: int
+    name: str
+    file: str
+    change: ShapeChange

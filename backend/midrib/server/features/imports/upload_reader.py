@@ -47,11 +47,15 @@ def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[Uplo
         return
     options = PreviewOptions(**upload.options)
     with FileListing(options.zip_encoding) as listing:
-        # A batch that was sent twice, because its reply was lost, counts once.
-        for folder, name, digest in dict.fromkeys(files):
-            listing.add_file(name, partial(site.storage.open, digest), folder)
+        list_files(site, listing, files)
         pipeline = ImportPipeline(listing, import_options_for(options, dataset), existing)
         yield UploadReader(upload, dataset, len(files), pipeline)
+
+
+def list_files(site: Site, listing: FileListing, files: list[tuple[str, ...]]) -> None:
+    # A batch that was sent twice, because its reply was lost, counts once.
+    for folder, name, digest in dict.fromkeys(files):
+        listing.add_file(name, partial(site.storage.open, digest), folder)
 
 
 def uploaded_files(db: Session, upload_id: int) -> list[tuple[str, ...]]:

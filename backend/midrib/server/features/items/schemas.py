@@ -169,6 +169,7 @@ class ItemView(ItemFacts):
     is_outlined_by_model: bool
     repair_count: int
     is_drawn: bool = Field(description="An earlier version drew its axis from its tracing.")
+    is_replaced: bool = Field(description="An upload has replaced its shape, which can be undone.")
     is_reread: bool = Field(description="Its tracing has been read again, which can be undone.")
     pixel_size: float | None = Field(description="Null unless a person set one for this item.")
     pixel_height: float | None

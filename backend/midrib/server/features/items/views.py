@@ -13,6 +13,7 @@ from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, filter_conditi
 from midrib.server.core.items import counters
 from midrib.server.core.items.flags import open_flags
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
+from midrib.server.core.items.replacements import replacement_in_force
 from midrib.server.core.items.scales import scale_of, stated_calibration
 from midrib.server.core.items.status import (
     HAS_DECISION,
@@ -118,6 +119,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
         is_drawn=item.drawn_revision is not None,
+        is_replaced=replacement_in_force(db, item) is not None,
         is_reread=item.before_rereading is not None,
         pixel_size=item.pixel_size,
         pixel_height=item.pixel_height,

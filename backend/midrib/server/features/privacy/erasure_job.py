@@ -11,6 +11,7 @@ from midrib.server.core.items.deletion import delete_tasks, sweep_soon
 from midrib.server.core.members.erasure import ErasureOrder
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
+    Attachment,
     Decision,
     DeletedWork,
     FixProposal,
@@ -56,6 +57,9 @@ def _forget_fixes(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
         if before := item.before_rereading:
             repairs = _without_author(before["repairs"], user_id)
             item.before_rereading = {**before, "repairs": repairs}
+    replaced = select(Attachment).where(Attachment.item_id.in_(item_ids))
+    for record in db.scalars(replaced.where(Attachment.repairs.is_not(None))):
+        record.repairs = _without_author(record.repairs, user_id)
     db.flush()
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Select, func, select
 
 from midrib.server.store.database import BaseTable, Database
 from midrib.server.store.tables import (
+    Attachment,
     Dataset,
     DeletedWork,
     Evaluation,
@@ -89,13 +90,25 @@ def _fixes(database: Database, user_id: int) -> list[dict[str, Any]]:
     has_repairs = Item.repairs.is_not(None) | Item.before_rereading.is_not(None)
     found = select(Item.name, Item.repairs, Item.before_rereading)
     found = found.where(Item.id.in_(worked), has_repairs)
+    replaced = select(Item.name, Attachment.repairs).join(Attachment).where(Item.id.in_(worked))
     with database.read() as db:
-        return [
-            {"item": name, "strokes": repair["strokes"], "created_at": repair["at"]}
+        lists = [
+            (name, ((before and before["repairs"]) or []) + (repairs or []))
             for name, repairs, before in db.execute(found.order_by(Item.id))
-            for repair in ((before and before["repairs"]) or []) + (repairs or [])
-            if repair["kind"] == "fix" and repair["user_id"] == user_id
         ]
+        lists += db.execute(replaced.order_by(Attachment.id)).tuples()
+    # A replacement's record also has the fixes that its item has kept.
+    fixes = {
+        (name, repair["at"]): {
+            "item": name,
+            "strokes": repair["strokes"],
+            "created_at": repair["at"],
+        }
+        for name, repairs in lists
+        for repair in repairs or []
+        if repair["kind"] == "fix" and repair["user_id"] == user_id
+    }
+    return list(fixes.values())
 
 
 def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:

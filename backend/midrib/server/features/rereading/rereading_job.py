@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from midrib.formats.stored.axis_conversion import decode_axis
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import make_target
-from midrib.server.core.items.geometry.item_extras import set_extras, store_extras
+from midrib.server.core.items.geometry.item_extras import store_extras
 from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.targets import copy_target
@@ -48,7 +48,7 @@ def reread_item(job: JobRun[RereadingSubject]) -> None:
         }
         item.files, item.drawn_revision, item.repairs, item.is_cleaned = files, None, None, False
         item.stated_scale = reading.stated.model_dump() if reading.stated else None
-        set_extras(item, store_extras(storage, dataset, item, reading.decoded))
+        item.set_extras(store_extras(storage, dataset, item, reading.decoded))
         if not relation.has_same_targets:
             item.target_labels = item.dropped_targets = None
         _revise(db, item, targets)

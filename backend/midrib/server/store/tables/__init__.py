@@ -6,6 +6,7 @@ Backups, personal data and the parameters of Core statements use the column's na
 
 from midrib.choices import PHOTOGRAPHS
 from midrib.server.store.tables.accounts import FailedAttempt, Token, User
+from midrib.server.store.tables.attachments import Attachment
 from midrib.server.store.tables.bulk_acceptances import BulkAcceptance, BulkAcceptanceState
 from midrib.server.store.tables.curation import (
     Curation,
@@ -75,6 +76,7 @@ __all__ = [
     "PRUNE",
     "UNCONFIRMED",
     "WITHDRAWN",
+    "Attachment",
     "BrushRepair",
     "BulkAcceptance",
     "BulkAcceptanceState",

@@ -264,6 +264,11 @@ class Item(BaseTable):
             self.earlier_picture = self.earlier_picture or self.picture
         self.picture, self.preview = picture, preview
 
+    def set_extras(self, digest: str | None) -> None:
+        if self.extras and self.extras not in (digest, *(self.earlier_extras or ())):
+            self.earlier_extras = [*(self.earlier_extras or ()), self.extras]
+        self.extras = digest
+
     @property
     def has_preview(self) -> bool:
         return self.preview is not None

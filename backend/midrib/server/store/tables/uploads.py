@@ -1,13 +1,17 @@
 """The tables of uploads."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
+from midrib.choices import UploadUse
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
-UploadState = Literal["receiving", "previewing", "previewed", "running", "done", "failed"]
+UploadState = Literal[
+    "receiving", "previewing", "previewed", "running", "done", "failed", "undoing", "undone"
+]
 UNCONFIRMED: tuple[UploadState, ...] = ("previewing", "previewed")
 
 
@@ -25,6 +29,17 @@ class Upload(BaseTable):
     rejected: Mapped[list[dict[str, str]]] = mapped_column(NullableJson, default=list)
     notes: Mapped[list[dict[str, str]]] = mapped_column(NullableJson, default=list)
     preview: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
+    cost: Mapped[dict[str, int] | None] = mapped_column(NullableJson)  # of its replacements
+
+    @property
+    def use(self) -> UploadUse:
+        use: UploadUse = self.options.get("as", "items")
+        return use
+
+    def finish(self, refusals: Iterable[tuple[str, str]], notes: Iterable[tuple[str, str]]) -> None:
+        self.state = "done"
+        self.rejected = [{"file": file, "reason": reason} for file, reason in sorted(refusals)]
+        self.notes = [{"file": file, "note": note} for file, note in sorted(notes)]
 
 
 class UploadBatch(BaseTable):

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from midrib.choices import Structure
+from midrib.choices import Source, Structure
 from midrib.formats.files.pictures import encode_mask, open_picture
 from midrib.formats.importing.options import parse_values
 from midrib.formats.importing.pixels.mask_rules import MaskRules
+from midrib.formats.importing.samples import RawTarget
 from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.items.target_shape import TargetShape
 from midrib.formats.stored.axis import PackedAxis
@@ -33,12 +34,14 @@ class ItemShapes(NamedTuple):
     targets: list[TargetShape]
 
 
-def read_shapes(site: Site, dataset: Dataset, item: Item) -> ItemShapes:
+def read_shapes(
+    site: Site, dataset: Dataset, item: Item, *, with_dropped: bool = False
+) -> ItemShapes:
     picture, decoded, readers = _read_sources(site, dataset, item)
     kept = [
         with_repairs(read(), source, item.repairs or [])
         for source, read in enumerate(readers)
-        if str(source) not in (item.dropped_targets or ())
+        if with_dropped or str(source) not in (item.dropped_targets or ())
     ]
     return ItemShapes(picture, decoded, kept)
 
@@ -72,7 +75,9 @@ def _decode(storage: Storage, dataset: Dataset, item: Item) -> tuple[bytes, Deco
         "picture": storage.read(item.files["picture"]),
         "outlines": storage.read(item.outlines),
     }
-    decoded = read_targets(files, "image_and_shape", MaskRules())
+    # Outlines that have replaced some of an item's shapes keep its imported skeletons.
+    source: Source = "skeleton" if dataset.source == "skeleton" else "image_and_shape"
+    decoded = read_targets(files, source, MaskRules())
     if not (item.is_outlined_by_model or read_outlines(files["outlines"]).marks_drawn):
         decoded.targets = [replace(raw, drawn=raw.shape) for raw in decoded.targets]
     return files["picture"], decoded
@@ -87,14 +92,19 @@ def _read_sources(
         readers = [partial(stored_shape, site, target) for target in drawn_targets(site, item)]
         return picture, DecodedSample(open_picture(picture)), readers
     picture, decoded = _decode(site.storage, dataset, item)
-    clean = partial(
+    readers = [partial(cleaner_of(dataset, item), raw) for raw in decoded.targets]
+    return picture, decoded, readers
+
+
+def cleaner_of(dataset: Dataset, item: Item) -> Callable[[RawTarget], TargetShape]:
+    return partial(
         TargetShape.clean,
+        holes=item.holes,
+        structure=dataset.structure,
         by_width=item.is_cleaned_by_width,
         version=item.reading_version,
         strands_cross=item.strands_cross,
     )
-    readers = [partial(clean, raw, item.holes, dataset.structure) for raw in decoded.targets]
-    return picture, decoded, readers
 
 
 def make_target(storage: Storage, structure: Structure, target: TargetShape) -> Target:

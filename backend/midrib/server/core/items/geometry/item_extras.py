@@ -31,12 +31,6 @@ def store_extras(
     return None if extras.is_empty else storage.put(extras.encode())
 
 
-def set_extras(item: Item, digest: str | None) -> None:
-    if item.extras and item.extras not in (digest, *(item.earlier_extras or ())):
-        item.earlier_extras = [*(item.earlier_extras or ()), item.extras]
-    item.extras = digest
-
-
 def _carried_over(imported: DecodedSample, outlines: Sequence[Rle]) -> Extras:
     """A new outline takes the ids of the COCO object that it covers. The rest have no GT now."""
     objects = imported.extras.ignored + [

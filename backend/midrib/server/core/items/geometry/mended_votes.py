@@ -1,4 +1,4 @@
-"""Transfers an item's votes and drafts to its new axes, after a brush has mended its shape."""
+"""Transfers an item's votes and drafts to its new axes, after its shape is mended or replaced."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, Self
@@ -18,7 +18,6 @@ from midrib.server.core.items.vote_transfer import (
 from midrib.server.core.items.voting.ballots import is_vote
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PRUNE, Target, Task
-from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice, choice_in
 from midrib.skeleton.voting.axis_mapping import AxisMapping, TransferredVote
 
@@ -34,19 +33,29 @@ class RevisionMapping(NamedTuple):
 
     old_revision: int
     axes: Sequence[VoteMapping | None]  # one for each target, or None if that has not changed
+    # Each target's old position, or None if it is new. By default, all stay in their places.
+    moved: Sequence[int | None] | None = None
+
+    @property
+    def positions(self) -> Sequence[int | None]:
+        return range(len(self.axes)) if self.moved is None else self.moved
 
     @classmethod
-    def between(cls, storage: Storage, old: Sequence[Target], new: Sequence[Target]) -> Self:
-        def axis_of(target: Target) -> Axis:
-            return decode_axis(storage.read(target.axis))
+    def between(
+        cls,
+        storage: Storage,
+        old: Sequence[Target],
+        new: Sequence[Target],
+        moved: Sequence[int | None] | None = None,
+    ) -> Self:
+        def mapping(before: Target, after: Target) -> AxisMapping | None:
+            if (before.shape, before.axis) == (after.shape, after.axis):
+                return None
+            return AxisMapping(*(decode_axis(storage.read(t.axis)) for t in (before, after)))
 
-        axes = [
-            None
-            if (before.shape, before.axis) == (after.shape, after.axis)
-            else AxisMapping(axis_of(before), axis_of(after))
-            for before, after in zip(old, new, strict=True)
-        ]
-        return cls(old[0].revision, axes)
+        pairs = zip(range(len(old)) if moved is None else moved, new, strict=True)
+        axes = [None if at is None else mapping(old[at], after) for at, after in pairs]
+        return cls(old[0].revision if old else 0, axes, moved)
 
 
 def map_target(
@@ -79,12 +88,15 @@ def transfer_mended_votes(db: Session, item_id: int, mapping: RevisionMapping) -
     for task, submission in rows:
         answer: Any = submission.answer if submission else task.draft
         targets, lost = [], []
-        for at, (axes, fields) in enumerate(zip(mapping.axes, answer["targets"], strict=True)):
-            if axes is None:
-                fields, is_whole = fields | {"id": new[at].id}, True
+        for at, (axes, was_at) in enumerate(zip(mapping.axes, mapping.positions, strict=True)):
+            if was_at is None:
+                fields, is_whole = new_suggestions[at].fields | {"id": new[at].id}, False
+            elif axes is None:
+                fields, is_whole = answer["targets"][was_at] | {"id": new[at].id}, True
             else:
+                fields = answer["targets"][was_at]
                 choice, is_whole = map_target(
-                    axes, fields, old_suggestions[at], new_suggestions[at]
+                    axes, fields, old_suggestions[was_at], new_suggestions[at]
                 )
                 fields = with_mapped_choice(fields, new[at].id, choice)
             targets.append(fields)

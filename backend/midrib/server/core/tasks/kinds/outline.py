@@ -16,6 +16,7 @@ from midrib.server.core.fields import Count, Schema
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.flags import flag_reasons
 from midrib.server.core.items.outlines import check_outlines, store_outlines
+from midrib.server.core.items.replacements import IS_REPLACED_SINCE
 from midrib.server.core.items.targets import TargetRow, targets_of
 from midrib.server.core.schemas import OutlineAnswer
 from midrib.server.core.tasks.kind_spec import KindSpec, KindView, Slot, error_if_shape_changed
@@ -40,6 +41,7 @@ _IS_CORRECTABLE = (
     & Item.dropped_targets.is_(None)
     & Item.target_labels.is_(None)
     & ~_IS_OUTLINED_AGAIN
+    & ~IS_REPLACED_SINCE
 )
 
 
