@@ -13,7 +13,7 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.suggestions import FIT
 from midrib.server.features.bulk_acceptance import bulk_acceptance_job
 from midrib.server.jobs.kinds import subjects
-from midrib.server.store.tables import BulkAcceptance, Dataset
+from midrib.server.store.tables import BulkAcceptance, Dataset, Target
 from midrib_workers.runner import run_waiting_jobs
 from tests.support.given_models import model_proposes
 from tests.support.proposals import propose
@@ -104,13 +104,15 @@ def test_it_says_what_it_leaves_and_why(site, admin):
     task = uploader.next_task()
     propose(site, task["id"], [BAR], "upload")
     expire_leases(site)
+    manager.curate("aside", [manager.item(0)["id"]])  # so that the next two get other pictures
     holder.next_task(), manager.next_task()
     manager.curate("aside", filter={"state": "aside"}, is_set_aside=False)
     manager.curate("give", [manager.item(9)["id"]], usernames=["a"])
 
     reasons = "drafted", "flagged", "sent_back", "uploaded", "open", "own", "unproposed", "empty"
     left = dict.fromkeys(reasons, 1)
-    assert manager.ok("GET", "~/model/rest").items() >= {"count": 2, "left": left}.items()
+    rest = manager.ok("GET", "~/model/rest")
+    assert (rest["count"], rest["left"]) == (2, left)
     assert accept(manager).items() >= {"accepted": 2, "left": left}.items()
     assert states(manager) == ["outlining"] * 8 + ["final"] * 2
     assert accept(manager, accepts_own=True, accepts_empty=True)["accepted"] == 2
@@ -211,13 +213,20 @@ def test_a_job_that_is_cut_short_goes_on_and_counts_each_picture_once(site, admi
     assert latest(manager).items() >= {"accepted": 2, "left": {"empty": 1}}.items()
 
 
-def test_a_tree_is_final_only_if_its_suggestion_is_a_tree(site, admin):
+def test_a_suggestion_that_is_no_tree_waits_for_a_review(site, admin):
     ring = np.zeros_like(STAR)
     ring[10:60, 10:60], ring[15:55, 15:55], ring[60:80, 30:35] = True, False, True
-    manager = proposed(site, admin, [[STAR], [ring], [STAR | BAR]], structure="tree")
-    acceptance = accept(manager)
-    assert (states(manager), acceptance["no_tree"]) == (["final", "final", "final"], 0)
-    assert list(manager.export(include="swc").rows) == ["p0", "p1", "p2"]
+    manager = proposed(site, admin, [[ring], [STAR | BAR]], structure="tree")
+    assert accept(manager)["unchecked"] == 2
+    assert list(manager.export(include="swc").rows) == ["p0", "p1"]
+    item = manager.item()
+    with site.write() as db:  # as if the suggestion had left the loop closed
+        target = db.get_one(Target, item["targets"][0]["id"])
+        target.network = target.network | {"markup": target.network["markup"] | {"cuts": []}}
+        lifecycle.decisions_deleted(db, [item["id"]])
+    assert (latest(manager)["no_tree"], states(manager)) == (1, ["reviewing", "final"])
+    assert manager.ok("GET", "~/review")["items"][0]["name"] == "p0"
+    assert manager.export().json("manifest.json")["unchecked"] == ["p1"]
 
 
 def test_the_standard_learns_nothing_from_unchecked_items(site, admin):
