@@ -93,20 +93,16 @@ def test_the_rest_becomes_final_and_every_table_says_that_nobody_checked_it(site
 @pytest.mark.sql
 def test_it_says_what_it_leaves_and_why(site, admin):
     manager = proposed(site, admin, [[STAR]] * 6 + [None, [], [STAR], [STAR]])
-    people = [manager.invite(name) for name in "abcde"]
-    drafter, flagger, outliner, uploader, holder = people
-    task = drafter.next_task()
-    drafter.ok("PUT", f"/tasks/{task['id']}/draft", {"outlines": []})
-    flagger.ok("PUT", f"/tasks/{flagger.next_task()['id']}/flag", {"reason": "Blurred"})
-    outliner.outline(STAR)
+    people = [*(manager.invite(name) for name in "abcde"), manager]
+    drafted, flagged, outlined, uploaded, *held = (person.next_task() for person in people)
+    people[0].ok("PUT", f"/tasks/{drafted['id']}/draft", {"outlines": []})
+    people[1].ok("PUT", f"/tasks/{flagged['id']}/flag", {"reason": "Blurred"})
+    people[2].outline(STAR, task=outlined)
     manager.ok("POST", f"/items/{manager.item(2)['id']}/outline")
-    manager.curate("aside", [manager.item(index)["id"] for index in (0, 1, 2)])
-    task = uploader.next_task()
-    propose(site, task["id"], [BAR], "upload")
+    propose(site, uploaded["id"], [BAR], "upload")
     expire_leases(site)
-    manager.curate("aside", [manager.item(0)["id"]])  # so that the next two get other pictures
-    holder.next_task(), manager.next_task()
-    manager.curate("aside", filter={"state": "aside"}, is_set_aside=False)
+    for person, task in zip(people[4:], held, strict=True):
+        person.ok("PUT", f"/tasks/{task['id']}/lease")
     manager.curate("give", [manager.item(9)["id"]], usernames=["a"])
 
     reasons = "drafted", "flagged", "sent_back", "uploaded", "open", "own", "unproposed", "empty"
