@@ -1,5 +1,6 @@
 """Finds pictures that are the same but for size, compression, tone, mirroring or a slight crop."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -28,6 +29,15 @@ def fingerprint_of(picture: Image.Image) -> bytes:
     detail = greys - ndimage.gaussian_filter(greys, 1)
     detail /= ndimage.gaussian_filter(abs(detail), 1) + 0.1 * abs(detail).mean() + 1e-3
     return bytes(np.clip(np.rint(40 * detail), -127, 127).astype(np.int8))
+
+
+def picture_key(fingerprint: bytes) -> str:
+    """Is the same for the same pixels in any file, and gives nothing of the picture away."""
+    return hashlib.sha256(fingerprint).hexdigest()[:16]
+
+
+def key_of_pixels(pixels: NDArray[np.uint8]) -> str:
+    return picture_key(fingerprint_of(Image.fromarray(pixels)))
 
 
 def group_duplicates(

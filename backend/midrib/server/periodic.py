@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from midrib.server.core.dataset_model.jobs import check_soon
 from midrib.server.core.items import counters
 from midrib.server.core.tasks import leases
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
+from midrib.server.jobs.presence import live_services
 from midrib.server.site import Site
+from midrib.server.store.tables import Dataset
 from midrib.timers import run_every
 
 _SECONDS = 3
@@ -22,9 +25,26 @@ def periodic_maintenance(site: Site) -> Iterator[None]:
         run_every(partial(recover_dropped_jobs, site), _SECONDS),
         run_every(partial(free_expired_leases, site), _SECONDS),
         run_every(partial(counters.compact, site.database), _SECONDS),
+        run_every(ModelWorkerWatch(site), _SECONDS),
         run_every(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
     ):
         yield
+
+
+class ModelWorkerWatch:
+    """Has the datasets' models checked when the first worker with models comes, or the last goes."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._had_worker: bool | None = None
+
+    def __call__(self) -> None:
+        with self._site.read() as db:
+            has_worker = "gpu" in live_services(db)
+        if has_worker != self._had_worker:
+            with self._site.write() as db:
+                check_soon(db, Dataset.deleted_at.is_(None))
+            self._had_worker = has_worker
 
 
 def recover_dropped_jobs(site: Site) -> None:

@@ -22,6 +22,7 @@ class Settings(ModelSettings):
     workers: int = Field(default=min(os.cpu_count() or 1, 4), ge=1)
     models: bool = True
     cached_embeddings: int = Field(default=32, ge=1)
+    training_effort: float = Field(default=1, gt=0, le=100)
     lease_seconds: int = Field(default=300, ge=1)
     job_hold_seconds: int = Field(default=30, ge=2)
     api_processes: int = Field(default=1, ge=1)

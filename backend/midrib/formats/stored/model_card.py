@@ -1,13 +1,13 @@
 """A trained detector's `card.json`: what it is, what it learnt from, and how it scores."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from midrib.choices import ModelName, Split, Structure
 from midrib.formats.files.documents import parse_json, validated
-from midrib.formats.gt.scale import StatedScale
+from midrib.formats.gt.scale import Scale, StatedScale
 
 CARD, WEIGHTS, CHECKPOINT = "card.json", "model.safetensors", "checkpoint.safetensors"
 MIN_SIZE, MAX_SIZE = 64, 2048
@@ -97,6 +97,8 @@ def scored_split(splits: Container[object]) -> Split | None:
 class TrainingData(BaseModel):
     sha256: str  # of the names, pictures and graphs that were trained on
     pictures: int
+    # A `picture_key` for each, and for those of the model that it started from. Older cards lack them.
+    picture_keys: list[str] = []
 
 
 class LossPoint(BaseModel):
@@ -131,6 +133,13 @@ class Subject(BaseModel):
     structure: Structure = "shape"
     strands_cross: bool = True
     scale: StatedScale | None = None  # if all its items had the same
+
+    @classmethod
+    def of(cls, structure: Structure, scales: Sequence[Scale], *, strands_cross: bool) -> Self:
+        first = scales[0] if scales else Scale()
+        is_shared = first != Scale() and all(scale.agrees_with(first) for scale in scales)
+        scale = StatedScale(**first.as_fields()) if is_shared else None
+        return cls(structure=structure, strands_cross=strands_cross, scale=scale)
 
 
 class TrainingRun(BaseModel):

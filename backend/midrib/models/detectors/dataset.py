@@ -12,11 +12,12 @@ import numpy as np
 
 from midrib.choices import ModelName, Split
 from midrib.errors import InputError
+from midrib.evaluation.duplicates import key_of_pixels
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import decode_mask, open_photograph
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.reader import GtFolder, GtItem, read_ignore
-from midrib.formats.gt.scale import Scale, StatedScale
+from midrib.formats.gt.scale import Scale
 from midrib.formats.predictions.skeleton_maps import MapPair
 from midrib.formats.stored.model_card import MODELS, Subject, TrainingData
 from midrib.limits import MIN_TRAINING_PICTURES
@@ -96,12 +97,10 @@ def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
 
 
 def subject_of(gt: GtFolder) -> Subject:
-    scales = [item.scale or Scale() for item in gt.items] or [Scale()]
-    is_shared = scales[0] != Scale() and all(scale.agrees_with(scales[0]) for scale in scales)
-    return Subject(
-        structure=gt.manifest.structure,
+    return Subject.of(
+        gt.manifest.structure,
+        [item.scale or Scale() for item in gt.items],
         strands_cross=gt.manifest.settings.get("strands_cross") is not False,
-        scale=StatedScale(**scales[0].as_fields()) if is_shared else None,
     )
 
 
@@ -133,7 +132,7 @@ class ExampleCache:
 
     def __init__(self) -> None:
         self._file, self._offsets = tempfile.TemporaryFile(), list[int]()  # noqa: SIM115
-        self._digest = hashlib.sha256()
+        self._digest, self._keys = hashlib.sha256(), set[str]()
 
     def __enter__(self) -> Self:
         return self
@@ -146,13 +145,22 @@ class ExampleCache:
     ) -> TrainingData:
         for done, sample in enumerate(samples):
             report(done, len(samples))
-            example = sample.read()
-            self._offsets.append(self._file.tell())
-            pickle.dump(example.resized(scaled_size(example.size, size)), self._file)
-            files = sample.picture, sample.item.graph, sample.item.ignore
-            for part in (sample.name.encode(), *(file.read() for file in files if file)):
-                self._digest.update(hashlib.sha256(part).digest())
-        return TrainingData(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
+            example, files = sample.read(), (sample.picture, sample.item.graph, sample.item.ignore)
+            self.add(example, size, [sample.name.encode(), *(f.read() for f in files if f)])
+        return self.data
+
+    def add(self, example: TrainingExample, size: int, sources: Sequence[bytes]) -> None:
+        """`sources` are what the example was made from, for the digest."""
+        self._offsets.append(self._file.tell())
+        pickle.dump(example.resized(scaled_size(example.size, size)), self._file)
+        self._keys.add(key_of_pixels(example.picture))
+        for source in sources:
+            self._digest.update(hashlib.sha256(source).digest())
+
+    @property
+    def data(self) -> TrainingData:
+        digest, keys = self._digest.hexdigest(), sorted(self._keys)
+        return TrainingData(sha256=digest, pictures=len(self._offsets), picture_keys=keys)
 
     def __getitem__(self, index: int) -> TrainingExample:
         self._file.seek(self._offsets[index])

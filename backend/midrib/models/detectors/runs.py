@@ -164,17 +164,22 @@ def _complete(
     trainer = _resumed(run, new_trainer, folder)
     callbacks.on_start(run)
     _train(trainer, folder / CHECKPOINT, callbacks)
-    card = ModelCard(
-        **dict(run),
-        subject=subject,
-        device=_describe_device(device),
-        versions={name: version(name) for name in ("midrib", "timm", "torch")},
-        **_score_fields(Detector(trainer.architecture, run.settings, device), samples, callbacks),
-    )
+    detector = Detector(trainer.architecture, run.settings, device)
+    card = card_of(run, subject, device, **_score_fields(detector, samples, callbacks))
     checkpoints.save_tensors(trainer.architecture.state_dict(), folder / WEIGHTS)
     _save_card(card, folder)
     (folder / CHECKPOINT).unlink(missing_ok=True)
     return card
+
+
+def card_of(run: TrainingRun, subject: Subject, device: torch.device, **scored: Any) -> ModelCard:
+    return ModelCard(
+        **dict(run),
+        subject=subject,
+        device=_describe_device(device),
+        versions={name: version(name) for name in ("midrib", "timm", "torch")},
+        **scored,
+    )
 
 
 def _score_fields(
@@ -266,7 +271,7 @@ def _check_same(earlier: TrainingRun, run: TrainingRun, folder: Path, ignored: s
         for key, value in earlier_settings.items()
         if value != getattr(run.settings, key)
     ]
-    if others or earlier.data != run.data:
+    if others or earlier.data.sha256 != run.data.sha256:
         how = f"with {' '.join(others)}" if others else "on other data"
         raise InputError(f"{folder} holds a model trained {how}. Choose another, or delete it.")
 

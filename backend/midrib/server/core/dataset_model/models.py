@@ -66,6 +66,7 @@ def switch_changed(db: Session, dataset_id: int) -> None:
     dataset = lock_dataset(db, dataset_id)
     if dataset.deleted_at or not dataset.trains_model:
         stop_model_jobs(db, dataset_id)
+        forget_stopped(db, dataset_id)
     check_soon(db, Dataset.id == dataset_id)
 
 
@@ -73,14 +74,21 @@ def stop_model_jobs(db: Session, dataset_id: int) -> None:
     """An unfinished training leaves no trace, so a later check can start it again."""
     MODEL_TRAINING.cancel(db, dataset_id)
     MODEL_PROPOSALS.cancel(db, dataset_id)
-    unfinished = DatasetModel.state.in_(["training", "failed", "cancelled"])
-    db.execute(delete(DatasetModel).filter_by(dataset_id=dataset_id).where(unfinished))
+    db.execute(delete(DatasetModel).filter_by(dataset_id=dataset_id, state="training"))
+
+
+def forget_stopped(db: Session, dataset_id: int) -> None:
+    """Forgets the trainings that failed or were cancelled, so that their pictures count as new."""
+    MODEL_TRAINING.forget_failures(db, [dataset_id])
+    stopped = DatasetModel.state.in_(["failed", "cancelled"])
+    db.execute(delete(DatasetModel).filter_by(dataset_id=dataset_id).where(stopped))
 
 
 def withdraw(db: Session, dataset_id: int, models: Sequence[DatasetModel]) -> None:
     """The next check takes back their proposals, and trains without them."""
-    stop_model_jobs(db, dataset_id)  # a training may have started from one of them
     for model in models:
-        model.state = "withdrawn"
+        if model.file:
+            model.state = "withdrawn"
+    stop_model_jobs(db, dataset_id)  # a training may have started from one of them
     db.execute(update(DatasetModel).filter_by(dataset_id=dataset_id).values(truth_keys=None))
     discard_unused_files(db, dataset_id)

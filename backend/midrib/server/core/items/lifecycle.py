@@ -16,6 +16,7 @@ from typing import Any
 from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session, aliased
 
+from midrib.server.core.dataset_model.jobs import check_after_change
 from midrib.server.core.items import counters
 from midrib.server.core.items.labels import relabel_targets
 from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
@@ -25,7 +26,16 @@ from midrib.server.core.items.targets import targets_of
 from midrib.server.jobs.kinds import JobKind, Rank, Subject, subjects
 from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared, is_among
-from midrib.server.store.tables import OUTLINE, PRUNE, Item, ShapeStage, Submission, Target, Task
+from midrib.server.store.tables import (
+    OUTLINE,
+    PRUNE,
+    Dataset,
+    Item,
+    ShapeStage,
+    Submission,
+    Target,
+    Task,
+)
 
 # The most items that one transaction changes, because volunteers may have to wait for it.
 CHUNK = 500
@@ -105,13 +115,19 @@ def sources_changed(db: Session, item_ids: Collection[int], *, is_urgent: bool =
 def sent_to_outlining(db: Session, item: Item) -> None:
     """The item needs new outlines. Its present revision stays stored, with its votes."""
     _free_slots(db, item.id)
-    if not (item.proposals or item.proposals_failure):
-        PROPOSALS.add(db, subjects([item.id]))
+    ask_general_model(db, item)
     new = item.last_revision + 1
     revisions = {"revision": new, "last_revision": new, "revision_sent_back": item.revision}
     _update_and_refresh(
         db, [item.id], stage="outlining", failure=None, accepted_in=None, **revisions
     )
+    check_after_change(db, [item.id])
+
+
+def ask_general_model(db: Session, item: Item) -> None:
+    is_of_shapes = db.get_one(Dataset, item.dataset_id).structure == "shape"
+    if is_of_shapes and not (item.proposals or item.proposals_failure):
+        PROPOSALS.add(db, subjects([item.id]))
 
 
 def outlined(
@@ -146,6 +162,7 @@ def bulk_acceptance_undone(db: Session, item_ids: Collection[int]) -> None:
     _update_and_refresh(
         db, item_ids, stage="outlining", failure=None, revision=FIRST_OUTLINING, **sources
     )
+    check_after_change(db, item_ids)
 
 
 def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
@@ -164,6 +181,7 @@ def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
     revisions = {"revision": revision, "last_revision": max(revision, item.last_revision)}
     _update_and_refresh(db, [item.id], stage="shaped", failure=None, **revisions)
     relabel_targets(db, [item.id])
+    check_after_change(db, [item.id])
 
 
 def curated(db: Session, changes: Mapping[int, Mapping[str, Any]]) -> None:
@@ -179,6 +197,7 @@ def curated(db: Session, changes: Mapping[int, Mapping[str, Any]]) -> None:
         db.execute(update(Item), [{"id": item_id, **values} for item_id, values in changes.items()])
     relabel_targets(db, changing("given_label", "target_labels"))
     refresh_status(db, changing("is_set_aside"))
+    check_after_change(db, changing("split", "is_set_aside"))
 
 
 def about_to_be_deleted(db: Session, item_ids: Collection[int]) -> None:
@@ -206,6 +225,7 @@ def integrated(db: Session, results: Mapping[int, Mapping[str, object]]) -> None
     if rows:
         db.execute(update(Item), rows)
     refresh_status(db, results.keys())
+    check_after_change(db, results.keys())
 
 
 def _add_to_counters(db: Session, items: Sequence[StatusInputs], *, sign: int = 1) -> None:

@@ -155,7 +155,7 @@ def _items(
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
         labels = _labels_of(db, rows.keys())
-        dropped = _dropped_shapes(db, {row.id: row.dropped_targets or {} for row in page})
+        dropped = dropped_shapes(db, {row.id: row.dropped_targets or {} for row in page})
         items = read_status_inputs(db, rows.keys())
         unusable = _unusable_in(db, {inputs.decision_inputs.review_id for inputs in items})
         for inputs in items:
@@ -177,7 +177,7 @@ def _items(
                 )
 
 
-def _dropped_shapes(
+def dropped_shapes(
     db: Session, ids_by_item: dict[int, dict[str, int]]
 ) -> dict[int, dict[int, DroppedShape]]:
     query = select(Target.id, Target.label, Target.shape).where(

@@ -9,8 +9,8 @@ from midrib.choices import Split
 from midrib.evaluation.auto_split import SplitItem, assign_splits
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
+from midrib.server.core.picture_groups import group_items_by_picture
 from midrib.server.features.curation.chunks import CurationPlan, selected_ids
-from midrib.server.features.curation.duplicates import group_items_by_picture
 from midrib.server.features.curation.schemas import Deal
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Curation, Item, Target

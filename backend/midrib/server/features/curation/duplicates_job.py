@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from midrib.server.features.curation.duplicates import GroupedItem, group_items_by_picture
+from midrib.server.core.picture_groups import GroupedItem, group_items_by_picture
 from midrib.server.features.curation.jobs import DUPLICATES
 from midrib.server.features.curation.schemas import Duplicate, DuplicateGroup, Duplicates
 from midrib.server.jobs.kinds import Subject

@@ -40,7 +40,11 @@ def view_status(db: Session, dataset: Dataset) -> ModelStatus:
 
 def _state_of(db: Session, dataset: Dataset) -> tuple[LearningState, str | None]:
     usable = models_in(db, dataset.id, "current", "candidate")
-    if not (dataset.trains_model or any(is_in_use(dataset, model) for model in usable)):
+    stopped = models_in(db, dataset.id, "failed", "cancelled")
+    if (
+        not any(is_in_use(dataset, model) for model in (*usable, *stopped))
+        and not dataset.trains_model
+    ):
         return "off", None
     if "gpu" not in live_services(db):
         return "no_worker", _NO_WORKER
@@ -54,6 +58,6 @@ def _state_of(db: Session, dataset: Dataset) -> tuple[LearningState, str | None]
         return "queued", None
     if jobs:
         return "failed", jobs[0].failure
-    if models_in(db, dataset.id, "cancelled"):
-        return "cancelled", None
+    if stopped:
+        return "failed" if stopped[-1].state == "failed" else "cancelled", stopped[-1].failure
     return "waiting" if dataset.trains_model else "off", None

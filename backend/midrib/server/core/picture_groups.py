@@ -1,9 +1,10 @@
 """Groups a dataset's items whose pictures are the same, or nearly so."""
 
 from base64 import b64decode, b64encode
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select
+from sqlalchemy import ColumnElement, Row, select
 
 from midrib.choices import Split
 from midrib.errors import InputError
@@ -27,13 +28,17 @@ class GroupedItem(NamedTuple):
     split: Split | None
     is_set_aside: bool
     picture: str
+    fingerprint: bytes  # empty if its picture cannot be read
     group: int
 
 
-def group_items_by_picture(job: JobRun[Any], dataset_id: int) -> list[GroupedItem]:
+def group_items_by_picture(
+    job: JobRun[Any], dataset_id: int, *which: ColumnElement[bool], compares: bool = True
+) -> list[GroupedItem]:
+    """Unless it `compares` them, which is slow for many, only copies of one file form a group."""
     site = job.site
     found = select(Item.id, Item.name, Item.split, Item.is_set_aside, Item.files, Item.picture)
-    found = found.add_columns(Fingerprint.cells).outerjoin(Fingerprint)
+    found = found.add_columns(Fingerprint.cells).outerjoin(Fingerprint).where(*which)
     with site.read() as db:
         least = (
             MIN_PHOTOGRAPH_SIMILARITY
@@ -49,10 +54,12 @@ def group_items_by_picture(job: JobRun[Any], dataset_id: int) -> list[GroupedIte
         cells |= _fingerprint(site, new[start : start + lifecycle.SMALL_CHUNK])
         job.phase(0, 0.5)(start, len(new))
     fingerprints = [cells[row.id] for row in firsts.values()]
-    numbers = group_duplicates(fingerprints, least, job.phase(0.5, 0.9))
-    groups = dict(zip(firsts, numbers, strict=True))
+    numbers: Sequence[int] = range(len(firsts))
+    if compares:
+        numbers = group_duplicates(fingerprints, least, job.phase(0.5, 0.9))
+    groups = dict(zip(firsts, zip(fingerprints, numbers, strict=True), strict=True))
     return [
-        GroupedItem(row.id, row.name, row.split, row.is_set_aside, picture, groups[picture])
+        GroupedItem(row.id, row.name, row.split, row.is_set_aside, picture, *groups[picture])
         for row in rows
         for picture in [row.files["picture"]]
     ]
