@@ -32,7 +32,7 @@ def periodic_maintenance(site: Site) -> Iterator[None]:
 
 
 class ModelWorkerWatch:
-    """Has the datasets' models checked when the first worker with models comes, or the last goes."""
+    """Checks the datasets' models when the first worker with models comes, or the last goes."""
 
     def __init__(self, site: Site) -> None:
         self._site = site

@@ -97,7 +97,7 @@ def scored_split(splits: Container[object]) -> Split | None:
 class TrainingData(BaseModel):
     sha256: str  # of the names, pictures and graphs that were trained on
     pictures: int
-    # A `picture_key` for each, and for those of the model that it started from. Older cards lack them.
+    # A `picture_key` for each, and for those of its warm start. Older cards have none.
     picture_keys: list[str] = []
 
 

@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial, reduce
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +17,8 @@ import torch
 from safetensors.torch import save
 
 from midrib.evaluation.detection.centre_lines import score_masks
-from midrib.evaluation.detection.graphs import components
 from midrib.evaluation.detection.objects import score_objects
 from midrib.formats.files.file_listing import FileListing
-from midrib.formats.files.rle import Rle
 from midrib.formats.files.zip_writer import stream_zip
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.stored.model_card import (
@@ -36,17 +35,15 @@ from midrib.formats.stored.outlines import Proposal
 from midrib.models.detectors.architectures.base import Architecture, Trainable
 from midrib.models.detectors.dataset import ExampleCache
 from midrib.models.detectors.detector import Detector, build_architecture, read_architecture
-from midrib.models.detectors.postprocessing import inside_of
 from midrib.models.detectors.preprocessing import PADDING_COLOURS
 from midrib.models.detectors.runs import card_of
 from midrib.models.detectors.scoring import ReportProgress
 from midrib.models.detectors.thin.masked_picture import MaskedPicture
-from midrib.models.detectors.thin.masks import THRESHOLD, doubt_of, shape_of
+from midrib.models.detectors.thin.masks import THRESHOLD, doubt_of
 from midrib.models.detectors.thin.patches import PatchSource
 from midrib.models.detectors.training import Trainer, ViewSource
 from midrib.models.detectors.training_example import TrainingExample
 from midrib.models.detectors.views import ScaledViews
-from midrib.models.segmentation.proposer import as_proposals
 from midrib.skeleton.arrays import Bytes, Mask
 from midrib.skeleton.automatic import skeletonize
 
@@ -54,7 +51,7 @@ from midrib.skeleton.automatic import skeletonize
 # busy server would then get a worse model, and not a later one.
 _THIN_STEPS, _SHAPE_STEPS = 2000, 160
 _MOST_GROWTH = 4  # the steps grow with the cube root of the pictures, up to this factor
-_MOST_OBJECTS = 200
+_LEAST_STRENGTH = 0.05  # an object is proposed however small it is, and however weak its skeleton
 _READING_SHARE = 0.05
 
 
@@ -82,7 +79,7 @@ class PictureTruth(NamedTuple):
 
 
 class Learned(NamedTuple):
-    """A model of a network or a tree proposes one outline, and one of shapes one for each object."""
+    """It proposes one outline for a network or a tree, or else one for each object."""
 
     detector: Detector
     card: ModelCard
@@ -91,16 +88,11 @@ class Learned(NamedTuple):
         self, picture: Bytes, report: ReportProgress = lambda *_: None
     ) -> tuple[list[Proposal], float]:
         """Also returns how sure it is of the whole picture, from 0 to 1."""
+        found = self.detector.detect(picture, report)
         if self.detector.finds_shapes:
-            soft = self.detector.detect(picture, report).soft
-            sureness, shape = 1 - doubt_of(soft), shape_of(soft, self.card.threshold)
-            whole = Proposal(label="", score=round(sureness, 4), shape=Rle.of(shape))
-            return [whole] * bool(shape.any()), sureness
-        likely = self.detector.shape_map(picture)
-        parts = components(inside_of(likely), _MOST_OBJECTS)
-        found = as_proposals(("", float(likely[part].mean()), part) for part in parts)
-        found.sort(key=lambda proposal: -proposal.score)
-        return found, 1 - doubt_of(np.rint(255 * likely).astype(np.uint8))
+            return found.proposals(self.card.threshold), 1 - doubt_of(found.soft)
+        proposals = found.proposals(_LEAST_STRENGTH)
+        return proposals, fmean([proposal.score for proposal in proposals] or [0])
 
     def score(self, truth: PictureTruth) -> float:
         """Returns the F1 of the centre lines, or for shapes that of the objects."""

@@ -46,13 +46,10 @@ class RankedShapes:
         ]
 
 
-def inside_of(shape: Singles) -> Mask:
-    return without_noise(shape > 0.5 + _OVER_HALF * (min(shape.max(), 1) - 0.5))
-
-
 def rank_shapes(shape: Singles, skeleton: Singles) -> RankedShapes:
     """Ranks each part's branches by strength. `shape` and `skeleton` are maps from 0 to 1."""
-    parts = components(inside_of(shape), _MAX_PARTS)
+    inside = shape > 0.5 + _OVER_HALF * (min(shape.max(), 1) - 0.5)
+    parts = components(without_noise(inside), _MAX_PARTS)
     areas = np.array([np.count_nonzero(part) for part in parts])
     tops = np.sqrt(areas / (_FULL_SIZE * areas.max(initial=1)))
     ranked = [_rank(part, skeleton, top) for part, top in zip(parts, tops, strict=True)]

@@ -7,6 +7,7 @@ starts the other two jobs if they have something to do.
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
+from pydantic import Field
 from sqlalchemy import ColumnElement, exists, select, update
 from sqlalchemy.orm import Session
 
@@ -29,7 +30,7 @@ class TrainingOrder(Subject, frozen=True):
 
 class ProposingOrder(Subject, frozen=True):
     # By each model's id, the items to score it on, with the key of each one's truth.
-    unseen: dict[int, dict[str, str]] = {}
+    unseen: dict[int, dict[str, str]] = Field(default_factory=dict)
 
 
 def check_soon(db: Session, which: ColumnElement[bool], *, is_patient: bool = False) -> None:

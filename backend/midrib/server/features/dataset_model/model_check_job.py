@@ -102,7 +102,7 @@ def _warm_start(db: Session, dataset_id: int) -> DatasetModel | None:
 
 
 def _take_back_proposals(job: JobRun[Subject]) -> None:
-    """With no current model, those of the earlier ones go. Any of them may have seen a test item."""
+    """With no current model, those of earlier ones go. Each may have seen a test picture."""
     dataset_id = job.payload.id
     outdated = select(Item.id).filter_by(dataset_id=dataset_id, stage="outlining")
     outdated = outdated.filter_by(proposed_by="dataset").order_by(Item.id)

@@ -1,4 +1,4 @@
-"""The model training job trains a candidate. It runs in a process of its own, and writes no files."""
+"""The model training job trains a candidate. It runs in a process of its own."""
 
 from functools import partial
 
