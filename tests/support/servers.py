@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 
 from tests.support.people import PASSWORD, Person
 
@@ -109,3 +110,12 @@ def serving(folder, *arguments, program=MIDRIB, port=0, **settings):
         with http_client(url) as http:
             assert http.get("/api/v1/health").status_code == 200
             yield Server(url, link, process, http)
+
+
+def trainers(server):
+    """The processes that a worker has started, and that have PyTorch in them."""
+    workers = psutil.Process(server.process.pid).children()
+    started = [child for worker in workers for child in worker.children()]
+    return [
+        process for process in started if any("libtorch" in m.path for m in process.memory_maps())
+    ]

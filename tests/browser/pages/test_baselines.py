@@ -5,7 +5,6 @@ import zipfile
 from contextlib import closing
 from dataclasses import replace
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -18,17 +17,8 @@ from tests.support.page_actions import (
     press,
     return_to_tab,
 )
-from tests.support.servers import serving, wait_until
+from tests.support.servers import serving, trainers, wait_until
 from tests.support.shapes import stars
-
-
-def trainers(server):
-    """The processes that a worker has started, and that have PyTorch in them."""
-    workers = psutil.Process(server.process.pid).children()
-    started = [child for worker in workers for child in worker.children()]
-    return [
-        process for process in started if any("libtorch" in m.path for m in process.memory_maps())
-    ]
 
 
 def test_a_baseline_needs_a_worker_and_is_ordered_and_cancelled(visit, server, data_dir):

@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
 from midrib.formats.files.rle import Rle
 
-# The ridge filter, the general model for objects, the dataset's own model, or a manager's files
-ProposalMaker = Literal["ridges", "general", "dataset", "upload"]
+# The general model for objects, the dataset's own model, or a manager's files
+ProposalMaker = Literal["general", "dataset", "upload"]
 
 _PromptCoordinate = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
 _PromptPoints = Annotated[list[tuple[_PromptCoordinate, _PromptCoordinate]], Field(max_length=64)]

@@ -20,7 +20,7 @@ from midrib.evaluation.detection.graphs import DetectedTarget
 from midrib.evaluation.detection.network_graphs import network_targets
 from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
-from midrib.formats.files.file_listing import FileListing
+from midrib.formats.files.file_listing import FileEntry, FileListing
 from midrib.formats.files.pictures import encode_png
 from midrib.formats.files.rle import Rle
 from midrib.formats.stored.model_card import (
@@ -157,16 +157,21 @@ def load_architecture(path: Path) -> tuple[Trainable, ModelCard]:
     weights are only numbers.
     """
     with FileListing() as listing:
-        files = find_model_files(listing.add_path(path).require_entries(), path)
-        card = read_model_card(files.card.read())
-        architecture = build_architecture(card.settings, pretrained=False)
-        try:
-            with files.weights.opener() as weights:
-                architecture.load_state_dict(load(weights.read()))
-        except (BadZipFile, SafetensorError, RuntimeError) as error:
-            raise InputError(
-                f"The {WEIGHTS} of {path} is damaged, or is not the network of its card."
-            ) from error
+        return read_architecture(listing.add_path(path).require_entries(), path)
+
+
+def read_architecture(entries: list[FileEntry], source: object) -> tuple[Trainable, ModelCard]:
+    """`source` names the folder or the zip in a message."""
+    files = find_model_files(entries, source)
+    card = read_model_card(files.card.read())
+    architecture = build_architecture(card.settings, pretrained=False)
+    try:
+        with files.weights.opener() as weights:
+            architecture.load_state_dict(load(weights.read()))
+    except (BadZipFile, SafetensorError, RuntimeError) as error:
+        raise InputError(
+            f"The {WEIGHTS} of {source} is damaged, or is not the network of its card."
+        ) from error
     return architecture, card
 
 

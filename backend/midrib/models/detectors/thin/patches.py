@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from midrib.errors import InputError
+from midrib.evaluation.duplicates import key_of_pixels
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.stored.model_card import THIN_STEPS_PER_EPOCH, RunSettings, TrainingData
 from midrib.models.detectors.augmentation import affine_matrix
@@ -64,16 +65,20 @@ class PatchSource:
     def fill(
         self, readers: Sequence[Callable[[], MaskedPicture]], report: ReportProgress
     ) -> TrainingData:
-        digest, random = hashlib.sha256(), np.random.default_rng(0)
+        digest, random, keys = hashlib.sha256(), np.random.default_rng(0), set[str]()
         for done, read in enumerate(readers):
             report(done, len(readers))
             room = max((_MAX_WINDOWS - len(self._centres)) // (len(readers) - done), 2)
-            digest.update(self._add(read(), room, random))
+            digest.update(self._add(sample := read(), room, random))
+            keys.add(key_of_pixels(sample.picture))
+            del sample  # before the next is read
         weights = np.reshape([centres.weights for centres in self._centres], (-1, len(_PLACES)))
         if not (totals := weights.sum(axis=0))[0]:
             raise InputError("No picture to train on has a shape outside its ignore region.")
         self._chances = np.cumsum(weights / np.maximum(totals, 1e-9) * _PLACES)
-        return TrainingData(sha256=digest.hexdigest(), pictures=len(readers))
+        return TrainingData(
+            sha256=digest.hexdigest(), pictures=len(readers), picture_keys=sorted(keys)
+        )
 
     def views(self, step: int) -> list[Patch]:
         random = np.random.default_rng([self._settings.seed, step])

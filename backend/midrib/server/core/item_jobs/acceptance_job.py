@@ -43,7 +43,7 @@ def _is_trusted(db: Session, item: Item, lowest_score: float) -> bool:
     Nor does it outline a test picture, on which models would then be scored against its own work.
     """
     if item.proposed_by != "dataset":
-        return item.proposed_by != "ridges"
+        return True
     model = db.get_one(DatasetModel, item.proposing_model_id)
     has_record = model.scored_pictures >= _FEWEST_SCORED and (model.score or 0) >= lowest_score
     return model.state == "current" and has_record and item.split != "test"

@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from midrib.formats.stored.model_card import Subject
 from midrib.models.detectors import learning
 from midrib.models.devices import choose_device, explaining_out_of_memory
-from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.dataset_model.jobs import TrainingOrder, check_soon
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.items.scales import scale_of
@@ -33,7 +32,7 @@ def train_candidate(job: JobRun[TrainingOrder]) -> None:
         trained = None
     digest = site.storage.put(trained) if trained else None
     with site.write() as db:
-        lock_dataset(db, order.id)
+        db.get(Dataset, order.id, with_for_update={"key_share": True})  # it may have been purged
         if trained is None:
             db.execute(delete(DatasetModel).where(is_training))
         elif model := db.scalar(select(DatasetModel).where(is_training)):
