@@ -3308,7 +3308,7 @@ export interface components {
              */
             proposals_id: string | null;
             /** Made By */
-            made_by: ("ridges" | "general" | "dataset" | "upload") | null;
+            made_by: ("general" | "dataset" | "upload") | null;
             /**
              * Model Id
              * @description If the dataset's model made them.
@@ -6582,7 +6582,7 @@ export interface components {
              * Made By
              * @enum {string}
              */
-            made_by: "ridges" | "general" | "dataset" | "upload";
+            made_by: "general" | "dataset" | "upload";
             /** Proposals */
             proposals: components["schemas"]["Proposal"][];
         };
