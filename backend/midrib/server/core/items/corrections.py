@@ -24,7 +24,7 @@ def record_corrections(
     task_id: int,
     revision: int,
     *,
-    corrections: int | None,
+    count: int | None,
     from_filter: bool,
 ) -> None:
     """Proposals count even if they were empty or dropped, since that is what they were worth."""
@@ -37,5 +37,5 @@ def record_corrections(
     elif digest := proposals_of_task(db, task_id):
         proposals = read_proposals(storage.read(digest))
         start, model_id = _STARTS[proposals.made_by], proposals.model_id
-    columns = {"corrections": corrections, "started_from": start, "started_from_model": model_id}
+    columns = {"corrections": count, "started_from": start, "started_from_model": model_id}
     execute_core(db, update(Task).filter_by(id=task_id).values(columns))

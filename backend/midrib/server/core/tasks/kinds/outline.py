@@ -14,6 +14,7 @@ from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.fields import Count, Schema
 from midrib.server.core.items import lifecycle
+from midrib.server.core.items.corrections import record_corrections
 from midrib.server.core.items.flags import flag_reasons
 from midrib.server.core.items.outlines import check_outlines, store_outlines
 from midrib.server.core.items.replacements import IS_REPLACED_SINCE
@@ -84,6 +85,8 @@ def _check(
 
 
 def _make_targets(db: Session, storage: Storage, task: TaskRow, answer: OutlinesAnswer) -> None:
+    count, from_filter = answer.corrections, answer.from_filter
+    record_corrections(db, storage, task.id, task.revision, count=count, from_filter=from_filter)
     lifecycle.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
 
 
