@@ -61,16 +61,14 @@ class Thin(Trainable):
         return [functional.pixel_shuffle(self.head(features).float() + _PRIOR, 2)]
 
     def loss(self, outputs: Sequence[Tensor], views: Sequence[Patch]) -> Tensor:
-        """Cross-entropy plus Dice, for each of the two maps."""
+        """Cross-entropy for both maps, plus Dice for the line. Dice would widen the shape."""
         logits = outputs[0].contiguous()
         layers = stacked([view.truth.transpose(2, 0, 1) for view in views], logits) / 255
         truth, counted = layers[:, :2], (layers[:, 2:] == 1).float()
-        errors = functional.binary_cross_entropy_with_logits(
-            logits, truth, counted, reduction="sum"
-        )
-        found, truth = logits.sigmoid() * counted, truth * counted
-        overlap, total = ((values).sum((0, 2, 3)) for values in (found * truth, found + truth))
-        return errors / counted.sum().clamp(min=1) + (1 - (2 * overlap + 1) / (total + 1)).sum()
+        errors = functional.binary_cross_entropy_with_logits(logits, truth, counted, reduction="sum")
+        found, line = logits[:, 1:].sigmoid() * counted, truth[:, 1:] * counted
+        dice = (2 * (found * line).sum() + 1) / ((found + line).sum() + 1)
+        return 2 * errors / counted.sum().clamp(min=1) + 1 - dice
 
     def predict(self, picture: Tensor) -> Tensor:
         """Returns both maps of one picture, from 0 to 1, as the mean over its mirror images."""

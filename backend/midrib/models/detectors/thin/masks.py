@@ -5,21 +5,25 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from midrib.evaluation.kernels.thinning import thin
 from midrib.skeleton.arrays import Bytes, Mask
 
 THRESHOLD = 0.5
-_LONGEST_SPECK = 12  # px, across or down
 _LARGEST_PINHOLE = 3  # px, across or down
-_BAND_PIXELS = 2_000_000  # labelling takes four bytes a pixel, so it works on a band of rows
+
+# A separate piece is a speck unless its centre line is worth this many sure pixels. A less likely
+# pixel is worth much less, but a piece of `_LONGEST_SPECK` pixels always stays.
+_LEAST_WORTH, _LONGEST_SPECK = 11, 100
+_WORTH = np.maximum((np.arange(256) / 255) ** 6, _LEAST_WORTH / _LONGEST_SPECK)
+
+_BAND_PIXELS = 1_000_000  # labelling takes four bytes a pixel, so it works on a band of rows
 
 
 def shape_of(soft: Bytes, threshold: float) -> Mask:
     """Removes specks and fills pinholes. Nothing is smoothed, so loops and close strands stay."""
     shape = np.empty(soft.shape, np.bool_)
-    for rows, band, inner in _bands(soft, _LONGEST_SPECK + _LARGEST_PINHOLE + 2):
-        likely = band > int(255 * threshold)
-        filled = ~_without_small_pieces(~likely, _LARGEST_PINHOLE, connectivity=4)
-        shape[rows] = _without_small_pieces(filled, _LONGEST_SPECK, connectivity=8)[inner]
+    for rows, band, inner in _bands(soft, 3 * _LONGEST_SPECK // 2):
+        shape[rows] = _without_specks(_without_pinholes(band > int(255 * threshold)), band)[inner]
     return shape
 
 
@@ -44,9 +48,14 @@ def _bands(soft: Bytes, margin: int) -> Iterator[tuple[slice, Bytes, slice]]:
         yield slice(top, top + count), band, slice(above, above + count)
 
 
-def _without_small_pieces(mask: Mask, side: int, connectivity: int) -> Mask:
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(
-        mask.view(np.uint8), connectivity=connectivity
-    )
-    is_large = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > side
-    return np.asarray(mask & is_large[pieces])
+def _without_pinholes(shape: Mask) -> Mask:
+    _, holes, stats, _ = cv2.connectedComponentsWithStats((~shape).view(np.uint8), connectivity=4)
+    is_small = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) <= _LARGEST_PINHOLE
+    return np.asarray(shape | is_small[holes])
+
+
+def _without_specks(shape: Mask, soft: Bytes) -> Mask:
+    count, pieces = cv2.connectedComponents(shape.view(np.uint8))
+    lines = thin(shape)
+    is_kept = np.bincount(pieces[lines], _WORTH[soft[lines]], count) >= _LEAST_WORTH
+    return np.asarray(is_kept[pieces])

@@ -40,6 +40,7 @@ def soft_shape(
 def _with_centre_lines(shape: Singles, near_line: Singles) -> Singles:
     """Adds the strands that are too fine for any one pixel to be likely, as lines.
 
-    Lowering the threshold would find them too, but would widen all the others.
+    Lowering the threshold would find them too, but would widen all the others. A line's odds are
+    doubled, because it may be a pixel or two off and still be right.
     """
-    return np.maximum(shape, near_line * thin(near_line > _FAINTEST_LINE))
+    return np.maximum(shape, 2 * near_line / (1 + near_line) * thin(near_line > _FAINTEST_LINE))
