@@ -31,7 +31,7 @@ app = typer.Typer()
 def midrib(*arguments: object) -> float:
     """Runs a command, and returns its peak memory in MB."""
     with tempfile.TemporaryFile() as log:
-        line = [sys.executable, "-m", "midrib", *map(str, arguments)]
+        line = [str(Path(sys.executable).with_name("midrib")), *map(str, arguments)]
         _, status, usage = os.wait4(subprocess.Popen(line, stdout=log, stderr=log).pid, 0)
         if status:
             log.seek(0)

@@ -11,6 +11,7 @@ from PIL import Image
 from midrib.formats.stored.model_card import MODELS
 from midrib.models import availability
 from tests.support.detectors import QUICKLY, painted_stars
+from tests.support.released_models import WITH_A_BACKBONE
 from tests.support.shapes import files_in, png, saved, star, zipped
 from tests.support.traced_items import PLANT_FILES
 
@@ -60,7 +61,7 @@ def check_that_it_learned(folder, command):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", WITH_A_BACKBONE)
 def test_each_architecture_learns_and_its_saved_copy_gives_the_same_map(
     backbone, gt, command, monkeypatch, model
 ):

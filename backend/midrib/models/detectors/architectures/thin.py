@@ -65,7 +65,9 @@ class Thin(Trainable):
         logits = outputs[0].contiguous()
         layers = stacked([view.truth.transpose(2, 0, 1) for view in views], logits) / 255
         truth, counted = layers[:, :2], (layers[:, 2:] == 1).float()
-        errors = functional.binary_cross_entropy_with_logits(logits, truth, counted, reduction="sum")
+        errors = functional.binary_cross_entropy_with_logits(
+            logits, truth, counted, reduction="sum"
+        )
         found, line = logits[:, 1:].sigmoid() * counted, truth[:, 1:] * counted
         dice = (2 * (found * line).sum() + 1) / ((found + line).sum() + 1)
         return 2 * errors / counted.sum().clamp(min=1) + 1 - dice

@@ -4,10 +4,14 @@ The input is each colour's difference from its surroundings, measured against wh
 picture. So exposure does not matter. A fourth channel says how light the surroundings are.
 """
 
+from typing import TypeVar
+
 import cv2
 import numpy as np
 
-from midrib.skeleton.arrays import Bytes, Singles
+from midrib.skeleton.arrays import Bytes, Mask, Singles
+
+_Pixels = TypeVar("_Pixels", Bytes, Mask)
 
 CHANNELS = 4
 ZERO, UNIT = 128, 24  # a byte holds ZERO + UNIT * value
@@ -65,7 +69,7 @@ class Contrast:
         return values.astype(np.float32), np.asarray(background, np.float32)
 
 
-def mirrored_window(values: Bytes, top: int, left: int, height: int, width: int) -> Bytes:
+def mirrored_window(values: _Pixels, top: int, left: int, height: int, width: int) -> _Pixels:
     rows, columns = _mirrored(top, height, values.shape[0]), _mirrored(left, width, values.shape[1])
     first = columns.min()
     return values[rows, first : columns.max() + 1].take(columns - first, axis=1)

@@ -144,8 +144,10 @@ def _counted(sample: MaskedPicture, top: int, left: int, side: int) -> Mask:
 def _truth(sample: MaskedPicture, top: int, left: int) -> Bytes:
     """Returns the layers of `Patch.truth` for a cell's window, and then the bare centre line."""
     top, left = top - _MARGIN, left - _MARGIN
-    shape = mirrored_window(sample.shape.view(np.uint8), top, left, _WINDOW, _WINDOW)
-    line = thin(shape > 0).astype(np.uint8)
+    shape = mirrored_window(sample.shape, top, left, _WINDOW, _WINDOW)
+    if sample.ignored is not None:  # or what is drawn there would bend the lines beside it
+        shape = shape & ~mirrored_window(sample.ignored, top, left, _WINDOW, _WINDOW)
+    line = thin(shape).astype(np.uint8)
     near_line = cv2.dilate(line, np.ones((3, 3), np.uint8))
     counted, inside = np.zeros_like(shape), _counted(sample, top, left, _WINDOW)
     counted[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
