@@ -50,13 +50,15 @@ export function ChooseButtons({
 
 interface Props {
   source: Source;
+  /** What to drop, if that is not what the source says. */
+  help?: string;
   files: ChosenFile[];
   progress?: number;
   onChoose(files: ChosenFile[]): void;
   onClear?(): void;
 }
 
-export function FileChooser({ source, files, progress, onChoose, onClear }: Props) {
+export function FileChooser({ source, help, files, progress, onChoose, onClear }: Props) {
   const isOver = usePageDrop(onChoose);
   return (
     <section className="drop-zone" aria-label="Files" data-over={isOver}>
@@ -67,7 +69,7 @@ export function FileChooser({ source, files, progress, onChoose, onClear }: Prop
           : "Drop files, a folder or an archive here"}
       </strong>
       <span className="muted">
-        {SOURCES[source].files} You see a preview before anything is imported.
+        {help ?? SOURCES[source].files} You see a preview before anything is imported.
       </span>
       <ChooseButtons onChoose={onChoose} onClear={files.length ? onClear : undefined} />
       {progress !== undefined && <progress aria-label="Uploading" value={progress} />}

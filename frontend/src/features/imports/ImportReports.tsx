@@ -2,10 +2,12 @@ import { useEffect } from "react";
 import { Link } from "wouter";
 import { queryClient } from "../../api/queryClient";
 import type { UploadView } from "../../api/schema";
-import { formatCount, plural } from "../../ui/format";
+import { plural } from "../../ui/format";
 import { scrollToSection } from "../../ui/input/scrolling";
+import { UndoUpload } from "./attaching/Undoing";
+import { describeEffects, describeReport, describeVotes } from "./attaching/wording";
 import { withOptionLabels } from "./optionLabels";
-import { useUploads } from "./requests";
+import { isBusy, useUploads } from "./requests";
 
 const MAX_ROWS = 500;
 
@@ -31,12 +33,12 @@ const useImports = (datasetId: number) =>
 /** What a manager must not miss of the latest import: that it runs, or that it lost files. */
 export function ImportStatus({ datasetId }: { datasetId: number }) {
   const [latest] = useImports(datasetId);
-  const imported = latest?.imported;
+  const changes = latest?.imported && `${latest.imported} ${latest.state}`;
   useEffect(() => {
-    if (!imported) return;
+    if (!changes) return;
     for (const key of ["dataset", "workload"]) queryClient.invalidateQueries({ queryKey: [key] });
-  }, [imported]);
-  if (latest?.state === "running")
+  }, [changes]);
+  if (latest && isBusy(latest))
     return (
       <section className="card">
         <ImportReport upload={latest} title="Import" />
@@ -60,7 +62,7 @@ export function ImportStatus({ datasetId }: { datasetId: number }) {
 export function ImportReports({ datasetId }: { datasetId: number }) {
   // `ImportStatus` shows the newest import while it runs.
   const [latest, ...earlier] = useImports(datasetId).filter(
-    ({ state }, index) => index > 0 || state !== "running",
+    (upload, index) => index > 0 || !isBusy(upload),
   );
   if (!latest) return null;
   return (
@@ -79,7 +81,15 @@ export function ImportReports({ datasetId }: { datasetId: number }) {
 }
 
 function ImportReport({ upload, title }: { upload: UploadView; title: string }) {
-  const { state, total, imported, unchanged, rejected, notes, failure } = upload;
+  const { state, total, imported, unchanged, rejected, notes, failure, cost } = upload;
+  if (state === "undoing") {
+    return (
+      <div className="stack">
+        <h2>Undoing an upload</h2>
+        <progress aria-label="Undoing" />
+      </div>
+    );
+  }
   if (state === "running") {
     return (
       <div className="stack">
@@ -94,12 +104,17 @@ function ImportReport({ upload, title }: { upload: UploadView; title: string }) 
   return (
     <div className="stack">
       <p>
-        <strong>{title}:</strong> {plural(imported, "new item")}
-        {unchanged > 0 && `, and ${formatCount(unchanged)} that were here already`}.{" "}
-        {imported > 0 && (
+        <strong>{title}:</strong> {describeReport(upload)}{" "}
+        {imported > 0 && upload.as === "items" && (
           <Link href={`/datasets/${upload.dataset_id}?upload=${upload.id}`}>Show only these</Link>
         )}
       </p>
+      {cost && imported > 0 && state === "done" && (
+        <p className="muted">{[describeVotes(cost), ...describeEffects(cost)].join(" · ")}</p>
+      )}
+      {upload.as !== "items" && state !== "undone" && (imported > 0 || failure) && (
+        <UndoUpload upload={upload} />
+      )}
       {failure && <p className="error">The import stopped early. {withOptionLabels(failure)}</p>}
       <Findings
         className="errors"

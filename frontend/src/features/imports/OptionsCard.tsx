@@ -1,6 +1,7 @@
 import type { DatasetView } from "../../api/schema";
 import { Checkbox, Field, Select } from "../../ui/Form";
 import { FOREGROUNDS, MASKS } from "../datasets/choiceLabels";
+import { usesFor } from "./attaching/wording";
 import {
   LABELS,
   OPTION_LABELS,
@@ -24,6 +25,7 @@ const ENCODINGS = {
 
 type Text = "values" | "variable" | "pictures" | "annotations" | "categories";
 type Choice =
+  | "as"
   | "source"
   | "masks"
   | "foreground"
@@ -35,7 +37,9 @@ type Choice =
 
 export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: OptionsDraft }) {
   const { options, change, type, error } = draft;
-  const source = options.source ?? dataset.source;
+  const isNew = options.as === "items";
+  // Files for existing items are read as the annotations of a picture are.
+  const source = isNew ? (options.source ?? dataset.source) : "image_and_shape";
   const hasPairs = source === "image_and_shape" || source === "skeleton";
   const text = (name: Text, label: string, placeholder: string, help?: string) => (
     <Field
@@ -54,7 +58,7 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
       value={options[name] ?? usual}
       onChange={({ target }) => {
         // Path patterns depend on the source, so a new source clears them.
-        const cleared = name === "source" ? { pictures: "", annotations: "" } : {};
+        const cleared = name === "source" || name === "as" ? { pictures: "", annotations: "" } : {};
         change({ ...cleared, [name]: target.value } as Partial<Options>);
       }}
     />
@@ -67,23 +71,49 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
           {withOptionLabels(error)}
         </p>
       )}
-      {!dataset.progress.items &&
-        choice("source", OPTION_LABELS.source, SOURCE_NAMES, dataset.source)}
-      {choice("labels", OPTION_LABELS.labels, LABELS)}
-      {choice("splits", OPTION_LABELS.splits, SPLITS)}
-      {text(
-        "pictures",
-        OPTION_LABELS.pictures,
-        hasPairs ? "Such as: images/{name}.tif" : "All, or such as: {label}/*.png",
-        "Enter a pattern for the files' paths. {split} and {label} mark the part of a path that gives the split or the label, and * matches any text.",
+      {dataset.progress.items || !isNew
+        ? choice("as", OPTION_LABELS.as, usesFor(dataset))
+        : choice("source", OPTION_LABELS.source, SOURCE_NAMES, dataset.source)}
+      {isNew ? (
+        <>
+          {choice("labels", OPTION_LABELS.labels, LABELS)}
+          {choice("splits", OPTION_LABELS.splits, SPLITS)}
+          {text(
+            "pictures",
+            OPTION_LABELS.pictures,
+            hasPairs ? "Such as: images/{name}.tif" : "All, or such as: {label}/*.png",
+            "Enter a pattern for the files' paths. {split} and {label} mark the part of a path that gives the split or the label, and * matches any text.",
+          )}
+          {hasPairs &&
+            text(
+              "annotations",
+              OPTION_LABELS.annotations,
+              "Such as: manual/{name}_gt.png",
+              "Files with the same {name} belong together. If both patterns are empty, files are paired by their names.",
+            )}
+        </>
+      ) : (
+        <>
+          {text(
+            "annotations",
+            OPTION_LABELS.annotations,
+            "All, or such as: run2/{name}_*.png",
+            "Enter a pattern for the files' paths. {name} marks the item's name, and * matches any text.",
+          )}
+          <Field
+            label={OPTION_LABELS.threshold}
+            type="number"
+            min={0.01}
+            max={1}
+            step={0.01}
+            help="For soft maps and scored results, from 0 to 1."
+            defaultValue={options.threshold}
+            onChange={({ target }) =>
+              target.validity.valid && type({ threshold: target.valueAsNumber })
+            }
+          />
+        </>
       )}
-      {hasPairs &&
-        text(
-          "annotations",
-          OPTION_LABELS.annotations,
-          "Such as: manual/{name}_gt.png",
-          "Files with the same {name} belong together. If both patterns are empty, files are paired by their names.",
-        )}
       {source !== "image" && (
         <>
           {source !== "object" && choice("masks", OPTION_LABELS.masks, MASKS, dataset.masks)}
@@ -120,15 +150,24 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
               checked={options.crowds}
               onChange={(event) => change({ crowds: event.target.checked })}
             />
-            {choice("tracing_unit", OPTION_LABELS.tracing_unit, TRACING_UNITS)}
+            {isNew && choice("tracing_unit", OPTION_LABELS.tracing_unit, TRACING_UNITS)}
           </>
         )}
         {hasPairs && choice("mask_orientation", OPTION_LABELS.mask_orientation, ORIENTATIONS)}
-        <Checkbox
-          label={OPTION_LABELS.use_dpi}
-          checked={options.use_dpi}
-          onChange={(event) => change({ use_dpi: event.target.checked })}
-        />
+        {isNew ? (
+          <Checkbox
+            label={OPTION_LABELS.use_dpi}
+            checked={options.use_dpi}
+            onChange={(event) => change({ use_dpi: event.target.checked })}
+          />
+        ) : (
+          text(
+            "pictures",
+            OPTION_LABELS.pictures,
+            "Such as: scan-{name}-raw",
+            "A pattern for the items' names, if only a part of each is in its file's name.",
+          )
+        )}
         {choice("zip_encoding", OPTION_LABELS.zip_encoding, ENCODINGS)}
       </details>
     </section>

@@ -6,6 +6,8 @@ import { formatCount, plural } from "../../ui/format";
 import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { useDataset } from "../datasets/requests";
+import { ReplacedItems, ReplacementCost } from "./attaching/Replacements";
+import { describePreview, labelConfirmation, type Use } from "./attaching/wording";
 import type { ChosenFile } from "./chosenFiles";
 import { ChooseButtons, useFileUpload } from "./FileChooser";
 import { OptionsCard } from "./OptionsCard";
@@ -72,6 +74,7 @@ function ImportPreview({
   if (view.preview && view.preview !== shown) setShown(view.preview);
   const current = draft.isSent && !adding.isPending ? view.preview : null;
   const isReading = view.state === "previewing" || adding.isPending;
+  const use = view.options.as;
   const leave = () => navigate(`/datasets/${dataset.id}`, { replace: true });
 
   return (
@@ -79,18 +82,20 @@ function ImportPreview({
       <section className="card totals" aria-label="Outcome" data-over={isOver}>
         <div className="row wrap">
           <div className="spacer" role="status">
-            <h2>{view.failure ? "The files could not be read" : headline(current, isReading)}</h2>
+            <h2>
+              {view.failure ? "The files could not be read" : headline(use, current, isReading)}
+            </h2>
             <p className="muted">
-              {view.failure ? withOptionLabels(view.failure) : subline(view.files, current)}
+              {view.failure ? withOptionLabels(view.failure) : subline(use, view.files, current)}
             </p>
           </div>
           <ActionButton act={() => discardUpload(id).then(leave)}>Discard</ActionButton>
           <ActionButton
             className="button primary"
-            disabled={!current?.items}
+            disabled={!current?.items || (isReading && use === "replacements")}
             act={() => confirmUpload(id).then(leave)}
           >
-            {current?.items && !isReading ? `Import ${plural(current.items, "item")}` : "Import"}
+            {labelConfirmation(use, isReading ? 0 : current?.items)}
           </ActionButton>
         </div>
         {isReading && (
@@ -99,7 +104,14 @@ function ImportPreview({
             value={progress ?? (current?.total ? current.read / current.total : undefined)}
           />
         )}
-        {shown && <PreviewCounts preview={shown} />}
+        {shown && use === "items" && <PreviewCounts preview={shown} />}
+        {current?.cost && current.items > 0 && <ReplacementCost cost={current.cost} />}
+        {current && current.accepted > 0 && (
+          <p className="warning">
+            {plural(current.accepted, "item")} will be outlined with no person, since a proposal
+            reaches the score that this dataset accepts. A plain mask has the score 1.
+          </p>
+        )}
       </section>
       <div className="stack side">
         <OptionsCard dataset={dataset} draft={draft} />
@@ -116,29 +128,47 @@ function ImportPreview({
             )}
             onChoose={draft.change}
           />
-          <SmallTargets preview={shown} minArea={draft.options.min_area} onChoose={draft.change} />
+          {use === "items" && (
+            <SmallTargets
+              preview={shown}
+              minArea={draft.options.min_area}
+              onChoose={draft.change}
+            />
+          )}
           <DpiOffer preview={shown} onChoose={draft.change} />
           <Findings title={`${plural(shown.refused, "file")} refused`} findings={shown.refusals} />
           <Findings title="Changed or left out" findings={shown.notes} />
-          <SampleItems preview={shown} />
+          <SampleItems preview={shown} noun={use === "proposals" ? "proposal" : "target"} />
+          {current?.cost && current.items > 0 && !isReading && (
+            <ReplacedItems
+              id={id}
+              count={current.items}
+              version={JSON.stringify([view.files, view.options])}
+            />
+          )}
         </div>
       )}
     </div>
   );
 }
 
-function headline(preview: Preview | null, isReading: boolean): string {
+function headline(use: Use, preview: Preview | null, isReading: boolean): string {
   if (!preview) return isReading ? "Reading the files" : "The options have changed";
-  if (!preview.items && !isReading) return "Nothing would be added";
-  const targets = preview.targets ? `, with ${plural(preview.targets, "target")}` : "";
-  return `${plural(preview.items, "new item")}${targets}${isReading ? ", so far" : ""}`;
+  if (!preview.items && !isReading)
+    return `Nothing would ${use === "items" ? "be added" : "change"}`;
+  return `${describePreview(use, preview)}${isReading ? ", so far" : ""}`;
 }
 
-function subline(files: number, preview: Preview | null): string {
+function subline(use: Use, files: number, preview: Preview | null): string {
   const details = [
     `From ${plural(files, "file")}`,
-    preview?.unchanged && `${plural(preview.unchanged, "item")} already in the dataset`,
+    preview?.unchanged &&
+      `${plural(preview.unchanged, "item")} ${use === "items" ? "already in the dataset" : "unchanged"}`,
     preview?.refused && `${formatCount(preview.refused)} refused`,
   ];
-  return `${details.filter(Boolean).join(" · ")}. An item is one picture, and a target is one object in it. Nothing is added until you import.`;
+  const promise =
+    use === "items"
+      ? "An item is one picture, and a target is one object in it. Nothing is added until you import."
+      : "Nothing changes until you confirm.";
+  return `${details.filter(Boolean).join(" · ")}. ${promise}`;
 }

@@ -151,7 +151,7 @@ export function PreviewCounts({ preview }: { preview: Preview }) {
   );
 }
 
-export function SampleItems({ preview }: { preview: Preview }) {
+export function SampleItems({ preview, noun }: { preview: Preview; noun: string }) {
   const { sheet: samples, items } = preview;
   if (!samples.length) return null;
   return (
@@ -164,9 +164,9 @@ export function SampleItems({ preview }: { preview: Preview }) {
       <ul className="sample-items">
         {samples.map((item) => (
           <li className="tile" key={item.name}>
-            <img src={item.picture} alt={`${item.name}, with its targets in colour`} />
+            <img src={item.picture} alt={`${item.name}, with its ${noun}s in colour`} />
             <strong title={item.annotation && `With ${item.annotation}`}>{item.name}</strong>
-            <small className="muted">{describe(item)}</small>
+            <small className="muted">{describe(item, noun)}</small>
           </li>
         ))}
       </ul>
@@ -174,12 +174,10 @@ export function SampleItems({ preview }: { preview: Preview }) {
   );
 }
 
-function describe({ targets, width, height }: ShownItem): string {
+function describe({ targets, width, height }: ShownItem, noun: string): string {
   const labels = [...new Set(targets.map(({ label }) => label).filter(Boolean))];
   const named = labels.slice(0, 3).join(", ") + (labels.length > 3 ? ", …" : "");
-  return [`${width} × ${height}`, plural(targets.length, "target"), named]
-    .filter(Boolean)
-    .join(" · ");
+  return [`${width} × ${height}`, plural(targets.length, noun), named].filter(Boolean).join(" · ");
 }
 
 export function Findings({ title, findings }: { title: string; findings: Finding[] }) {

@@ -4,6 +4,7 @@
  */
 
 import { FOREGROUNDS, MASKS, SOURCES } from "../datasets/choiceLabels";
+import { USES } from "./attaching/wording";
 import type { Options } from "./useImportOptions";
 
 export const OPTION_LABELS = {
@@ -55,6 +56,7 @@ export const SOURCE_NAMES = Object.fromEntries(
 );
 
 const CHOICES: Record<string, Record<string, string>> = {
+  as: USES,
   source: SOURCE_NAMES,
   masks: MASKS,
   foreground: FOREGROUNDS,

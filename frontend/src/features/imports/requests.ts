@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { FAST_POLL_MS, queryClient, SLOW_POLL_MS } from "../../api/queryClient";
-import type { PreviewOptionsInput } from "../../api/schema";
+import type { PreviewOptionsInput, UploadView } from "../../api/schema";
 
 const inUpload = (upload_id: number) => ({ params: { path: { upload_id } } });
 
@@ -31,11 +31,28 @@ export const confirmUpload = (id: number) =>
 export const discardUpload = (id: number) =>
   bodyOf(api.DELETE("/api/v1/uploads/{upload_id}", inUpload(id)));
 
+export const undoUpload = (id: number) =>
+  bodyOf(api.POST("/api/v1/uploads/{upload_id}/undo", inUpload(id)));
+
+export function useReplacements(
+  upload_id: number,
+  query: { offset: number; limit: number },
+  version: string,
+) {
+  const params = { path: { upload_id }, query };
+  return useQuery({
+    queryKey: ["replacements", upload_id, query, version],
+    queryFn: () => bodyOf(api.GET("/api/v1/uploads/{upload_id}/replacements", { params })),
+    gcTime: 0,
+  });
+}
+
+export const isBusy = ({ state }: UploadView) => state === "running" || state === "undoing";
+
 export function useUploads(id: number) {
   return useQuery({
     queryKey: ["uploads", id],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/uploads", inDataset(id))),
-    refetchInterval: ({ state: { data } }) =>
-      data?.some((upload) => upload.state === "running") ? FAST_POLL_MS / 2 : false,
+    refetchInterval: ({ state: { data } }) => (data?.some(isBusy) ? FAST_POLL_MS / 2 : false),
   });
 }

@@ -2,6 +2,7 @@
 
 import { errorOf, PAGE_HEADERS, SITE, UNREACHABLE } from "../../api/client";
 import { ApiError } from "../../api/errors";
+import type { Use } from "./attaching/wording";
 
 const [BATCH_FILES, BATCH_BYTES] = [1000, 256 * 2 ** 20];
 
@@ -13,7 +14,7 @@ export interface NamedFile {
   file: File;
 }
 
-export type Destination = { datasetId: number } | { uploadId: number };
+export type Destination = { datasetId: number; use?: Use } | { uploadId: number };
 
 /** All batches form one upload, so a photograph and its mask are paired even across batches. */
 export async function uploadFiles(
@@ -26,6 +27,7 @@ export async function uploadFiles(
   for (const batch of batches) {
     const form = new FormData();
     form.append("preview", "true");
+    if ("use" in destination && destination.use) form.append("as", destination.use);
     form.append("folder", batch[0].folder);
     form.append("more", String(batch !== batches.at(-1)));
     for (const { path, file } of batch) form.append("files", file, path);

@@ -12,6 +12,7 @@ import { Page } from "../../ui/Page";
 import { curate } from "../curation/requests";
 import { exportUrl, useDataset } from "../datasets/requests";
 import { CleaningFields, describeCleaning } from "../datasets/settings/CleaningDialog";
+import { ReplacementCard } from "../imports/attaching/Undoing";
 import { FillsWindow } from "./FillsWindow";
 import { ItemReview } from "./ItemReview";
 import { ItemScaleCard } from "./ItemScaleCard";
@@ -78,6 +79,7 @@ function Item({ item }: { item: ReviewedItem }) {
         )}
       </Loaded>
       {isManager && <TracingCard item={item} />}
+      {isManager && <ReplacementCard item={item} />}
       {isManager && query.data && <TargetsCard item={item} dataset={query.data} />}
       {isManager && !isTraced(item) && <CleaningCard item={item} />}
       {isManager && query.data && <ItemScaleCard item={item} dataset={query.data} />}
