@@ -187,3 +187,22 @@ def test_two_thousand_files_arrive_with_few_open_at_once(server):
     finally:
         web.rlimit(psutil.RLIMIT_NOFILE, usual)
     assert (report["imported"], len(report["rejected"])) == (1, 1999)
+
+
+def test_corrected_masks_are_tried_out_and_then_replace_shapes(command, remote, pairs, tmp_path):
+    command("import pairs --dataset Corrected --source image_and_shape")
+    (fixed := tmp_path / "fixed").mkdir()
+    for name, shape in {"a_mask": star(5), "d": star(), "nobody": star()}.items():
+        (fixed / f"{name}.png").write_bytes(png(shape))
+    line = "import fixed --dataset Corrected --as replacements"
+    tried = command(f"{line} --dry-run")
+    assert "Would replace 1, leave 1 unchanged, and refuse 1." in tried.stdout
+    assert "Refused nobody.png: The dataset has no item of that name." in tried.stderr
+    report = json.loads((done := command(f"{line} --json")).stdout)
+    assert (tried.exit_code, done.exit_code, report["cost"]["targets_changed"]) == (1, 1, 1)
+    assert len(remote.request("GET", f"/datasets/{report['dataset_id']}/uploads")) == 2
+    assert remote.undo_upload(report["id"])["state"] == "undone"
+    shown = remote.preview_upload(report["dataset_id"], fixed, as_="replacements")
+    assert [each["name"] for each in shown["replacements"]] == ["images/train/a"]
+    assert remote.confirm_upload(shown["id"])["imported"] == 1
+    assert "no dataset 'Other'" in command("import fixed --dataset Other --as proposals").stderr

@@ -18,6 +18,7 @@ from midrib.formats.files.rle import Rle
 from midrib.server.core.worker_calls import WorkerReply
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Evaluation
+from tests.support.attaching import preview
 from tests.support.drawn_items import with_drawn_items
 from tests.support.fixing import KNIFE, fix, with_wrong_shapes
 from tests.support.geometry.networks import as_opened
@@ -108,6 +109,12 @@ def use_uploads(admin):
         manager.ok("POST", f"{upload}/files", files={"files": ("b.txt", b"No picture")})
         send_all(manager, (f"PUT {upload}/options", {}), f"GET {upload}/preview")
         send_all(manager, last_request.format(upload), "GET ~/uploads")
+    item = manager.item()["id"]
+    for last_request in (f"DELETE /items/{item}/replacement", "POST {}/undo"):
+        upload, _ = preview(manager, "replacements", {"a.png": png(star(5))})
+        listed = f"GET {upload}/replacements"
+        send_all(manager, listed, f"{listed}/{item}/picture", f"POST {upload}/confirm")
+        send_all(manager, last_request.format(upload))
 
 
 def use_tasks(admin):

@@ -97,16 +97,17 @@ MANAGERS = routes("""
     PATCH|DELETE ~/members/{member_id}
     DELETE ~/members/{member_id}/leases
     GET|DELETE ~/members/{member_id}/grid-votes
-    GET /uploads/{upload_id}/|preview
+    GET /uploads/{upload_id}/|preview|replacements
+    GET /uploads/{upload_id}/replacements/{item_id}/picture
     DELETE /uploads/{upload_id}
     PUT /uploads/{upload_id}/options
-    POST /uploads/{upload_id}/files|confirm
+    POST /uploads/{upload_id}/files|confirm|undo
     POST /items/{item_id}/prepare|outline|repairs|reviews|review-task|more-votes|decide
     POST /items/{item_id}/mendings
     POST /items/{item_id}/mendings/outlook
     POST /fix-proposals/{proposal_id}/accept|decline
     PUT /items/{item_id}/scale
-    DELETE /items/{item_id}/repairs|flags|decide|held-edit|rereading
+    DELETE /items/{item_id}/repairs|flags|decide|held-edit|rereading|replacement
     PUT|DELETE /items/{item_id}/gold
     POST|DELETE /releases/{release_id}/tokens
     PUT|DELETE /releases/{release_id}/withdrawal

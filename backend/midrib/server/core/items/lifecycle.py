@@ -116,6 +116,8 @@ def sent_to_outlining(db: Session, item: Item) -> None:
     """The item needs new outlines. Its present revision stays stored, with its votes."""
     _free_slots(db, item.id)
     ask_general_model(db, item)
+    if item.proposed_by == "upload" and not item.revision:  # they came while it was being prepared
+        ACCEPTANCE.add(db, subjects([item.id]))
     new = item.last_revision + 1
     revisions = {"revision": new, "last_revision": new, "revision_sent_back": item.revision}
     _update_and_refresh(
@@ -163,6 +165,36 @@ def bulk_acceptance_undone(db: Session, item_ids: Collection[int]) -> None:
         db, item_ids, stage="outlining", failure=None, revision=FIRST_OUTLINING, **sources
     )
     check_after_change(db, item_ids)
+
+
+def shapes_replaced(
+    db: Session, item: Item, sources: Mapping[str, object], targets: Sequence[Target]
+) -> None:
+    """An upload has given the item new outlines, which are among `sources`, and their targets."""
+    for kind in (AXIS, INTEGRATION):
+        kind.forget_failures(db, [item.id])
+    db.flush()
+    execute_core(db, update(Item).filter_by(id=item.id).values(accepted_in=None, **sources))
+    shape_ready(db, lock_item(db, item.id), targets)
+
+
+def replacement_undone(
+    db: Session, item: Item, revision: int, columns: Mapping[str, object]
+) -> None:
+    """The item returns to that revision. `columns` has the stage and the sources that it had."""
+    _free_slots(db, item.id)
+    _update_and_refresh(db, [item.id], revision=revision, **columns)
+    relabel_targets(db, [item.id])
+    if (item := lock_item(db, item.id)).stage == "outlining":
+        ask_general_model(db, item)
+    elif item.stage == "preparing" and not item.failure:
+        AXIS.add(db, subjects([item.id]))
+    check_after_change(db, [item.id])
+
+
+def proposals_withdrawn(db: Session, item: Item) -> None:
+    ask_general_model(db, item)
+    check_after_change(db, [item.id])
 
 
 def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:

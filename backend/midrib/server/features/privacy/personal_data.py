@@ -96,7 +96,7 @@ def _fixes(database: Database, user_id: int) -> list[dict[str, Any]]:
             (name, ((before and before["repairs"]) or []) + (repairs or []))
             for name, repairs, before in db.execute(found.order_by(Item.id))
         ]
-        lists += db.execute(replaced.order_by(Attachment.id)).tuples()
+        lists += [(row.name, row.repairs) for row in db.execute(replaced.order_by(Attachment.id))]
     # A replacement's record also has the fixes that its item has kept.
     fixes = {
         (name, repair["at"]): {

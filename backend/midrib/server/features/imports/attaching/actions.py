@@ -7,7 +7,7 @@ from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.features.imports.jobs import UNDO_UPLOAD
 from midrib.server.features.imports.schemas import ReplacedItem
 from midrib.server.jobs.kinds import subjects
-from midrib.server.store.tables import Attachment, Item, Upload
+from midrib.server.store.tables import UNCONFIRMED, Attachment, Item, Upload
 
 
 def replaced_items(db: Session, upload: Upload, offset: int, limit: int) -> list[ReplacedItem]:
@@ -20,6 +20,8 @@ def replaced_items(db: Session, upload: Upload, offset: int, limit: int) -> list
 
 
 def picture_of_change(db: Session, upload: Upload, item_id: int) -> str:
+    if upload.state not in UNCONFIRMED:
+        raise ConflictError("Only a preview has these pictures.")
     found = select(Attachment.picture).filter_by(upload_id=upload.id, item_id=item_id)
     if (digest := db.scalar(found)) is None:
         raise NotFoundError("The preview has no picture of that item.")

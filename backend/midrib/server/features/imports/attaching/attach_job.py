@@ -20,7 +20,8 @@ def attach_upload(job: JobRun[Subject]) -> None:
             return
         with job.site.read() as db:  # what an earlier attempt of this job has done
             own = select(Attachment.item_id, Attachment.change).filter_by(upload_id=upload_id)
-            changes = dict(db.execute(own.where(Attachment.state != "foreseen")).tuples().all())
+            rows = db.execute(own.where(Attachment.state != "foreseen"))
+            changes = {row.item_id: row.change for row in rows}
         attacher, unchanged = Attacher(job, files, is_preview=False), 0
 
         def store_counts(upload: Upload) -> None:
