@@ -101,19 +101,26 @@ def test_the_least_sure_come_first_after_a_managers_first_and_within_teams(site,
     manager.curate("give", [ids["p5"]], usernames=["admin"])
     manager.curate("give", [ids["p6"], ids["p7"]], usernames=["tracer"])
     manager.upload(pictures(8))  # the model has yet to propose for it
-    plans, names = [], []
+    statements, names = [], []
 
-    def explain(connection, cursor, statement, parameters, *_):
-        if "ORDER BY items.sureness" in statement and site.database.is_sqlite:
-            plans.append(str([*cursor.execute(f"EXPLAIN QUERY PLAN {statement}", parameters)]))
+    def trace(connection, *_):
+        connection.set_trace_callback(statements.append)
 
-    event.listen(site.database.engine, "before_cursor_execute", explain)
+    if site.database.is_sqlite:
+        event.listen(site.database.engine, "checkout", trace)
     while task := outline_task(person):
         names.append(task["item"]["name"])
         person.ok("PUT", f"/tasks/{task['id']}/skip")
     assert names == ["p3", "p7", "p6", "p4", "p2", "p1", "p8"]
-    assert plans or not site.database.is_sqlite
-    assert [plan for plan in plans if "queue_by_sureness" not in plan or "TEMP" in plan] == []
+    if site.database.is_sqlite:
+        searches = [statement for statement in statements if "ORDER BY items.sureness" in statement]
+        with site.database.engine.connect() as connection:
+            plans = [
+                str(connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {search}").all())
+                for search in searches
+            ]
+        assert plans
+        assert [plan for plan in plans if "queue_by_sureness" not in plan or "TEMP" in plan] == []
 
 
 def test_a_large_dataset_is_proposed_for_in_turns(site, admin, stand_in, monkeypatch):

@@ -105,8 +105,8 @@ def test_the_test_split_and_its_copies_are_neither_trained_on_nor_scored_on(site
     move(site, manager, "test", "p0")
     move(site, manager, "val", "p1")
     switch_on(site, manager)
-    assert stand_in.trained_on == [["p2"]]
-    assert stand_in.scored == {(1, "p1")}
+    assert stand_in.trained_on == [["images/p2"]]
+    assert stand_in.scored == {(1, "images/p1")}
 
 
 @pytest.mark.parametrize("is_on", [True, False])

@@ -10,6 +10,8 @@ from midrib.server.core.dataset_model.jobs import MODEL_PROPOSALS, MODEL_TRAININ
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.store.tables import Dataset, DatasetModel, ModelState
 
+_FEWEST_SCORED = 3
+
 
 def models_in(db: Session, dataset_id: int, *states: ModelState) -> Sequence[DatasetModel]:
     """The oldest comes first."""
@@ -30,6 +32,12 @@ def models_with_files(db: Session, dataset_id: int) -> Sequence[DatasetModel]:
 def is_in_use(dataset: Dataset, model: DatasetModel) -> bool:
     """A model that the dataset was given needs no switch."""
     return dataset.deleted_at is None and (dataset.trains_model or model.is_given)
+
+
+def has_proved_itself(model: DatasetModel, accept_score: float | None) -> bool:
+    """Whether its confident proposals may be accepted with no person."""
+    has_record = model.state == "current" and model.scored_pictures >= _FEWEST_SCORED
+    return accept_score is not None and has_record and (model.score or 0) >= accept_score
 
 
 def give_model(

@@ -4,14 +4,13 @@ from sqlalchemy import exists, or_, select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.outlines import read_proposals
+from midrib.server.core.dataset_model.models import has_proved_itself
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import store_outlines
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset, DatasetModel, Item, Task
-
-_FEWEST_SCORED = 3
 
 
 def accept_proposals(job: JobRun[Subject]) -> None:
@@ -45,5 +44,4 @@ def _is_trusted(db: Session, item: Item, lowest_score: float) -> bool:
     if item.proposed_by != "dataset":
         return True
     model = db.get_one(DatasetModel, item.proposing_model_id)
-    has_record = model.scored_pictures >= _FEWEST_SCORED and (model.score or 0) >= lowest_score
-    return model.state == "current" and has_record and item.split != "test"
+    return has_proved_itself(model, lowest_score) and item.split != "test"

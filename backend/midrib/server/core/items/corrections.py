@@ -11,7 +11,6 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import StartedFrom, Task
 
 _STARTS: dict[ProposalMaker, StartedFrom] = {
-    "ridges": "filter",
     "general": "general",
     "dataset": "model",
     "upload": "upload",

@@ -17,8 +17,7 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import OUTLINE, Dataset, Item, Task
 
 # Proposals replace those of the same rank or a lower one.
-_RANKS: dict[ProposalMaker | None, int] = {None: 0, "ridges": 1, "general": 1, "dataset": 2}
-_RANKS["upload"] = 3
+_RANKS: dict[ProposalMaker | None, int] = {None: 0, "general": 1, "dataset": 2, "upload": 3}
 _SURENESS_STEPS = 10**6
 _NONE = ""  # what a task keeps if its item had no proposals
 

@@ -95,9 +95,10 @@ def _general_scores(site: Site, order: ProposingOrder) -> dict[str, float] | Non
 
 def _store_scores(db: Session, dataset: Dataset, model: DatasetModel, scores: _Scores) -> None:
     if scores and scores != model.picture_scores:
+        had_proved_itself = models.has_proved_itself(model, dataset.accept_score)
         model.picture_scores, model.scored_pictures = scores, len(scores)
         model.score = fmean(score for _, score in scores.values())
-        if model.state == "current" and dataset.accept_score is not None:
+        if models.has_proved_itself(model, dataset.accept_score) and not had_proved_itself:
             reconsider_proposals(db, dataset.id)
 
 
