@@ -61,7 +61,7 @@ def _right_way_round(
 
 
 def _lies_in(shape: Mask, region: Mask) -> bool:
-    return 2 * np.count_nonzero(shape & region) > np.count_nonzero(shape)
+    return bool(2 * np.count_nonzero(shape & region) > np.count_nonzero(shape))
 
 
 def _divided(present: Sequence[PresentTarget], mask: Mask, finds_objects: bool) -> MatchedTargets:

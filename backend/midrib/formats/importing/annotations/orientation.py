@@ -7,8 +7,10 @@ holds the tag's value as one digit.
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midrib.errors import AmbiguityError
 from midrib.formats.files.pictures import open_header, orientation_of, translate_decoder_errors
@@ -17,11 +19,12 @@ from midrib.formats.importing.samples import RawTarget, SampleFiles, masks_in, t
 from midrib.formats.stored.extras import EXTRAS, read_extras
 from midrib.formats.stored.outlines import read_outlines
 from midrib.formats.stored.polylines import POLYLINES, read_polylines
-from midrib.skeleton.arrays import Floats, Mask, Size
+from midrib.skeleton.arrays import Floats, Size
 
 ORIENTATION = "orientation"
 ASPECT_TOLERANCE = 0.02
 _UNDECIDED = b"?"  # replaces the digit until `resolve_orientation` has run
+_Value = TypeVar("_Value", bound=np.generic)
 
 # By the tag's value: whether x and y change places, and then whether x and y are mirrored.
 _STEPS = {
@@ -132,7 +135,7 @@ def turned_upright(
     return [turned(target) for target in targets]
 
 
-def turned_mask(mask: Mask, orientation: int) -> Mask:
+def turned_mask(mask: NDArray[_Value], orientation: int) -> NDArray[_Value]:
     swaps, mirrors_x, mirrors_y = _STEPS.get(orientation, (False, False, False))
     mask = mask.T if swaps else mask
     return np.ascontiguousarray(mask[:: -1 if mirrors_y else 1, :: -1 if mirrors_x else 1])

@@ -43,7 +43,8 @@ class _Summary:
         self._files, self._site, self._labels = files, files.site, Counter[str]()
         self._is_mask = not files.dataset.shows_photographs
         cost = ShapeChange() if files.options.use == "replacements" else None
-        self._preview, self._unstored = Preview(total=len(files.paired), cost=cost), []
+        self._preview = Preview(total=len(files.paired), cost=cost)
+        self._unstored: list[Attachment] = []
 
     def add(self, sources: ItemSources, outcome: Outcome | None) -> None:
         preview = self._preview
