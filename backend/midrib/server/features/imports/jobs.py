@@ -55,7 +55,7 @@ ATTACH_PREVIEW = JobKind(
 UNDO_UPLOAD = JobKind(
     "undo_upload",
     Subject,
-    handler=f"{_ATTACHING}.undo_job:undo_upload",
+    handler=f"{_ATTACHING}.undo_upload_job:undo_upload",
     about=Upload,
     time_limit=LONGEST,
     on_failure=_fail,
