@@ -9,7 +9,7 @@ import { CommandButton, Key, useControls } from "../../shared/panels/CommandButt
 import { COMMANDS, type ObjectControls, type OutlineControls } from "../commands";
 import { retryProposals, takeNewerProposals } from "../requests";
 
-export const MAKERS: Record<NonNullable<Assistance["made_by"]>, string> = {
+export const MAKERS: Record<NonNullable<Assistance["made_by"]> | "ridges", string> = {
   ridges: "From the ridge filter, which needs no training.",
   general: "From a general model of everyday objects.",
   dataset: "From this dataset's own model.",

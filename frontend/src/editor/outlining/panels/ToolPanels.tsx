@@ -1,5 +1,6 @@
 import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from "lucide-react";
 import { useObserved } from "../../../ui/hooks/useObserved";
+import type { Preference } from "../../../ui/preference";
 import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
 import {
   COMMANDS,
@@ -92,8 +93,8 @@ export function PolygonButtons() {
   );
 }
 
-export function TintSlider() {
-  const { tint } = useObserved(outlineAppearance).value;
+export function TintSlider({ of }: { of: Preference<{ tint: number }> }) {
+  const { tint } = useObserved(of).value;
   return (
     <label className="setting">
       Tint
@@ -103,7 +104,7 @@ export function TintSlider() {
         max={0.8}
         step={0.05}
         value={tint}
-        onChange={(event) => outlineAppearance.set({ tint: event.target.valueAsNumber })}
+        onChange={(event) => of.set({ tint: event.target.valueAsNumber })}
       />
     </label>
   );
@@ -113,7 +114,7 @@ export function OutlineViewPanel() {
   const { showsSkeleton } = useObserved(outlineAppearance).value;
   return (
     <section className="panel" aria-label="View">
-      <TintSlider />
+      <TintSlider of={outlineAppearance} />
       <div className="switches">
         <label>
           <input

@@ -13,14 +13,13 @@ import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { Toolbar } from "../../shared/panels/Toolbar";
 import type { EditorProps } from "../../shared/taskKind";
 import type { Polarity } from "../../tracing/useRidgeMap";
-import { outlineAppearance } from "../commands";
 import type { Outliner } from "../model/outliner";
 import { boxOf } from "../model/region";
 import { OutlineActions, useNoTarget } from "../panels/OutlineActions";
 import { SentBackPanel, TargetsPanel } from "../panels/TargetPanels";
 import { handInRegion, useNewerProposals } from "../requests";
 import { COMMANDS, type StrandControls } from "./commands";
-import { layersOf } from "./layers";
+import { layersOf, strandAppearance } from "./layers";
 import { strandsOf } from "./model/strands";
 import { FinishedPanel } from "./panels/FinishedPanel";
 import { ProposalPanel } from "./panels/ProposalPanel";
@@ -44,8 +43,13 @@ export default function StrandsEditor(props: EditorProps<Outliner>) {
   const common = useCommonControls<Outliner, StrandTool>(props, "trace");
   const tools = useMemo(() => strandTools(strands), [strands]);
   const canHandIn = sources.assistance?.trains_model && state !== "submitted";
+  const isHandedIn = Boolean(sources.assistance?.region.length);
   const controls = useMemo((): StrandControls => {
-    const handIn = () => act(() => handInRegion(id, strands.finishedRegion()));
+    function handIn() {
+      const region = strands.finishedRegion();
+      if (region.boxes.length || isHandedIn) act(() => handInRegion(id, region));
+      else common.chooseTool("finish");
+    }
     return {
       ...common,
       strands,
@@ -54,10 +58,10 @@ export default function StrandsEditor(props: EditorProps<Outliner>) {
       askNoTarget,
       handIn: canHandIn ? handIn : undefined,
     };
-  }, [common, strands, tools, askNoTarget, canHandIn, act, id]);
+  }, [common, strands, tools, askNoTarget, canHandIn, isHandedIn, act, id]);
   useEffect(() => listenToShift(controls), [controls]);
   useEffect(() => {
-    if (common.tool !== "trace") strands.trace.end();
+    if (common.tool !== "trace" && common.tool !== "move") strands.trace.end();
   }, [common.tool, strands]);
 
   return (
@@ -78,7 +82,7 @@ export default function StrandsEditor(props: EditorProps<Outliner>) {
         {canHandIn && <FinishedPanel assistance={sources.assistance} />}
         <TargetsPanel
           addTarget={COMMANDS.addTarget}
-          explanation="All strands go to one target. Choose New only for a separate one, such as a second plant."
+          explanation="All strands go to one target. Choose New only for a second plant or the like."
         />
         <PicturePanel
           polarity={polarity === "auto" ? sources.ridges.polarity : polarity}
@@ -108,7 +112,7 @@ function listenToShift(controls: StrandControls): () => void {
 
 function StrandsCanvas({ picture }: { picture?: Picture }) {
   const { editor, strands, tool, handler } = useControls<StrandControls>();
-  const { tint } = useObserved(outlineAppearance).value;
+  const { tint } = useObserved(strandAppearance).value;
   const layers = useMemo(
     () => layersOf({ outliner: editor, strands, picture, tool, tint }),
     [editor, strands, picture, tool, tint],

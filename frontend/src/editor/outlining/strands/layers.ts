@@ -1,5 +1,6 @@
 /** The canvases of the editor for strands, from back to front. */
 
+import { Preference } from "../../../ui/preference";
 import { PALETTES } from "../../shared/canvas/palette";
 import type { Pen, Picture } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
@@ -15,10 +16,13 @@ const COLOURS = {
   active: "#3dffc0",
   other: "#8fd3ff",
   proposal: "#ffd60a",
-  drawn: "#d9a6ff",
+  drawn: "#a98bff",
   marked: "#ff2fc4",
 };
 const LIVE = { ...PALETTES.dark, added: "#ffffff", halo: "#000000a0" };
+
+/** The tint is lighter than that of objects, because a faint strand must show through it. */
+export const strandAppearance = new Preference("strands", { tint: 0.1 });
 
 interface Scenery {
   outliner: Outliner;
@@ -39,7 +43,7 @@ function drawOutline(pen: Pen, { outliner, strands, tint }: Scenery): void {
   }));
   for (const { region, drawn, key } of active ? [...others, active] : others) {
     paints.push({ region, colour: key === active?.key ? COLOURS.active : COLOURS.other, tint });
-    if (drawn) paints.push({ region: drawn, colour: COLOURS.drawn, tint });
+    if (drawn) paints.push({ region: drawn, colour: COLOURS.drawn, tint: Math.max(tint, 0.5) });
   }
   paintRegions(pen, paints);
   for (const box of scene.finished ?? []) line(pen, boxPath(box), "#ffffff", 1.5, [6, 5]);
@@ -49,7 +53,7 @@ function drawTool(pen: Pen, { outliner, strands, tool }: Scenery): void {
   const { marked } = strands.deletion;
   if (tool === "delete" && marked && outliner.cursor)
     paintRegions(pen, [{ region: marked, colour: COLOURS.marked, rim: "#ffffff", tint: 1 }]);
-  if (tool === "trace") drawCourse(pen, strands.trace.tracer, LIVE);
+  if (tool === "trace" || strands.trace.isOpen) drawCourse(pen, strands.trace.tracer, LIVE);
   drawGestures(pen, outliner, tool);
 }
 

@@ -24,8 +24,9 @@ let buffer = new Uint32Array();
 /** Replaces what the canvas shows there. Later paints cover earlier ones. */
 export function paintRegions({ context }: Pen, all: Paint[]): void {
   const paints = all.filter(({ region }) => region.area);
-  const thickness = Math.max(Math.round(0.75 * window.devicePixelRatio), 1);
   const { a: scale, e: originX, f: originY } = context.getTransform();
+  // On a fine screen it is thinner while the strands are small.
+  const thickness = Math.max(Math.round(Math.min(window.devicePixelRatio, scale / 3)), 1);
   const sides = (side: keyof Region["box"]) => paints.map(({ region }) => region.box[side] * scale);
   const margin = 2 * thickness + 1;
   const left = Math.max(Math.floor(originX + Math.min(...sides("left"))) - margin, 0);

@@ -55,6 +55,7 @@ function deleteTool({ deletion }: Strands): Tool<Outliner> {
     click(_, { point, reach }) {
       deletion.aim(point, reach);
       deletion.deleteMarked();
+      deletion.aim(point, reach); // what another click here would delete
     },
     doubleClick() {}, // it would delete the neighbour of what its first click deleted
     drag(outliner, start, { point, reach }) {

@@ -25,7 +25,10 @@ export function useSources(
     if (!map) return;
     const propose = (sensitivity: number) => proposalOf(map, sensitivity);
     offers.setFilter({ defaultSensitivity: DEFAULT_SENSITIVITY, propose });
-    return () => trace.tracer.useMap(undefined);
+    return () => {
+      trace.tracer.end();
+      trace.tracer.useMap(undefined);
+    };
   }, [trace, offers, map]);
 
   // What was read earlier may be from before the model had learned from the last picture.

@@ -33,7 +33,7 @@ export function FinishedPanel({ assistance }: { assistance?: Assistance }) {
       </div>
       <small role="status">
         {!isHandedIn
-          ? "Mark the part that you have traced completely, and give it to the dataset's model. It learns from that, and proposes the rest."
+          ? "Give the model a part that you have traced completely, and it proposes the rest."
           : assistance?.is_model_busy
             ? "The model is learning, which takes a few minutes. Go on tracing: its proposal for the rest will be offered above."
             : "The model has been given this region."}

@@ -15,7 +15,7 @@ export function ProposalPanel({ ridges, assistance }: Sources) {
     <section className="panel" aria-label="Proposal">
       <h2>
         Proposal
-        {source && <span>{open ? "Not taken" : "Taken"}</span>}
+        {source && <span>{open ? offers.visible && "Not taken" : "Taken"}</span>}
       </h2>
       {sensitivity !== undefined && (
         <label className="setting">

@@ -15,6 +15,7 @@ interface Props {
   ridges: Ridges;
 }
 
+const NEWS = "A new proposal is ready. If you take it, your own edits stay.";
 const NO_WIDTH = "It gets a length, but no width.";
 
 export function StrandHint({ kind, work, ridges }: Props) {
@@ -26,10 +27,14 @@ export function StrandHint({ kind, work, ridges }: Props) {
     (tool === "trace" ? withoutMap(ridges) : undefined);
   const isIdle = tool === "trace" && !strands.trace.isOpen && !editor.crosshair;
   const status = isIdle ? kind.words.statuses[work.status].hint : undefined;
+  const isBetweenEdits = !strands.trace.isOpen && !editor.gesture && !editor.corners.length;
+  // An answer does not record which proposal it took, so to it none is news.
+  const isNews = strands.offers.isNews && isBetweenEdits && work.task.state !== "submitted";
+  const text = warning ?? status ?? (isNews ? NEWS : instruction(controls));
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
-      <span>{warning ?? status ?? instruction(controls)}</span>
-      {warning === NOT_TAKEN && <OfferButtons />}
+      <span>{text}</span>
+      {(text === NOT_TAKEN || text === NEWS) && <OfferButtons />}
     </div>
   );
 }
@@ -47,8 +52,6 @@ function instruction(controls: StrandControls): string {
   if (strands.isOutlineHidden) return "The outline is hidden until your next edit.";
   if (editor.corners.length && tool !== "polygon")
     return "Your polygon is not finished yet. Choose Finish or Start over.";
-  if (strands.offers.isNews && !strands.trace.isOpen && (tool === "trace" || tool === "finish"))
-    return "A new proposal has come. If you take it, what you have traced or deleted stays.";
   switch (tool) {
     case "trace":
       return traceInstruction(controls);

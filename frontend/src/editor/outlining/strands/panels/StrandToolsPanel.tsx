@@ -4,6 +4,7 @@ import type { Polarity } from "../../../tracing/useRidgeMap";
 import { isPainting } from "../../commands";
 import { BrushSlider, PolygonButtons, TintSlider } from "../../panels/ToolPanels";
 import { COMMANDS, type StrandControls } from "../commands";
+import { strandAppearance } from "../layers";
 
 const TOOLS = [
   ["trace", Spline],
@@ -39,7 +40,7 @@ export function StrandToolsPanel() {
 export function PicturePanel(props: { polarity?: Polarity; onChoose(polarity: Polarity): void }) {
   return (
     <section className="panel" aria-label="View">
-      <TintSlider />
+      <TintSlider of={strandAppearance} />
       <div className="setting">
         The strands are
         <fieldset className="segmented" aria-label="The strands are">
