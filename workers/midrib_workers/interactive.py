@@ -1,6 +1,7 @@
-"""Answers the calls that a person is waiting on: clicks, previews of skeletons, and fixes."""
+"""Answers the calls that a person is waiting on: clicks, previews, new axes and fixes."""
 
 import logging
+import threading
 import time
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -22,12 +23,17 @@ from midrib.server.core.worker_calls import (
     EmbedRequest,
     FixingRequest,
     MendRequest,
+    PrepareRequest,
     PreviewRequest,
     Refusal,
     WorkerReply,
     WorkerRequest,
 )
+from midrib.server.core.items.lifecycle import AXIS
+from midrib.server.jobs.claiming import claim_about
+from midrib_workers.runner import run_job
 from midrib.server.site import Site
+from midrib.server.jobs.run import load_handler
 from midrib.server.store.tables import Dataset, Item
 from midrib.skeleton.shapes.cleaning import clean_shape, without_noise
 
@@ -35,6 +41,7 @@ if TYPE_CHECKING:
     from midrib.models.segmentation.sam import Sam, SamEmbedding
 
 _WARM_UP_POLL_SECONDS = 2
+_PREPARED_POLL_SECONDS, _LONGEST_WAIT_SECONDS = 0.02, 5
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +52,7 @@ class InteractiveWorker:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._embeddings = EmbeddingCache(self._embed, site.settings.cached_embeddings)
+        self._preparing = threading.Lock()
 
     def __call__(self, request: bytes) -> bytes:
         try:
@@ -72,6 +80,9 @@ class InteractiveWorker:
 
             mend = preview_mend(self._site, request.item_id, request.position, request.strokes)
             return WorkerReply(mend=mend)
+        if isinstance(request, PrepareRequest):
+            self._prepare(request.item_id)
+            return WorkerReply()
         if isinstance(request, PreviewRequest):
             return WorkerReply(skeleton=_sketch_suggestion(request))
         embedding = self._embeddings.of(request.picture)
@@ -79,6 +90,28 @@ class InteractiveWorker:
             return WorkerReply()
         ready = embedding.result()
         return WorkerReply(shape=Rle.of(without_noise(self._sam().shape_at(ready, request.prompt))))
+
+    def _prepare(self, item_id: int) -> None:
+        """Runs the item's job here, since every job worker may be in the middle of a long one.
+
+        It takes one at a time, so that a crowd of outliners does not hold up the other calls.
+        """
+        site, deadline = self._site, time.monotonic() + _LONGEST_WAIT_SECONDS
+        if self._preparing.acquire(blocking=False):
+            threading.Thread(target=self._run_axis_job, args=(item_id,), daemon=True).start()
+        while time.monotonic() < deadline:
+            time.sleep(_PREPARED_POLL_SECONDS)
+            with site.read() as db:
+                if db.scalar(select(Item.state).filter_by(id=item_id)) != "preparing":
+                    return
+
+    def _run_axis_job(self, item_id: int) -> None:
+        site = self._site
+        try:
+            if job := claim_about(site.database, AXIS, item_id, site.settings.job_hold):
+                run_job(site, job)
+        finally:
+            self._preparing.release()
 
     def _embed(self, picture: str) -> "SamEmbedding":
         return self._sam().embed([open_photograph(self._site.storage.read(picture))])[0]
@@ -90,19 +123,22 @@ class InteractiveWorker:
 
 
 def warm_up_for_fixes(site: Site) -> None:
-    """Loads the kernels once there is a shape that can be fixed, so that the first fix is quick.
+    """Loads the kernels once someone could come to wait for them, so that the first wait is short.
 
-    By then a job worker has compiled them, and a site that allows no fixes is spared their memory.
+    By then a job worker has compiled them, and a site that needs none here is spared their memory.
     """
-    fixable = select(Item.id).join(Dataset).where(Dataset.allows_fixes, Item.state == "open")
+    is_fixable = Dataset.allows_fixes & (Item.state == "open")
+    leads_to_pruning = Dataset.outliner_prunes & (Item.state == "outlining")
+    awaited = select(Item.id).join(Dataset).where(is_fixable | leads_to_pruning)
     while True:
         with suppress(SQLAlchemyError), site.read() as db:
-            if db.scalar(fixable.limit(1)):
+            if db.scalar(awaited.limit(1)):
                 break
         time.sleep(_WARM_UP_POLL_SECONDS)
     from midrib.skeleton.warmup import compile_kernels
 
     import_module("midrib.server.core.fixing.fix_shape")
+    load_handler(AXIS)
     compile_kernels()
 
 

@@ -23,7 +23,8 @@ def final_targets(output: DetectorOutput, card: ModelCard, *, has_axes: bool) ->
     for shape, skeleton in output.targets(level):
         target = FinalTarget("", shape, skeleton)
         if subject.structure != "shape" or has_axes:
-            with_axis = _on_an_axis(RawTarget("", shape, skeleton.mask), subject)
+            # The model has found only lines of a network, so their shape has no measured width.
+            with_axis = _on_an_axis(RawTarget("", shape, skeleton.mask, drawn=shape), subject)
             target = with_axis if with_axis.is_network else replace(with_axis, skeleton=skeleton)
         targets.append(target)
     return targets
@@ -34,4 +35,5 @@ def _on_an_axis(raw: RawTarget, subject: Subject) -> FinalTarget:
     holes: Holes = "pinholes" if raw.skeleton is None else "keep"
     target = TargetShape.clean(raw, holes, structure, strands_cross=subject.strands_cross)
     axis, choice, _ = target.prepare(structure).suggestion
-    return FinalTarget.of("", target.cleaned.shape, axis, choice, is_network=structure != "shape")
+    shape, is_network = target.cleaned.shape, structure != "shape"
+    return FinalTarget.of("", shape, axis, choice, is_network=is_network, drawn=target.drawn_pixels)

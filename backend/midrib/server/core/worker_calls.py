@@ -48,6 +48,13 @@ class MendRequest(BaseModel):
     strokes: list[Stroke]
 
 
+class PrepareRequest(BaseModel):
+    """Someone waits for this item's axis job. The reply comes when it is done, or after a while."""
+
+    kind: Literal["prepare"] = "prepare"
+    item_id: int
+
+
 _REFUSALS = {
     error.__name__: error
     for error in (ConflictError, ForbiddenError, GoneError, InvalidError, NotFoundError)
@@ -82,7 +89,7 @@ class WorkerReply(BaseModel):
 
 
 FixingRequest = FixRequest | AcceptFixRequest | FixCostsRequest
-WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest | FixingRequest
+WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest | PrepareRequest | FixingRequest
 WORKER_REQUEST: TypeAdapter[WorkerRequest] = TypeAdapter(
     Annotated[WorkerRequest, Field(discriminator="kind")]
 )

@@ -80,6 +80,15 @@ def claim(
     return Job(**row._asdict()) if row else None
 
 
+def claim_about(database: Database, kind: JobKind[Any], subject_id: int, hold: timedelta) -> Job | None:
+    """Claims a due job of that kind and subject, whatever else is queued before it."""
+    statement = _claim_statement(_DUE.where(kind.is_about([subject_id])).limit(1))
+    with database.write() as db:
+        times = {"by": now(), "held_until": now() + hold}
+        row = execute_core(db, statement, wanted_queue=kind.queue, **times).first()
+    return Job(**row._asdict()) if row else None
+
+
 def claim_batch(database: Database, first: Job, most: int, hold: timedelta) -> list[Job]:
     """Claims up to `most` further jobs of the same kind and rank as `first`."""
     if most == 0 or first.attempts > 1:

@@ -26,7 +26,7 @@ export function useFixer({ editor, work, flow }: EditorProps<SkeletonEditor>) {
   const made = useMemo(() => {
     const taken = handover?.taskId === work.task.id ? handover : undefined;
     const view = taken?.view ?? {
-      pictureTaskId: work.task.id,
+      pictureTaskId: work.pictureTaskId ?? work.task.id,
       boxes: editor.targets.map(({ geometry }) => geometry.box),
     };
     const fixer: Fixer = new Fixer(editor, work, {

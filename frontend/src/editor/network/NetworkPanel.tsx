@@ -34,7 +34,7 @@ export function NetworkPanel(expansion: Expansion) {
           </div>
           <div title="The mean width of that strand, away from junctions. Where it was only drawn, it has none.">
             <dt>{size?.isPartlyDrawn ? "Width, in part" : "Width"}</dt>
-            <dd>{!size ? "–" : Number.isNaN(size.width) ? "None" : formatLength(size.width, setup)}</dd>
+            <dd>{size && !Number.isNaN(size.width) ? formatLength(size.width, setup) : "–"}</dd>
           </div>
           {editor.isTree ? (
             <div title="0 for a strand from the root. Any other has 1 more than its parent, which is lit in blue.">

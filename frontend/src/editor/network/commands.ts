@@ -118,7 +118,12 @@ export const NETWORK_GROUPS = {
     cancel: { ...VIEW_COMMANDS.cancel, label: "Cancel, or go back to pruning", run: cancel },
     view: COMMANDS.view,
   },
-  Item: { ...TASK_COMMANDS, unusable: COMMANDS.unusable, nextTarget: COMMANDS.nextTarget },
+  Item: {
+    ...TASK_COMMANDS,
+    unusable: COMMANDS.unusable,
+    nextTarget: COMMANDS.nextTarget,
+    back: single("Back to tracing, if you traced it", ["a"], (c) => c.flow.backToOutline?.()),
+  },
 };
 
 export const NETWORK_COMMANDS = {

@@ -10,6 +10,7 @@ import { withFixes } from "../fixing/fixLayer";
 import type { FixTool } from "../fixing/model/strokes";
 import { FIX_TOOLS, isFixTool } from "../fixing/tools";
 import { type KeptView, useFixer, useRidgesForBridge } from "../fixing/useFixer";
+import { BackToTracing } from "../network/BackToTracing";
 import { NETWORK_COMMANDS } from "../network/commands";
 import { NetworkPanel } from "../network/NetworkPanel";
 import { appearance } from "../shared/canvas/appearance";
@@ -92,6 +93,7 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
       </section>
       <aside className="panels" aria-label="Controls">
         <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />
+        {work.task.outline_task_id && <BackToTracing />}
         <LadderPanel />
         <ViewPanel viewSetting={viewSetting} isShape={isShape} />
       </aside>

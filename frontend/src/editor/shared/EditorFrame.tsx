@@ -6,9 +6,11 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { handleKey } from "../../ui/input/keyboard";
 import { Viewport } from "./canvas/viewport";
 import type { AnyControls, Command, Controls, EditorModel } from "./controls";
-
+import type { Work } from "./flow/work";
 import { ControlsContext } from "./panels/CommandButton";
 import type { EditorProps } from "./taskKind";
+
+const viewports = new WeakMap<Work, Viewport>();
 
 /** Each item opens with `firstTool` chosen, unless the item before was left with `stickyTool`. */
 export function useCommonControls<Model extends EditorModel, ToolName extends string>(
@@ -16,7 +18,11 @@ export function useCommonControls<Model extends EditorModel, ToolName extends st
   firstTool: ToolName,
   stickyTool?: ToolName,
 ): Controls<Model, ToolName> {
-  const [viewport] = useState(() => new Viewport());
+  const [viewport] = useState(() => {
+    const earlier = work.task.structure !== "shape" && work.follows && viewports.get(work.follows);
+    return earlier ? earlier.continued() : new Viewport();
+  });
+  viewports.set(work, viewport);
   const item = work.task.item.name; // a fix replaces the task
   const [chosen, setChosen] = useState<{ name: ToolName | "move"; item: string }>();
   const tool =
@@ -41,7 +47,8 @@ interface Props<C> {
 }
 
 export function EditorFrame<C extends AnyControls>(props: Props<C>) {
-  const { controls, commands, isBusy } = props;
+  const { controls, commands } = props;
+  const isBusy = props.isBusy || controls.flow.isHandingOver;
   useEffect(() => {
     if (isBusy) return;
     const aborter = new AbortController();

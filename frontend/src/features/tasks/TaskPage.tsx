@@ -8,7 +8,7 @@ import { TaskFlow } from "../../editor/shared/flow/taskFlow";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
 import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
 import { originIn } from "../review/links";
-import { FlowDialog, NoWork, useDialog, useFlow } from "./flowPage";
+import { FlowDialog, HandingOver, NoWork, useDialog, useFlow } from "./flowPage";
 import { prune } from "./kinds/prune";
 import { kindOf } from "./kinds/taskKinds";
 import { taskSourceOf } from "./requests";
@@ -40,7 +40,8 @@ export function TaskPage({ datasetId, taskId, controls, onPruneTask }: Props) {
   useEffect(() => flow.open(), [flow]);
   const { phase, work, answered, error, suspension, unopenable } = flow;
   const [dialog, setDialog] = useDialog(work);
-  const task = (phase === "feedback" ? answered : work)?.task;
+  const onScreen = work ?? flow.handedOver;
+  const task = (phase === "feedback" ? answered : onScreen)?.task;
   const kind = kindOf(task);
   useLayoutEffect(() => {
     if (work?.rules === prune) onPruneTask?.();
@@ -73,14 +74,15 @@ export function TaskPage({ datasetId, taskId, controls, onPruneTask }: Props) {
       >
         {controls}
       </EditorBar>
-      {work && !suspension ? (
-        <ErrorBoundary resetKey={work} fallback={brokenTask}>
+      {flow.isHandingOver && <HandingOver error={error} />}
+      {onScreen && !suspension ? (
+        <ErrorBoundary resetKey={onScreen} fallback={brokenTask}>
           <kind.Editor
             datasetId={datasetId}
             kind={kind}
             flow={flow}
-            work={work}
-            editor={work.editor}
+            work={onScreen}
+            editor={onScreen.editor}
             openDialog={setDialog}
           />
         </ErrorBoundary>

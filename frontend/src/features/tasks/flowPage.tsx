@@ -104,8 +104,21 @@ function AccessSuspended({ reason }: { reason: string }) {
   );
 }
 
-function LoadingTask({ error }: { error?: Error }) {
+function useWhyWaiting(error?: Error): string | undefined {
   const isBlocked = useObserved(useSignedIn().outbox).saveState === "device-only";
   const waiting = "Waiting for the server. Your work is safe on this device.";
-  return <Waiting text={isBlocked || error ? waiting : undefined} />;
+  return isBlocked || error ? waiting : undefined;
+}
+
+function LoadingTask({ error }: { error?: Error }) {
+  return <Waiting text={useWhyWaiting(error)} />;
+}
+
+/** Lies over the picture, which stays on screen between two steps of the work on it. */
+export function HandingOver({ error }: { error?: Error }) {
+  return (
+    <p className="handing-over" role="status">
+      {useWhyWaiting(error) ?? "One moment…"}
+    </p>
+  );
 }

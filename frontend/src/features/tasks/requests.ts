@@ -8,7 +8,8 @@ import { SubmissionBatcher } from "../../saving/submissionBatcher";
 import type { SendOptions, WriteSender } from "../../saving/writeQueue";
 import { setWorkload } from "./queries";
 
-const [MAX_TRIES, PAUSE_MS] = [60, 250];
+/** The server holds each request for an outlined item a while, if it has a worker to wait on. */
+const [LONGEST_WAIT_MS, PAUSE_MS] = [90_000, 100];
 /** Browsers refuse a request that is to outlive its page if its body is over 64 KiB. */
 const MAX_KEEPALIVE_BYTES = 60_000;
 
@@ -71,8 +72,8 @@ export function taskSourceOf(datasetId: number): TaskSource {
   return {
     readTask,
     async nextTask({ outlined, ...rest }) {
-      for (let tries = 1; ; tries++) {
-        const query = { ...rest, outlined: tries < MAX_TRIES ? outlined : undefined };
+      for (const end = performance.now() + LONGEST_WAIT_MS; ; ) {
+        const query = { ...rest, outlined: performance.now() < end ? outlined : undefined };
         const options = { params: { ...inDataset(datasetId).params, query }, signal: timeout() };
         const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", options);
         const task = (await bodyOf(request)) as TaskView | undefined;

@@ -11,15 +11,20 @@ from midrib.server.core.tasks.kinds import prune
 from midrib.server.core.tasks.leases import new_task
 from midrib.server.core.tasks.turns import is_turn_of
 from midrib.server.store.database import now
-from midrib.server.store.tables import PRUNE, Item
+from midrib.server.store.tables import PRUNE, Item, Task
 
 
 def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timedelta) -> None:
     """Leases a slot to the outliner. `outlined` is the revision that the item has just left."""
     outline_task, item = last_outline_task(db, item_id), lifecycle.lock_item(db, item_id)
-    if not (outline_task and outline_task.revision == outlined and item.offer == PRUNE):
+    if not (outline_task and item.offer == PRUNE):
         return
     user_id = outline_task.user_id
+    # If they have corrected their outline, they were pruning the revision that it first gave.
+    pruning = select(Task.id).filter_by(item_id=item_id, revision=outlined, user_id=user_id)
+    was_pruning = db.scalar(pruning.filter_by(kind=PRUNE, state="open")) and not item.repairs
+    if not (outline_task.revision == outlined or was_pruning):
+        return
     # An earlier revision may have returned, on which they have had their turn.
     has_had_turn = exists().where(is_turn_of(user_id)).correlate(Item)
     if not db.scalar(select(has_had_turn).select_from(Item).where(Item.id == item_id)):

@@ -1,7 +1,7 @@
 """The transactions of a volunteer's busiest requests."""
 
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
@@ -41,18 +41,27 @@ def lease_next(
     return prepare_view(db, membership, task, is_lease=True) if task else None
 
 
+class Wait(NamedTuple):
+    """The caller is to ask again."""
+
+    for_item: int | None = None  # that they have outlined, and that is being prepared
+
+
 def next_or_wait(
     db: Session, settings: Settings, membership: Membership, query: NextQuery
-) -> PendingView | Literal["wait"] | None:
-    if (
-        query.outlined is not None
-        and task_of(db, membership, query.outlined).item_state == "preparing"
-    ):
-        return "wait"
+) -> PendingView | Wait | None:
+    without = query.without
+    if query.outlined is not None:
+        outlined = task_of(db, membership, query.outlined)
+        if outlined.item_state == "preparing":
+            return Wait(outlined.item_id)
+        held = queue.open_tasks(db, membership)
+        if any(task.item_id == outlined.item_id for task in held):  # it goes before older ones
+            without = [*without, *(task.id for task in held if task.item_id != outlined.item_id)]
     membership = record_outcome(db, membership)
-    if task := lease_next(db, settings, membership, query.after, query.without):
+    if task := lease_next(db, settings, membership, query.after, without):
         return task
-    return "wait" if awaits_score(db, membership) else None
+    return Wait() if awaits_score(db, membership) else None
 
 
 def advance(

@@ -1,13 +1,17 @@
 """The routes by which a volunteer gets tasks and answers them."""
 
-from typing import Annotated, Literal
+from contextlib import suppress
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from midrib.server.jobs.presence import live_services
+from midrib.server.core.worker_calls import PrepareRequest, call_worker
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import lock_working_membership, working_membership
-from midrib.server.core.errors import ActionError, ConflictError
+from midrib.server.core.errors import ActionError, ConflictError, UnavailableError
 from midrib.server.core.fields import Count
 from midrib.server.core.members.workload import record_outcome
 from midrib.server.core.schemas import TargetFlag, Workload
@@ -28,7 +32,7 @@ from midrib.server.features.tasks.schemas import (
     TaskView,
 )
 from midrib.server.features.tasks.views import PendingView, prepare_view, summary_of
-from midrib.server.store.tables import Dataset, Item
+from midrib.server.store.tables import Dataset, Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.json_splicing import splice_json
 from midrib.server.web.limited_sign_ins import without_earlier_answers
@@ -80,16 +84,26 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
     responses={202: {"description": "Ask again soon."}, 204: {"description": "There is none."}},
 )
 async def next_task(
-    dataset_id: PathId, caller: Caller, query: Annotated[NextQuery, Query()]
+    dataset_id: PathId, caller: Caller, query: Annotated[NextQuery, Query()], request: Request
 ) -> Response:
     """Returns the caller's open task, or leases a new one."""
 
-    def lease(db: Session, user: Identity) -> PendingView | Literal["wait"] | None:
+    def lease(db: Session, user: Identity) -> PendingView | actions.Wait | None:
         membership = lock_working_membership(db, user, dataset_id)
         return actions.next_or_wait(db, caller.site.settings, membership, query)
 
-    if not callable(task := await run_write(caller, lease)):
-        return Response(status_code=202 if task == "wait" else 204)
+    def services() -> set[Service]:
+        with caller.site.read() as db:
+            return live_services(db)
+
+    task = await run_write(caller, lease)
+    if isinstance(task, actions.Wait) and task.for_item:
+        with suppress(UnavailableError):  # a job worker then prepares it, in its turn
+            prepare = PrepareRequest(item_id=task.for_item)
+            await call_worker(request.app.state.rpc, await run_in_threadpool(services), prepare)
+            task = await run_write(caller, lease)
+    if not callable(task):
+        return Response(status_code=204 if task is None else 202)
     return json_response(await finish_views(caller, [task]))
 
 

@@ -131,6 +131,10 @@ class TaskView(KindViewFields, TaskSummary):
     is_reviewed: bool = Field(
         default=False, description="It is answered, and a manager's review decides its item."
     )
+    outline_task_id: int | None = Field(
+        default=None,
+        description="The caller's own outline of this network, while they may still correct it.",
+    )
     can_fix: bool = Field(default=False, description="Its holder may fix its targets' shapes.")
     fixes: list[TargetFixes] = Field(default_factory=list, description="The holder's own.")
 

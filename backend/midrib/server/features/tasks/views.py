@@ -18,10 +18,11 @@ from midrib.server.core.schemas import Markup, TargetAnswer
 from midrib.server.core.tasks.answer_schemas import read_saved
 from midrib.server.core.tasks.answers import submitted_answer, why_lost
 from midrib.server.core.tasks.kinds import KINDS, Answer
+from midrib.server.core.tasks.kinds.outline import correctable_outline
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.features.tasks.schemas import TaskItem, TaskTarget, TaskView
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import PHOTOGRAPHS, Item
+from midrib.server.store.tables import PHOTOGRAPHS, PRUNE, Item
 from midrib.server.web.json_splicing import splice_json
 
 # It gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
@@ -52,6 +53,8 @@ def prepare_view(
         "fixes": fixes_of(db, task),
         "standing": Answer.model_validate(in_force) if in_force else submitted,
     }
+    if task.kind == PRUNE and membership.structure != "shape" and membership.source in PHOTOGRAPHS:
+        fields["outline_task_id"] = correctable_outline(db, task.item_id, task.user_id)
     if task.is_leased_again and saved:
         fields |= {"state": "open", "saved": _without_abstentions(saved, starts)}
     if fields["state"] in ("open", "flagged") and not in_force:

@@ -21,6 +21,7 @@ export class Viewport extends Observable {
   private fittedBox: Box = { left: 0, top: 0, right: 1, bottom: 1 };
   private isFitted = true;
   private listsTargets = false;
+  private keepsView = false;
 
   constructor(private readonly options = { hasControls: true }) {
     super();
@@ -49,6 +50,18 @@ export class Viewport extends Observable {
   makeRoomForTargets(listsTargets: boolean): void {
     this.listsTargets = listsTargets;
     if (this.isFitted) this.fit();
+  }
+
+  /** A viewport for another editor of the same picture, which opens on exactly this view. */
+  continued(): Viewport {
+    const { scale, x, y } = this;
+    return Object.assign(new Viewport(this.options), { scale, x, y, isFitted: false, keepsView: true });
+  }
+
+  /** Fits what an editor opens on, unless the view is that of the editor before. */
+  open(box: Box): void {
+    if (this.keepsView) [this.fittedBox, this.keepsView] = [box, false];
+    else if (box !== this.fittedBox) this.fit(box);
   }
 
   fit(fittedBox = this.fittedBox): void {

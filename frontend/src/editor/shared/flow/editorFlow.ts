@@ -8,6 +8,10 @@ export interface EditorFlow {
   submitUnchecked(): void;
   /** Escape was pressed, and the editor had nothing to cancel. */
   dismiss?(): void;
+  /** The work on screen is done, and stays there only until the next on its picture is ready. */
+  readonly isHandingOver?: boolean;
+  /** Goes from pruning a network back to the person's own outline of it. */
+  backToOutline?(): void;
   skip(): void;
   /** Flags the item in place of answering its task. */
   flag(reason: string, place?: FlagPlace): void;

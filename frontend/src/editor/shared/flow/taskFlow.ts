@@ -19,12 +19,16 @@ import { completeAnswer, openWork, replaceWork, type Work } from "./work";
 /** The reply that a submission will bring, if it is sent as an advance. */
 type Advancing = Promise<Advance | undefined>;
 
+const isSameItem = (one: TaskView, other: TaskView) => one.item.name === other.item.name;
+
 export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
   work?: Work;
   /** The work that was just submitted, while its feedback is shown. */
   answered?: Work;
   /** The task that could not be opened, if the error lies in this page and not on the server. */
   unopenable?: TaskView;
+  /** The work that stays on screen, until the next work on the same picture is ready. */
+  handedOver?: Work;
   private prefetch?: { pending: Promise<Work | undefined>; ready?: Work };
   private outlined?: number;
 
@@ -36,6 +40,10 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
     private readonly correcting?: { taskId: number; onCorrected: () => void },
   ) {
     super(source, outbox);
+  }
+
+  get isHandingOver(): boolean {
+    return this.handedOver !== undefined;
   }
 
   load(): Promise<void> {
@@ -71,7 +79,7 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
   submitUnchecked(): void {
     const { work } = this;
     if (!work || this.suspension) return;
-    if (work.rules.leadsToSameItem?.(work.task)) this.outlined = work.task.id;
+    this.stayOnItem(work);
     const answer = completeAnswer(work, work.editor.answer());
     if (this.prefetches(work)) this.advanceFrom(work, answer);
     else this.finish({ kind: "submission", answer });
@@ -79,7 +87,32 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
 
   /** In a correction, this discards the changes, and the earlier answer still counts. */
   skip(): void {
-    if (this.work?.rules.canSkip) this.finish({ kind: "skip" });
+    if (!this.work?.rules.canSkip) return;
+    if (this.work.task.state === "submitted") this.stayOnItem(this.work);
+    this.finish({ kind: "skip" });
+  }
+
+  /** The prune task stays open, with its draft. Submitting or discarding leads back to it. */
+  async backToOutline(): Promise<void> {
+    const { work } = this;
+    const taskId = work?.task.outline_task_id;
+    if (!work || !taskId || this.suspension) return;
+    [this.work, this.handedOver, this.phase] = [undefined, work, "loading"];
+    this.notify();
+    try {
+      await orTimeout(this.outbox.flush());
+      const task = await this.source.readTask(taskId);
+      if (task.lost) throw new Error(task.lost);
+      this.show(this.receive(task));
+    } catch (error) {
+      this.onTaskDropped((error as Error).message);
+      this.show(work);
+    }
+  }
+
+  private stayOnItem(work: Work): void {
+    if (this.correcting || !work.rules.leadsToSameItem?.(work.task)) return;
+    [this.outlined, this.handedOver] = [work.task.id, work];
   }
 
   flag(reason: string, place?: FlagPlace): void {
@@ -180,12 +213,19 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
         this.show(this.receive(await this.fetchWithRetry((without) => this.fetch(without))));
       else this.show(this.receive(advance.next));
     } catch (error) {
+      this.handedOver = undefined;
       this.fail(error);
     }
   }
 
   private show(work: Work | undefined, advancing?: Advancing): void {
     if (this.isClosed) return;
+    const before = this.handedOver;
+    this.handedOver = undefined;
+    if (work && before && work !== before && isSameItem(work.task, before.task)) {
+      before.follows = undefined;
+      [work.follows, work.pictureTaskId] = [before, before.pictureTaskId ?? before.task.id];
+    }
     const hasShortLease = work === this.prefetch?.ready;
     [this.work, this.phase, this.prefetch] = [work, work ? "working" : "empty", undefined];
     this.renewedAt = performance.now();
@@ -230,14 +270,17 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
     return work === this.work && !this.isClosed;
   }
 
-  private fetch(without: number[]): Promise<TaskView | undefined> {
+  private async fetch(without: number[]): Promise<TaskView | undefined> {
     if (this.correcting) return this.source.readTask(this.correcting.taskId);
-    return this.source.nextTask({ without, outlined: this.outlined });
+    const { outlined } = this;
+    // Until the server has the outline, it would offer another picture.
+    if (outlined && without.includes(outlined)) await this.outbox.flush();
+    return this.source.nextTask({ without, outlined });
   }
 
   private receive(task?: TaskView | null): Work | undefined {
     if (!task) return undefined;
-    this.source.preloadPicture(task);
+    if (!this.handedOver) this.source.preloadPicture(task);
     try {
       const rules = this.rulesOf(task);
       rules.preload?.(task);

@@ -30,6 +30,10 @@ export interface Work {
   screenKey: string;
   /** Why an answer could no longer count. */
   lost?: string;
+  /** The work on the same picture that was on screen just before. The view carries on from it. */
+  follows?: Work;
+  /** The task whose picture is shown, if an earlier task has loaded it. */
+  pictureTaskId?: number;
 }
 
 /** Opens the editor on what `queue` holds, since this device may have a newer draft. */

@@ -37,7 +37,7 @@ export function CanvasSurface<Model extends Observable & PointerTarget>(
     return () => observer.disconnect();
   }, [viewport]);
 
-  useLayoutEffect(() => viewport.fit(box), [viewport, box]);
+  useLayoutEffect(() => viewport.open(box), [viewport, box]);
 
   useLayoutEffect(() => {
     const canvases = [...(frame.current as HTMLDivElement).querySelectorAll("canvas")];
@@ -61,13 +61,20 @@ export function CanvasSurface<Model extends Observable & PointerTarget>(
 
 const PICTURE_RETRY_MS = 3000;
 
+/** Another editor of the same picture shows this in its very first frame. */
+let lastLoaded: HTMLImageElement | undefined;
+
 /** Returns undefined until the picture has loaded. A failed load is retried. */
 export function usePicture(url: string | undefined): HTMLImageElement | undefined {
   const [loaded, setLoaded] = useState<HTMLImageElement>();
   useEffect(() => {
     if (!url) return;
+    if (lastLoaded?.src === url) return setLoaded(lastLoaded);
     const picture = new Image();
-    picture.onload = () => setLoaded(picture);
+    picture.onload = () => {
+      lastLoaded = picture;
+      setLoaded(picture);
+    };
     let timer = 0;
     const load = () => picture.setAttribute("src", url);
     picture.onerror = () => {
@@ -79,5 +86,5 @@ export function usePicture(url: string | undefined): HTMLImageElement | undefine
       clearTimeout(timer);
     };
   }, [url]);
-  return loaded?.src === url ? loaded : undefined;
+  return url ? [loaded, lastLoaded].find((picture) => picture?.src === url) : undefined;
 }
