@@ -35,7 +35,7 @@ from midrib_workers.runner import run_job
 from midrib.server.site import Site
 from midrib.server.jobs.run import load_handler
 from midrib.server.store.tables import Dataset, Item
-from midrib.skeleton.shapes.cleaning import clean_shape, without_noise
+from midrib.skeleton.shapes.cleaning import without_noise
 
 if TYPE_CHECKING:
     from midrib.models.segmentation.sam import Sam, SamEmbedding
@@ -84,7 +84,7 @@ class InteractiveWorker:
             self._prepare(request.item_id)
             return WorkerReply()
         if isinstance(request, PreviewRequest):
-            return WorkerReply(skeleton=_sketch_suggestion(request))
+            return WorkerReply(skeleton=_sketch_suggestion(self._site, request))
         embedding = self._embeddings.of(request.picture)
         if isinstance(request, EmbedRequest):
             return WorkerReply()
@@ -153,9 +153,18 @@ def _answer_fixing(site: Site, request: FixingRequest) -> WorkerReply:
     return WorkerReply(fix_costs=accepting.costs_of_proposals(site, request.item_id))
 
 
-def _sketch_suggestion(request: PreviewRequest) -> str:
+def _sketch_suggestion(site: Site, request: PreviewRequest) -> str:
     from midrib.server.core.items.geometry.sketches import sketch_skeleton
     from midrib.skeleton.automatic import skeletonize
+    from midrib.skeleton.pruned_skeleton import Skeleton
+    from midrib.formats.importing.samples import RawTarget
+    from midrib.formats.items.target_shape import TargetShape
 
-    shape = clean_shape(request.shape.decode(), request.holes).shape
-    return sketch_skeleton(skeletonize(shape))
+    with site.read() as db:
+        dataset = db.get_one(Dataset, request.dataset_id)
+    raw, structure = RawTarget("", request.shape.decode()), dataset.structure
+    target = TargetShape.clean(raw, request.holes, structure, strands_cross=dataset.strands_cross)
+    if structure == "shape":  # this spares it the other methods' ladders
+        return sketch_skeleton(skeletonize(target.cleaned.shape))
+    axis, choice, _ = target.prepare(structure).suggestion
+    return sketch_skeleton(Skeleton.of(axis, choice))

@@ -8,7 +8,7 @@ from midrib.choices import Holes
 from midrib.formats.importing.samples import RawTarget
 from midrib.formats.items.item_files import FinalTarget
 from midrib.formats.items.target_shape import TargetShape
-from midrib.formats.stored.model_card import ModelCard, Subject
+from midrib.formats.stored.model_card import MODELS, ModelCard, Subject
 from midrib.models.detectors.detector import DetectorOutput
 
 
@@ -23,8 +23,9 @@ def final_targets(output: DetectorOutput, card: ModelCard, *, has_axes: bool) ->
     for shape, skeleton in output.targets(level):
         target = FinalTarget("", shape, skeleton)
         if subject.structure != "shape" or has_axes:
-            # The model has found only lines of a network, so their shape has no measured width.
-            with_axis = _on_an_axis(RawTarget("", shape, skeleton.mask, drawn=shape), subject)
+            # A model that finds only lines in a photograph gives them a width of its own.
+            drawn = shape if MODELS[card.settings.model].reads == "image" else None
+            with_axis = _on_an_axis(RawTarget("", shape, skeleton.mask, drawn=drawn), subject)
             target = with_axis if with_axis.is_network else replace(with_axis, skeleton=skeleton)
         targets.append(target)
     return targets

@@ -39,6 +39,7 @@ class PreviewRequest(BaseModel):
     kind: Literal["preview"] = "preview"
     shape: Rle
     holes: Holes
+    dataset_id: int
 
 
 class MendRequest(BaseModel):

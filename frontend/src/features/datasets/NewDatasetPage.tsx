@@ -64,7 +64,12 @@ export function NewDatasetPage() {
   const [chosen, setStructure] = useState<Structure>("shape");
   const structure = isStudy ? "shape" : chosen;
   const [strandsCross, setStrandsCross] = useState(true);
-  const [votes, setVotes] = useState("3");
+  const isTraced = source === "image" && structure !== "shape";
+  const [typedVotes, setVotes] = useState<string>();
+  // With more than one, someone who traces alone would never have anything to download.
+  const votes = typedVotes ?? (isTraced ? "1" : "3");
+  const tracesAlone = isTraced && Number(votes) === 1;
+  const outliningFields = source === "image" && <OutliningFields tracesAlone={tracesAlone} />;
   const [stopsEarly, setStopsEarly] = useState(true);
   const canStopEarly = !isStudy && Number(votes) >= FEWEST_VOTES_TO_STOP_EARLY;
   const [name, setName] = useState<string>();
@@ -88,7 +93,7 @@ export function NewDatasetPage() {
       extra_tips: Number(fields.extraTips ?? 0),
       holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],
-      ...outliningSettings(fields),
+      ...outliningSettings(fields, tracesAlone),
     };
     created.current = await createOrReuseDataset(body, created.current);
     const { id } = created.current;
@@ -178,9 +183,10 @@ export function NewDatasetPage() {
             />
           )}
           {!isStudy && structure === "shape" && <Select name="workspace" {...WORKSPACE} />}
-          {source === "image" && <OutliningFields />}
+          {!tracesAlone && outliningFields}
           <details>
             <summary>More settings</summary>
+            {tracesAlone && outliningFields}
             <label className="field">
               Guidelines for annotators
               <textarea name="guidelines" {...RANGES.NewDataset.guidelines} />

@@ -22,18 +22,19 @@ export const OUTLINING_FIELDS = {
   outliner_prunes: { label: "Whoever outlines a photograph goes straight on to prune it" },
 };
 
-export function OutliningFields() {
+/** Someone who traces alone always goes straight on, so they are not asked. */
+export function OutliningFields({ tracesAlone }: { tracesAlone: boolean }) {
   return (
     <>
       <Select name="accept_score" {...OUTLINING_FIELDS.accept_score} />
-      <Checkbox name="outliner_prunes" {...OUTLINING_FIELDS.outliner_prunes} />
+      {!tracesAlone && <Checkbox name="outliner_prunes" {...OUTLINING_FIELDS.outliner_prunes} />}
     </>
   );
 }
 
-export function outliningSettings(fields: Record<string, string>) {
+export function outliningSettings(fields: Record<string, string>, tracesAlone: boolean) {
   return {
     accept_score: fields.accept_score ? Number(fields.accept_score) : null,
-    outliner_prunes: "outliner_prunes" in fields,
+    outliner_prunes: tracesAlone || "outliner_prunes" in fields,
   } satisfies DatasetChange;
 }
