@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -42,9 +44,9 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     button(page, "Import 2 items").wait_for()
     page.screenshot(path="/tmp/s2.png", full_page=True)
     press(page, "Import 2 items")
-    page.get_by_role("link", name="Start tracing").or_(page.get_by_role("link", name="Start outlining")).wait_for()
+    page.get_by_role("link", name="Start tracing").wait_for()
     page.screenshot(path="/tmp/s3.png", full_page=True)
-    page.get_by_role("link", name="Start tracing").or_(page.get_by_role("link", name="Start outlining")).click()
+    page.get_by_role("link", name="Start tracing").click()
 
     editor = EditorPage(page, None)
     expect(editor.button("Take it")).to_be_visible()
@@ -78,9 +80,9 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     expect(page.locator("h1")).not_to_have_text(name)
 
     ready_for_input(page).goto(page.url.removesuffix("/prune"))
-    press(page, "Download")
+    press(page, "Download GT")
     page.screenshot(path="/tmp/s6.png")
-    rows = rows_in(Export(download(page, "Download zip")).text("branches.csv"))
+    rows = rows_in(Export(io.BytesIO(download(page, page.get_by_role("link", name="Download zip")))).text("branches.csv"))
     drawn, traced = sorted(rows, key=lambda row: float(row["length"]))
     assert (traced["unit"], traced["label"]) == ("mm", "vein")
     assert float(traced["length"]) == pytest.approx(120, abs=4)

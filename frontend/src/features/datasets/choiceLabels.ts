@@ -28,7 +28,7 @@ export const SOURCES: Record<Source, { name: string; files: string }> = {
   },
   image: {
     name: "Photographs alone",
-    files: "People first outline the objects in each photograph, by hand or with a model's help.",
+    files: "You need no masks. People first outline the objects, or trace the strands, in each one.",
   },
 };
 

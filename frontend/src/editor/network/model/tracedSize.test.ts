@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import type { StoredTracing } from "../../../api/schema";
 import raw from "./tracedVector.json";
+import { tracedSize } from "./tracedSize";
 import { editorOf, NEURON } from "./vectors";
 
 test.each([
@@ -14,6 +16,13 @@ test.each([
     .map(({ length, width }) => [length, width])
     .map((size) => size.map((value) => (Number.isNaN(value) ? null : Number(value.toFixed(3)))));
   expect(sizes).toEqual(wanted);
+});
+
+test.each([0, 1] as const)("a bridge adds length and no width, from side %d", (side) => {
+  const line = (...radii: number[]) => radii.map((radius, at) => [10 * at, 0, 0, radius]);
+  const tracing = { lines: [line(5, 5), line(1, 1, 9)], attachments: [], somas: [] };
+  const size = tracedSize(tracing as StoredTracing, [[1, side]], 1, [0, 0, 0, 0, 1]);
+  expect(size).toEqual({ length: 20, width: 2, isPartlyDrawn: true });
 });
 
 test("an untouched tracing keeps its markup, with labels that the dataset does not list", () => {

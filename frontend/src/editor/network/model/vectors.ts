@@ -13,6 +13,7 @@ interface Vector {
   axis: PackedAxis;
   structure: "network" | "tree";
   doubts: number[];
+  drawn?: number[][];
   /** The first choice is the suggestion. */
   choices: Omit<TargetTips, "id">[];
   /** The length and the width of each of its strands. */
@@ -26,12 +27,12 @@ export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
 export const NEURON = traced as unknown as Omit<Vector, "facts">;
 
 export function editorOf(
-  { axis, structure, doubts, choices }: Omit<Vector, "sizes" | "facts">,
+  { axis, structure, doubts, drawn, choices }: Omit<Vector, "sizes" | "facts">,
   saved?: SavedAnswer,
   setup?: Partial<DatasetSetup>,
 ): NetworkEditor {
   const [{ tips: suggested, ...markup }] = choices;
-  const hints = { markup, doubts, ghosts: [], needs_editor: true };
+  const hints = { markup, doubts, drawn, ghosts: [], needs_editor: true };
   const target = { id: 1, label: "", tips: [], suggested, axis, is_asked: true, ...hints };
   return new NetworkEditor([target], saved, {
     ...SHAPE_SETUP,

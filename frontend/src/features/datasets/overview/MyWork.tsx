@@ -18,7 +18,8 @@ export function MyWork(props: { dataset: DatasetView; isLive: boolean; children?
   const figures = useMyFigures(id).data;
   const isPractising = workload?.training?.state === "due";
   const isDone = workload && (workload.obstacle || !(workload.remaining || workload.preparing));
-  const work = isPractising ? "training" : progress.outlining ? "outlining" : "pruning";
+  const outlining = props.dataset.structure === "shape" ? "outlining" : "tracing";
+  const work = isPractising ? "training" : progress.outlining ? outlining : "pruning";
   const note = workload && workloadNote(workload);
   return (
     <>
