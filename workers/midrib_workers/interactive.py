@@ -17,6 +17,7 @@ from midrib.formats.files.rle import Rle
 from midrib.models.segmentation.embedding_cache import EmbeddingCache
 from midrib.server.core.errors import ActionError
 from midrib.server.core.fixing.schemas import AcceptFixRequest, FixRequest
+from midrib.server.core.items.lifecycle import AXIS
 from midrib.server.core.page_wording import without_paths
 from midrib.server.core.worker_calls import (
     WORKER_REQUEST,
@@ -29,13 +30,12 @@ from midrib.server.core.worker_calls import (
     WorkerReply,
     WorkerRequest,
 )
-from midrib.server.core.items.lifecycle import AXIS
 from midrib.server.jobs.claiming import claim_about
-from midrib_workers.runner import run_job
-from midrib.server.site import Site
 from midrib.server.jobs.run import load_handler
+from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item
 from midrib.skeleton.shapes.cleaning import without_noise
+from midrib_workers.runner import run_job
 
 if TYPE_CHECKING:
     from midrib.models.segmentation.sam import Sam, SamEmbedding
@@ -154,11 +154,11 @@ def _answer_fixing(site: Site, request: FixingRequest) -> WorkerReply:
 
 
 def _sketch_suggestion(site: Site, request: PreviewRequest) -> str:
+    from midrib.formats.importing.samples import RawTarget
+    from midrib.formats.items.target_shape import TargetShape
     from midrib.server.core.items.geometry.sketches import sketch_skeleton
     from midrib.skeleton.automatic import skeletonize
     from midrib.skeleton.pruned_skeleton import Skeleton
-    from midrib.formats.importing.samples import RawTarget
-    from midrib.formats.items.target_shape import TargetShape
 
     with site.read() as db:
         dataset = db.get_one(Dataset, request.dataset_id)

@@ -45,8 +45,12 @@ def prepare_item(job: JobRun[Subject]) -> None:
     ]
     mapping, old = None, earlier.revisions[before.revision]
     is_mended = bool(before.repairs and before.repairs[-1]["kind"] in ("brush", "fix"))
+    # Someone who goes back to their tracing keeps the crossings and labels that they have drafted.
+    is_retraced = (
+        dataset.structure != "shape" and before.outlines and not (before.repairs or before.votes)
+    )
     if (
-        is_mended
+        (is_mended or is_retraced)
         and isinstance(revision_or_targets, list)
         and len(old) == len(revision_or_targets) > 0
     ):

@@ -83,7 +83,7 @@ async def preview_skeleton(
     def make_request(item: Item) -> PreviewRequest:
         if not check_shape(item.width, item.height, body.shape):
             raise InvalidError("The shape has no pixel.")
-        return PreviewRequest(shape=body.shape, holes=item.holes)
+        return PreviewRequest(shape=body.shape, holes=item.holes, dataset_id=item.dataset_id)
 
     return SkeletonPreview.model_validate(
         await _call_for_task(request, caller, task_id, make_request)

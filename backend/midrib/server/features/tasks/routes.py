@@ -5,8 +5,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from midrib.server.jobs.presence import live_services
-from midrib.server.core.worker_calls import PrepareRequest, call_worker
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
@@ -19,6 +17,7 @@ from midrib.server.core.tasks import answers, queue
 from midrib.server.core.tasks.answer_schemas import VersionedAnswer
 from midrib.server.core.tasks.answers import Receipt
 from midrib.server.core.tasks.lookup import callers_task
+from midrib.server.core.worker_calls import PrepareRequest, call_worker
 from midrib.server.features.tasks import actions, outcomes
 from midrib.server.features.tasks.replies import finish_views, json_response
 from midrib.server.features.tasks.schemas import (
@@ -32,6 +31,7 @@ from midrib.server.features.tasks.schemas import (
     TaskView,
 )
 from midrib.server.features.tasks.views import PendingView, prepare_view, summary_of
+from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Dataset, Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.json_splicing import splice_json

@@ -272,10 +272,11 @@ export class TaskFlow extends Flow<TaskSource> implements EditorFlow {
 
   private async fetch(without: number[]): Promise<TaskView | undefined> {
     if (this.correcting) return this.source.readTask(this.correcting.taskId);
-    const { outlined } = this;
     // Until the server has the outline, it would offer another picture.
-    if (outlined && without.includes(outlined)) await this.outbox.flush();
-    return this.source.nextTask({ without, outlined });
+    const queue = this.outlined ? this.handedOver?.queue : undefined;
+    const isRefused = () => queue?.blockage !== undefined && queue.blockage.kind !== "unreachable";
+    await this.outbox.until(() => !queue?.writes.length || isRefused());
+    return this.source.nextTask({ without, outlined: this.outlined });
   }
 
   private receive(task?: TaskView | null): Work | undefined {
