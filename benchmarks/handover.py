@@ -90,11 +90,15 @@ def start_training(server: Any, retinas: list[ThinPicture]) -> Any:
     return trainer
 
 
-def main(networks: Path, count: int = 3, training: bool = False, source: Path | None = None) -> None:
+def main(
+    networks: Path, count: int = 3, training: bool = False, source: Path | None = None
+) -> None:
     """NETWORKS holds `drive` and `roots`. SOURCE is another checkout, with its pages built."""
     sets = {name: read_set(networks, name)[:count] for name in _STRUCTURES}
     loads = {"just started": None, "during an import": start_import}
-    for condition, start_load in ({"during a training": start_training} if training else loads).items():
+    for condition, start_load in (
+        {"during a training": start_training} if training else loads
+    ).items():
         for name, pictures in sets.items():
             with (
                 tempfile.TemporaryDirectory() as folder,
@@ -104,7 +108,9 @@ def main(networks: Path, count: int = 3, training: bool = False, source: Path | 
                 manager = with_photographs(server, name, pictures)
                 if start_load:
                     start_load(server, sets["drive"])
-                times, blanks = zip(*time_handovers(browser, server, manager, pictures), strict=True)
+                times, blanks = zip(
+                    *time_handovers(browser, server, manager, pictures), strict=True
+                )
             print(
                 f"{name}, {condition}: first {times[0]:.0f} ms, median {median(times):.0f} ms, "
                 f"most {max(times):.0f} ms, {sum(blanks)} frames with no picture",

@@ -14,8 +14,9 @@ from tests.support.traced_items import rows_in
 _Y, _X = np.mgrid[:200, :300]
 LINES = (abs(_X - 150) < 130) & ((abs(_Y - 60) < 2.5) | (abs(_Y - 140) < 2.5))
 # Notes whether the page ever shows no picture, and gives what the photograph's canvas shows.
-WATCH = """() => new MutationObserver(() => { window.wasBlank ||= !document.querySelector(".canvas") })
-    .observe(document.body, {childList: true, subtree: true})"""
+WATCH = """() => new MutationObserver(() => {
+    window.wasBlank ||= !document.querySelector(".canvas");
+}).observe(document.body, {childList: true, subtree: true})"""
 DARK_ROWS = """() => {
     const canvas = document.querySelector("canvas");
     const {data} = canvas.getContext("2d").getImageData(canvas.width / 2, 0, 1, canvas.height);
@@ -82,7 +83,8 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     ready_for_input(page).goto(page.url.removesuffix("/prune"))
     press(page, "Download GT")
     page.screenshot(path="/tmp/s6.png")
-    rows = rows_in(Export(io.BytesIO(download(page, page.get_by_role("link", name="Download zip")))).text("branches.csv"))
+    archive = download(page, page.get_by_role("link", name="Download zip"))
+    rows = rows_in(Export(io.BytesIO(archive)).text("branches.csv"))
     drawn, traced = sorted(rows, key=lambda row: float(row["length"]))
     assert (traced["unit"], traced["label"]) == ("mm", "vein")
     assert float(traced["length"]) == pytest.approx(120, abs=4)

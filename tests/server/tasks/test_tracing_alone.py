@@ -97,7 +97,10 @@ def test_small_things_that_were_traced_stay_and_the_preview_has_them(site, admin
     (target,) = task["targets"]
     manager.submit(task, targets=[as_opened(target)])
     (item,) = (each for name, each in manager.items().items() if name == task["item"]["name"])
-    assert preview["skeleton"] == manager.ok("GET", f"/items/{item['id']}")["targets"][0]["sketch"]["skeleton"]
+    assert (
+        preview["skeleton"]
+        == manager.ok("GET", f"/items/{item['id']}")["targets"][0]["sketch"]["skeleton"]
+    )
     skeleton = manager.export().mask(f"skeleton/{task['item']['name']}.png")
     for _, *points in strands[1:]:
         x, y = points[1]

@@ -71,8 +71,9 @@ class NewDataset(Schema):
         "none are.",
     )
     outliner_prunes: bool = Field(
-        default=False, description="Whoever outlines an item goes straight on to prune it. For "
-        "photographs of networks or trees with one vote, the default is true."
+        default=False,
+        description="Whoever outlines an item goes straight on to prune it. For "
+        "photographs of networks or trees with one vote, the default is true.",
     )
     rule: Integration = Field(
         default="paper", description="For a network or a tree, the default is `majority`."

@@ -90,7 +90,9 @@ class WorkerReply(BaseModel):
 
 
 FixingRequest = FixRequest | AcceptFixRequest | FixCostsRequest
-WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest | PrepareRequest | FixingRequest
+WorkerRequest = (
+    EmbedRequest | ClickRequest | PreviewRequest | MendRequest | PrepareRequest | FixingRequest
+)
 WORKER_REQUEST: TypeAdapter[WorkerRequest] = TypeAdapter(
     Annotated[WorkerRequest, Field(discriminator="kind")]
 )

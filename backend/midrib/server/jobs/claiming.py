@@ -80,7 +80,9 @@ def claim(
     return Job(**row._asdict()) if row else None
 
 
-def claim_about(database: Database, kind: JobKind[Any], subject_id: int, hold: timedelta) -> Job | None:
+def claim_about(
+    database: Database, kind: JobKind[Any], subject_id: int, hold: timedelta
+) -> Job | None:
     """Claims a due job of that kind and subject, whatever else is queued before it."""
     statement = _claim_statement(_DUE.where(kind.is_about([subject_id])).limit(1))
     with database.write() as db:

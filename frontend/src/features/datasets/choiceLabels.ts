@@ -28,7 +28,8 @@ export const SOURCES: Record<Source, { name: string; files: string }> = {
   },
   image: {
     name: "Photographs alone",
-    files: "You need no masks. People first outline the objects, or trace the strands, in each one.",
+    files:
+      "You need no masks. People first outline the objects, or trace the strands, in each one.",
   },
 };
 

@@ -1,4 +1,4 @@
-"""Lets the person who has outlined an item go straight on to prune it."""
+"""Lets the person who has outlined an item go straight on to prune it, and back."""
 
 from datetime import timedelta
 
@@ -7,11 +7,22 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import last_outline_task
-from midrib.server.core.tasks.kinds import prune
+from midrib.server.core.tasks.kinds import outline, prune
 from midrib.server.core.tasks.leases import new_task
 from midrib.server.core.tasks.turns import is_turn_of
 from midrib.server.store.database import now
-from midrib.server.store.tables import PRUNE, Item, Task
+from midrib.server.store.tables import OUTLINE, PRUNE, Dataset, Item, Task
+
+
+def correctable_outline(db: Session, item_id: int, user_id: int) -> int | None:
+    """The id of the person's outline task on the item, if they may go back to it and return."""
+    own = select(Task.id).filter_by(
+        item_id=item_id, user_id=user_id, kind=OUTLINE, state="submitted"
+    )
+    with_settings = own.join(Item).join(Dataset, Dataset.id == Item.dataset_id)
+    is_correctable = outline.KIND.correctable_later
+    assert is_correctable is not None
+    return db.scalar(with_settings.where(is_correctable, Dataset.outliner_prunes).limit(1))
 
 
 def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timedelta) -> None:

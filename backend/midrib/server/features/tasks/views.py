@@ -18,7 +18,7 @@ from midrib.server.core.schemas import Markup, TargetAnswer
 from midrib.server.core.tasks.answer_schemas import read_saved
 from midrib.server.core.tasks.answers import submitted_answer, why_lost
 from midrib.server.core.tasks.kinds import KINDS, Answer
-from midrib.server.core.tasks.kinds.outline import correctable_outline
+from midrib.server.core.tasks.reservation import correctable_outline
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.features.tasks.schemas import TaskItem, TaskTarget, TaskView
 from midrib.server.store.storage import Storage

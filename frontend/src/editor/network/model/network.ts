@@ -148,7 +148,8 @@ export class Network {
   private measure(halfEdges: HalfEdge[]): Size {
     const { axis, kept } = this.skeleton;
     const steps = halfEdges.flatMap((halfEdge) => halfEdge.steps);
-    if (axis.stored.tracing) return tracedSize(axis.stored.tracing, steps, this.aspect, this.geometry.isDrawn);
+    if (axis.stored.tracing)
+      return tracedSize(axis.stored.tracing, steps, this.aspect, this.geometry.isDrawn);
     // The shape is still wider where a branch was pruned or cut, unless that was a mere bump.
     const widensShape = ({ segment }: Link) => {
       const { offsets } = axis.stored;

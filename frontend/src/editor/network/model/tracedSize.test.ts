@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { StoredTracing } from "../../../api/schema";
-import raw from "./tracedVector.json";
 import { tracedSize } from "./tracedSize";
+import raw from "./tracedVector.json";
 import { editorOf, NEURON } from "./vectors";
 
 test.each([

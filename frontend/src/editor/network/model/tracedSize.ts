@@ -16,7 +16,8 @@ export function tracedSize(
 ): Size {
   const isAttachment = new Set(attachments);
   const offsets = [0];
-  for (const line of isDrawn.length ? lines : []) offsets.push(offsets[offsets.length - 1] + line.length);
+  for (const line of isDrawn.length ? lines : [])
+    offsets.push(offsets[offsets.length - 1] + line.length);
   let [length, weighted, weights, hasBridge] = [0, 0, 0, false];
   for (const [segment, side] of steps) {
     const [first, ...others] = side ? lines[segment].toReversed() : lines[segment];
@@ -36,5 +37,9 @@ export function tracedSize(
       from = to;
     }
   }
-  return { length, width: weighted / weights, ...(hasBridge && weights > 0 && { isPartlyDrawn: true }) };
+  return {
+    length,
+    width: weighted / weights,
+    ...(hasBridge && weights > 0 && { isPartlyDrawn: true }),
+  };
 }

@@ -55,7 +55,13 @@ export class Viewport extends Observable {
   /** A viewport for another editor of the same picture, which opens on exactly this view. */
   continued(): Viewport {
     const { scale, x, y } = this;
-    return Object.assign(new Viewport(this.options), { scale, x, y, isFitted: false, keepsView: true });
+    return Object.assign(new Viewport(this.options), {
+      scale,
+      x,
+      y,
+      isFitted: false,
+      keepsView: true,
+    });
   }
 
   /** Fits what an editor opens on, unless the view is that of the editor before. */
