@@ -4180,7 +4180,7 @@ export interface components {
             accept_score: number | null;
             /**
              * Outliner Prunes
-             * @description Whoever outlines an item goes straight on to prune it.
+             * @description Whoever outlines an item goes straight on to prune it. For photographs of networks or trees with one vote, the default is true.
              * @default false
              */
             outliner_prunes: boolean;
@@ -6239,7 +6239,7 @@ export interface components {
             accept_score?: number | null;
             /**
              * Outliner Prunes
-             * @description Whoever outlines an item goes straight on to prune it.
+             * @description Whoever outlines an item goes straight on to prune it. For photographs of networks or trees with one vote, the default is true.
              * @default false
              */
             outliner_prunes?: boolean;
@@ -8959,6 +8959,11 @@ export interface components {
              * @default false
              */
             is_reviewed: boolean;
+            /**
+             * Outline Task Id
+             * @description The caller's own outline of this network, while they may still correct it.
+             */
+            outline_task_id: number | null;
             /**
              * Can Fix
              * @description Its holder may fix its targets' shapes.

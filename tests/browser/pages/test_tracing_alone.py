@@ -2,10 +2,11 @@ import io
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from scipy import ndimage
 
-from tests.support.browsing import EditorPage, button, ready_for_input
+from tests.support.browsing import EditorPage, ready_for_input
 from tests.support.page_actions import download, press
 from tests.support.people import Export
 from tests.support.shapes import saved
@@ -28,7 +29,9 @@ DARK_ROWS = """() => {
 
 def photograph(seed):
     grain = np.random.default_rng(seed).normal(0, 2, LINES.shape)
-    return saved((ndimage.gaussian_filter(200.0 - 110 * LINES, 0.8) + grain).astype("u1"))
+    return saved(
+        Image.fromarray((ndimage.gaussian_filter(200.0 - 110 * LINES, 0.8) + grain).astype("u1"))
+    )
 
 
 def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
@@ -40,13 +43,8 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     page.get_by_label("What the pictures show").select_option("network")
     page.get_by_label("Pixel size").fill("0.5")
     page.get_by_label("Labels for strands").fill("vein")
-    page.screenshot(path="/tmp/s1.png", full_page=True)
     press(page, "Create dataset")
-    button(page, "Import 2 items").wait_for()
-    page.screenshot(path="/tmp/s2.png", full_page=True)
     press(page, "Import 2 items")
-    page.get_by_role("link", name="Start tracing").wait_for()
-    page.screenshot(path="/tmp/s3.png", full_page=True)
     page.get_by_role("link", name="Start tracing").click()
 
     editor = EditorPage(page, None)
@@ -62,11 +60,9 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     editor.press("Enter")
     expect(editor.button("Back to tracing")).to_be_visible()
     assert page.evaluate(DARK_ROWS) == pytest.approx(view, abs=1)
-    page.screenshot(path="/tmp/s4.png")
 
     editor.press("0", "ArrowRight", "1", "a")
     expect(editor.button("Trace")).to_be_visible()
-    page.screenshot(path="/tmp/s5.png")
     editor.press("0", "i")
     editor.click((30, 170))
     editor.click((130, 170))
@@ -82,7 +78,6 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
 
     ready_for_input(page).goto(page.url.removesuffix("/prune"))
     press(page, "Download GT")
-    page.screenshot(path="/tmp/s6.png")
     archive = download(page, page.get_by_role("link", name="Download zip"))
     rows = rows_in(Export(io.BytesIO(archive)).text("branches.csv"))
     drawn, traced = sorted(rows, key=lambda row: float(row["length"]))
