@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 import midrib
 from midrib import client
 from midrib.cli.main import app
+from tests.support.given_models import model_files
 from tests.support.people import PASSWORD, Export
 from tests.support.servers import MIDRIB, free_port, serving
 from tests.support.shapes import files_in, photograph, png, saved, star
@@ -206,3 +207,17 @@ def test_corrected_masks_are_tried_out_and_then_replace_shapes(command, remote, 
     assert [each["name"] for each in shown["replacements"]] == ["images/train/a"]
     assert remote.confirm_upload(shown["id"])["imported"] == 1
     assert "no dataset 'Other'" in command("import fixed --dataset Other --as proposals").stderr
+
+
+def test_the_client_uploads_a_model_and_says_why_there_is_none_to_pass_on(remote, tmp_path):
+    first, second = (
+        remote.create_dataset(name, source="image", structure="network")["id"] for name in "ab"
+    )
+    for name, data in model_files().items():
+        (tmp_path / name).write_bytes(data)
+    assert remote.upload_model(first, tmp_path)["state"] == "candidate"  # no worker has models
+    with pytest.raises(midrib.ServerError, match="no model yet"):
+        remote.download_model(first, tmp_path / "model.zip")
+    with pytest.raises(midrib.ServerError, match="no model yet"):
+        remote.give_model(first, to=second)
+    assert not list(tmp_path.glob("model.zip*"))

@@ -8,7 +8,9 @@ import pytest
 from pyarrow.parquet import read_table
 from sqlalchemy import func, select
 
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.rle import Rle
+from midrib.formats.gt.reader import read_gt
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.suggestions import FIT
 from midrib.server.features.bulk_acceptance import bulk_acceptance_job
@@ -88,6 +90,8 @@ def test_the_rest_becomes_final_and_every_table_says_that_nobody_checked_it(site
         assert {(row["name"], row["unchecked"]) for row in rows} == {("p0", False), ("p1", True)}
     assert (view["card"]["unchecked"], view["card"]["votes"], view["card"]["voters"]) == (1, 1, 1)
     assert "No person checked 1 of the 2 items" in release.text("README.md")
+    entries = [FileEntry.of(path, release.read(path)) for path in release.namelist()]
+    assert "A model made 1 of its 2 items" in read_gt(entries).warnings[0]
 
 
 @pytest.mark.sql

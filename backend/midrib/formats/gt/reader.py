@@ -124,7 +124,14 @@ class GtFolder:
     def warnings(self) -> list[str]:
         """Everything that the user should be told about the folder."""
         missing = (f"The files of {name} are missing, so it is left out." for name in self.missing)
-        return [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *missing]
+        warnings = [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *missing]
+        names = {item.name for item in self.items}
+        if unchecked := len(names.intersection(map(normal_path, self.manifest.unchecked or ()))):
+            warnings.append(
+                f"A model made {unchecked:,} of its {len(names):,} items, and no person checked "
+                f"them. {MANIFEST} lists them under `unchecked`."
+            )
+        return warnings
 
     @property
     def split_warnings(self) -> list[str]:
