@@ -73,7 +73,7 @@ class NewDataset(Schema):
     outliner_prunes: bool = Field(
         default=False,
         description="Whoever outlines an item goes straight on to prune it. For "
-        "photographs of networks or trees with one vote, the default is true.",
+        "networks or trees with one vote, the default is true.",
     )
     rule: Integration = Field(
         default="paper", description="For a network or a tree, the default is `majority`."

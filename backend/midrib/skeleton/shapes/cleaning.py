@@ -1,6 +1,6 @@
 """Removes the specks and pinholes that would each add a branch or a loop to a skeleton."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -36,6 +36,18 @@ def clean_shape(
     """
     if holes == "keep":
         return CleanedShape(shape)
+    # A root system fills little of its photograph, and nothing round it can change.
+    left, top, width, height = cv2.boundingRect(shape.astype(np.uint8))
+    box, whole = (
+        np.s_[top : top + max(height, 1), left : left + max(width, 1)],
+        np.zeros_like(shape),
+    )
+    cleaned = _clean_box(shape[box], holes, by_width, keeps_strokes)
+    whole[box] = cleaned.shape
+    return replace(cleaned, shape=whole)
+
+
+def _clean_box(shape: Mask, holes: Holes, by_width: bool, keeps_strokes: bool) -> CleanedShape:
     if holes == "pinholes":
         labels, stats = _background(shape)
         filled = stats[:, cv2.CC_STAT_AREA] <= MAX_PINHOLE_PIXELS

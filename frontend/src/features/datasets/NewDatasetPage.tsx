@@ -60,7 +60,9 @@ export function NewDatasetPage() {
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const { progress, send } = useFileUpload();
   const [source, setSource] = useState<Source>("shape");
-  const [isStudy, setIsStudy] = useState(false);
+  const [wantsStudy, setWantsStudy] = useState(false);
+  const canBeStudy = source !== "image";
+  const isStudy = wantsStudy && canBeStudy;
   const [chosen, setStructure] = useState<Structure>("shape");
   const structure = isStudy ? "shape" : chosen;
   const [strandsCross, setStrandsCross] = useState(true);
@@ -68,7 +70,8 @@ export function NewDatasetPage() {
   const [typedVotes, setVotes] = useState<string>();
   // With more than one, someone who traces alone would never have anything to download.
   const votes = typedVotes ?? (isTraced ? "1" : "3");
-  const tracesAlone = isTraced && Number(votes) === 1;
+  // The source can still be changed in the import's preview.
+  const tracesAlone = structure !== "shape" && Number(votes) === 1;
   const outliningFields = source === "image" && <OutliningFields tracesAlone={tracesAlone} />;
   const [stopsEarly, setStopsEarly] = useState(true);
   const canStopEarly = !isStudy && Number(votes) >= FEWEST_VOTES_TO_STOP_EARLY;
@@ -126,11 +129,14 @@ export function NewDatasetPage() {
             value={name ?? suggestedName}
             onChange={(event) => setName(event.target.value)}
           />
-          <Select
-            label="What people do"
-            options={PURPOSES}
-            onChange={(event) => setIsStudy(event.target.value === "study")}
-          />
+          {canBeStudy && (
+            <Select
+              label="What people do"
+              options={PURPOSES}
+              value={isStudy ? "study" : "prune"}
+              onChange={(event) => setWantsStudy(event.target.value === "study")}
+            />
+          )}
           {!isStudy && (
             <Select
               label="What the pictures show"

@@ -66,8 +66,7 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
     if "rule" not in settings.model_fields_set:
         dataset.rule = default_rule(settings.structure)
     if "outliner_prunes" not in settings.model_fields_set:
-        is_traced = settings.structure != "shape" and settings.source == "image"
-        dataset.outliner_prunes = is_traced and settings.votes_needed == 1
+        dataset.outliner_prunes = settings.structure != "shape" and settings.votes_needed == 1
     _check_dependent_settings(dataset)
     db.add(dataset)
     db.flush()
