@@ -4180,7 +4180,7 @@ export interface components {
             accept_score: number | null;
             /**
              * Outliner Prunes
-             * @description Whoever outlines an item goes straight on to prune it. For photographs of networks or trees with one vote, the default is true.
+             * @description Whoever outlines an item goes straight on to prune it. For networks or trees with one vote, the default is true.
              * @default false
              */
             outliner_prunes: boolean;
@@ -6239,7 +6239,7 @@ export interface components {
             accept_score?: number | null;
             /**
              * Outliner Prunes
-             * @description Whoever outlines an item goes straight on to prune it. For photographs of networks or trees with one vote, the default is true.
+             * @description Whoever outlines an item goes straight on to prune it. For networks or trees with one vote, the default is true.
              * @default false
              */
             outliner_prunes?: boolean;
