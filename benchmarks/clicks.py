@@ -28,7 +28,7 @@ def follows(path: Floats, branch: Floats) -> bool:
 
 
 def two_clicks(tool: TraceTool, picture: ThinPicture, ridges: RidgeMap) -> list[list[bool]]:
-    """For each try of each branch: whether the path follows it, and whether a straight line does."""
+    """For each try of a branch: whether the path follows it, and whether a straight line does."""
     tool.open(ridges, np.zeros_like(picture.mask))
     person, results = ScriptedTracer(tool, picture.mask, seed=0), []
     for pixels in person.truth.branches():
@@ -65,6 +65,24 @@ def starts_of(picture: ThinPicture, ridges: RidgeMap) -> dict[str, tuple[Mask, i
     proposals = map(ridges.proposed, _SENSITIVITIES)
     best = max(proposals, key=lambda proposal: score_masks(proposal, picture.mask).f1)
     return {"nothing": (np.zeros_like(picture.mask), 0), "filter": (best, 2)}
+
+
+def proposed_by_models(models: Path, picture: ThinPicture, index: int) -> dict[str, Mask]:
+    return {}
+
+
+@app.command()
+def effort(networks: Path, sets: list[str] = list(SETS), models: Path | None = None) -> None:  # noqa: B006
+    """The clicks that it takes to reach an F1 of 0.95."""
+    with trace_tool() as tool:
+        for name in sets:
+            for picture in read_set(networks, name):
+                ridges = find_ridges(picture.picture)
+                starts = starts_of(picture, ridges)
+                if picture.second is not None: starts["second"] = picture.second, 1
+                for start, (mask, clicks) in starts.items():
+                    tool.open(ridges, mask)
+                    print(picture.name, start, ScriptedTracer(tool, picture.mask, 0).work(_GOAL), flush=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import type { Size } from "../../outlining/model/region";
 import type { Box } from "../../shared/points";
 
 /** Under this strength the picture shows no strand. The clearest has 255. */
-export const FAINTEST = 50;
+export const FAINTEST = 30;
 /** A tile takes half a megabyte. Those that were used longest ago make room. */
 const MAX_TILES = 128;
 

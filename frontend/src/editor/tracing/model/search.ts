@@ -7,7 +7,7 @@ import type { ShapePoint } from "../../shared/points";
 import { Frontier } from "./frontier";
 import { NEIGHBOURS, pointAt } from "./pixels";
 import type { RidgeMap } from "./ridgeMap";
-import { stepCosts } from "./stepCosts";
+import { type CostTable, stepCosts } from "./stepCosts";
 
 /** Memory is taken in blocks of 32 × 32 pixels, where the search has been. */
 const [SHIFT, SIDE] = [5, 32];
@@ -42,7 +42,8 @@ export class Search {
   /** `start` and all goals are pixels of the picture. */
   constructor(
     private readonly map: RidgeMap,
-    readonly start: ShapePoint,
+    private readonly table: CostTable,
+    private readonly start: ShapePoint,
   ) {
     [this.width, this.height] = [map.source.width, map.source.height];
     this.columns = Math.ceil(this.width / SIDE);
@@ -153,7 +154,7 @@ export class Search {
     if (!this.map.loads(box)) return false;
     this.blockCount++;
     this.blocks[index] = {
-      costs: stepCosts(this.map, left, top, SIDE),
+      costs: stepCosts(this.map, this.table, pointAt(left, top), SIDE),
       totals: new Float32Array(SIDE * SIDE).fill(Infinity),
       marks: new Uint8Array(SIDE * SIDE),
     };

@@ -4,12 +4,16 @@ import type { Region } from "../../outlining/model/region";
 import { minBy } from "../../shared/minBy";
 import { distance, type ShapePoint } from "../../shared/points";
 import { NEIGHBOURS, nearestIn, pixelsWithin } from "./pixels";
-import { FAINTEST, type RidgeMap } from "./ridgeMap";
-import { T } from "./stepCosts";
+import type { RidgeMap } from "./ridgeMap";
 
 /** In the picture's pixels. It keeps snapping quick when a large picture is zoomed far out. */
 export const MAX_SNAP = 64;
 const MIN_SNAP = 2;
+/** The standard deviation of a click from its aim, as a share of its reach. */
+const SPREAD = 0.27;
+// Strengths of the ridge map:
+const NOISE = 20;
+const CLEAR = 60;
 /** A centre this near to a traced strand is that strand's. */
 export const SAME_STRAND = 2;
 
@@ -27,25 +31,25 @@ export function snapped(
   const ownRadius = map?.radius(pixel.x, pixel.y) ?? 0;
   const within = Math.min(Math.max(reach, ownRadius + 1, MIN_SNAP), MAX_SNAP);
   const pull = (place: ShapePoint, clearness: number) =>
-    clearness * Math.exp(-0.5 * (distance(place, pixel) / (T.sigma * within)) ** 2);
+    clearness * Math.exp(-0.5 * (distance(place, pixel) / (SPREAD * within)) ** 2);
   const onTraced = nearestIn(traced, pixel, within);
   if (!map) return onTraced ?? pixel;
 
   const pullOf = (place: ShapePoint) =>
-    pull(place, Math.min(map.strength(place.x, place.y) / T.snapClear, 1));
+    pull(place, Math.min(map.strength(place.x, place.y) / CLEAR, 1));
   const centre = minBy(pixelsWithin(pixel, within), (place) =>
     isCentre(map, place) ? -pullOf(place) : Infinity,
   );
   if (!centre) return onTraced ?? pixel;
   const onSameStrand = nearestIn(traced, centre, SAME_STRAND);
   if (onSameStrand) return onSameStrand;
-  return onTraced && pull(onTraced, T.tracedStrength) > pullOf(centre) ? onTraced : centre;
+  return onTraced && pull(onTraced, 1) > pullOf(centre) ? onTraced : centre;
 }
 
 /** On a centre line the strength peaks in most directions; on a flank only along the strand. */
 function isCentre(map: RidgeMap, { x, y }: ShapePoint): boolean {
   const strength = map.strength(x, y);
-  if (strength < FAINTEST) return false;
+  if (strength < NOISE) return false;
   let peaks = 0;
   for (let direction = 0; direction < 4; direction++) {
     const [dx, dy] = NEIGHBOURS[direction];

@@ -1,44 +1,54 @@
-/** What it costs a path to cross a pixel. The centre of a clear strand costs 1. */
+/** What it costs a path to cross a pixel. The centre of any clear strand costs 1. */
 
-import { FAINTEST, type RidgeMap } from "./ridgeMap";
+import type { ShapePoint } from "../../shared/points";
+import type { RidgeMap } from "./ridgeMap";
 
-export const T = {
-  clear: 110,
-  blank: 20,
-  power: 2,
-  off: 4,
-  snapClear: 110,
-  sigma: 0.5,
-  tracedStrength: 1,
-  ...JSON.parse(globalThis.process?.env.TUNE ?? "{}"),
-};
+/** A path pays for being lower than a pixel beside it, which keeps it on the crest. */
+const OFF_CENTRE = 4;
+/** It pays by the share that it is lower, but of no less than this, or noise would steer it. */
+const LEAST_CREST = 50;
 
-const BY_STRENGTH = Float32Array.from(
-  { length: 256 },
-  (_, strength) => 1 + T.blank * Math.max(1 - strength / T.clear, 0) ** T.power,
-);
+/** A cost for each strength. */
+export type CostTable = Float32Array;
+
+/** It goes a long way round rather than across the background. */
+export const FOR_CLEAR_STRANDS = costTable({ clear: 90, ofBlank: 12, power: 2 });
+/** A faint strand is hardly above the noise, and would lose to any detour by a clear one. */
+export const FOR_FAINT_STRANDS = costTable({ clear: 50, ofBlank: 1.3, power: 1 });
+
+/** From the strength `clear` on, all cost the same, so a thick neighbour has no pull. */
+function costTable({ clear, ofBlank, power }: Record<"clear" | "ofBlank" | "power", number>): CostTable {
+  const costOf = (strength: number) => 1 + ofBlank * Math.max(1 - strength / clear, 0) ** power;
+  return Float32Array.from({ length: 256 }, (_, strength) => costOf(strength));
+}
 
 /** For the square of pixels with this corner, row by row. It reads one pixel beyond the square. */
-export function stepCosts(map: RidgeMap, left: number, top: number, side: number): Float32Array {
+export function stepCosts(
+  map: RidgeMap,
+  table: CostTable,
+  { x: left, y: top }: ShapePoint,
+  side: number,
+): Float32Array {
   const wide = side + 2;
   const strengths = new Uint8Array(wide * wide);
   for (let y = 0; y < wide; y++) {
-    for (let x = 0; x < wide; x++)
+    for (let x = 0; x < wide; x++) {
       strengths[y * wide + x] = map.strength(left + x - 1, top + y - 1);
+    }
   }
   const costs = new Float32Array(side * side);
   for (let y = 0; y < side; y++) {
     for (let x = 0; x < side; x++) {
       const at = (y + 1) * wide + x + 1;
       const own = strengths[at];
-      const beside = Math.max(
+      const highest = Math.max(
+        own,
         strengths[at - 1],
         strengths[at + 1],
         strengths[at - wide],
         strengths[at + wide],
       );
-      costs[y * side + x] =
-        BY_STRENGTH[own] + (T.off * Math.max(beside - own, 0)) / Math.max(beside, FAINTEST);
+      costs[y * side + x] = table[own] + (OFF_CENTRE * (highest - own)) / Math.max(highest, LEAST_CREST);
     }
   }
   return costs;

@@ -49,6 +49,20 @@ describe("the path", () => {
     expect(work.traced.columns[75]).toEqual([49, 52]);
   });
 
+  test("goes round a hairpin, also if the strand fades on the way", async () => {
+    const hairpin = [line(10, 40, 120, 40, 130, 55, 120, 70, 80, 70), line(74, 70, 10, 70)];
+    const work = tracerOn(await mapOf(SIZE, hairpin));
+    await work.click(50, 40, 50, 70);
+    expect([work.traced.has(at(130, 55)), work.traced.has(at(50, 55))]).toEqual([true, false]);
+  });
+
+  test("follows a very faint strand rather than a detour by a clear one", async () => {
+    const faint = { ...line(40, 50, 100, 50), strength: 35 };
+    const work = tracerOn(await mapOf(SIZE, [line(40, 50, 40, 20, 95, 20, 95, 40), faint]));
+    await work.click(40, 50, 100, 50);
+    expect(work.traced.box.top).toBeGreaterThan(45);
+  });
+
   test("is live, and the same after the pointer has been elsewhere", async () => {
     const { tracer, click, kept } = tracerOn(await mapOf(SIZE, [ARCH]));
     await click(10, 80);

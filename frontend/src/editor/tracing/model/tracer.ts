@@ -4,9 +4,10 @@ import { Observable } from "../../../observable";
 import type { Region, Size } from "../../outlining/model/region";
 import { distance, type ShapePoint } from "../../shared/points";
 import { type Course, courseAlong, joinedCourses, straightCourse } from "./course";
-import { pixelAt, pointAt, pointsBetween, radiusIn, squareAround } from "./pixels";
+import { pixelAt, pointAt, radiusIn, squareAround } from "./pixels";
 import type { RidgeMap } from "./ridgeMap";
-import { type Progress, Search } from "./search";
+import type { Progress } from "./search";
+import { PathFinder } from "./pathFinder";
 import { MAX_SNAP, snapped } from "./snapping";
 import { type Stretch, stretchOf } from "./stretch";
 
@@ -38,7 +39,7 @@ export class Tracer extends Observable {
   fallbackRadius = 1.5;
   private given?: RidgeMap;
   private stopListening = (): void => {};
-  private search?: Search;
+  private finder?: PathFinder;
   private pointer?: Pointing;
   private clicks: (Pointing & { isStraight: boolean })[] = [];
   /** Where the click landed that set the anchor, before it was snapped. */
@@ -62,7 +63,7 @@ export class Tracer extends Observable {
     if (map === this.given) return;
     this.stopListening();
     this.fallbackRadius = map?.source.typicalRadius ?? this.fallbackRadius;
-    [this.given, this.search] = [map, undefined];
+    [this.given, this.finder] = [map, undefined];
     this.stopListening = map?.subscribe(() => this.work()) ?? (() => {});
     this.work();
   }
@@ -135,20 +136,15 @@ export class Tracer extends Observable {
       return canSnap ? "done" : "loading";
     }
 
-    this.search ??= new Search(map, anchor);
-    const { search } = this;
-    const progress = search.advance(target, deadline);
-    const line = pointsBetween(anchor, target).map(pixelAt);
-    const reached = line.findLast(({ x, y }) => search.isSettled(x, y));
-    const path = reached ? search.pathTo(reached) : [anchor];
-    // On a very large picture, the path's first tiles may have made room for others.
-    const isRead = path.every((pixel, at) => at % 16 || map.loads(squareAround(pixel, 16)));
-    this.course = courseAlong(path, map, radius);
-    if (distance(reached ?? anchor, target) > 0) {
-      const rest = straightCourse(reached ?? anchor, target, this.course.radii[path.length - 1]);
+    this.finder ??= new PathFinder(map, anchor);
+    const { pixels, progress } = this.finder.pathTo(target, deadline);
+    const last = pixels.length - 1;
+    this.course = courseAlong(pixels, map, radius);
+    if (distance(pixels[last], target) > 0) {
+      const rest = straightCourse(pixels[last], target, this.course.radii[last]);
       this.course = joinedCourses(this.course, rest);
     }
-    return isRead ? progress : "loading";
+    return progress;
   }
 
   private take({ pixel, reach }: Pointing): void {
@@ -171,7 +167,7 @@ export class Tracer extends Observable {
   }
 
   private moveAnchor(anchor: ShapePoint | undefined): void {
-    [this.anchor, this.search] = [anchor, undefined];
+    [this.anchor, this.finder] = [anchor, undefined];
   }
 
   /** That of the thinner of the traced strands which the stretch joins. */
