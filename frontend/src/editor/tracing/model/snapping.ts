@@ -3,7 +3,7 @@
 import type { Region } from "../../outlining/model/region";
 import { minBy } from "../../shared/minBy";
 import { distance, type ShapePoint } from "../../shared/points";
-import { NEIGHBOURS, nearestIn, pixelsWithin } from "./pixels";
+import { NEIGHBOURS, nearestIn, pixelAt, pixelsWithin, pointsBetween } from "./pixels";
 import type { RidgeMap } from "./ridgeMap";
 
 /** In the picture's pixels. It keeps snapping quick when a large picture is zoomed far out. */
@@ -14,6 +14,8 @@ const SPREAD = 0.27;
 // Strengths of the ridge map:
 const NOISE = 20;
 const CLEAR = 60;
+/** Between two strands, the strength falls under this share of the fainter one's. */
+const VALLEY = 0.7;
 /** A centre this near to a traced strand is that strand's. */
 export const SAME_STRAND = 2;
 
@@ -30,8 +32,8 @@ export function snapped(
   // When zoomed in, a click on a wide strand may be far from its centre.
   const ownRadius = map?.radius(pixel.x, pixel.y) ?? 0;
   const within = Math.min(Math.max(reach, ownRadius + 1, MIN_SNAP), MAX_SNAP);
-  const pull = (place: ShapePoint, clearness: number) =>
-    clearness * Math.exp(-0.5 * (distance(place, pixel) / (SPREAD * within)) ** 2);
+  const pull = (place: ShapePoint, clearness: number, spread = SPREAD) =>
+    clearness * Math.exp(-0.5 * (distance(place, pixel) / (spread * within)) ** 2);
   const onTraced = nearestIn(traced, pixel, within);
   if (!map) return onTraced ?? pixel;
 
@@ -41,9 +43,18 @@ export function snapped(
     isCentre(map, place) ? -pullOf(place) : Infinity,
   );
   if (!centre) return onTraced ?? pixel;
-  const onSameStrand = nearestIn(traced, centre, SAME_STRAND);
-  if (onSameStrand) return onSameStrand;
-  return onTraced && pull(onTraced, 1) > pullOf(centre) ? onTraced : centre;
+  const joined = nearestIn(traced, centre, within);
+  if (joined && isSameStrand(map, centre, joined)) return joined;
+  return onTraced && pull(onTraced, 1, 2 * SPREAD) > pullOf(centre) ? onTraced : centre;
+}
+
+/** A neighbour that runs beside the strand lies beyond a valley. */
+function isSameStrand(map: RidgeMap, centre: ShapePoint, other: ShapePoint): boolean {
+  const strengths = pointsBetween(centre, other)
+    .map(pixelAt)
+    .map(({ x, y }) => map.strength(x, y));
+  const lowerEnd = Math.min(strengths[0], strengths[strengths.length - 1]);
+  return distance(centre, other) <= SAME_STRAND || Math.min(...strengths) >= VALLEY * lowerEnd;
 }
 
 /** On a centre line the strength peaks in most directions; on a flank only along the strand. */

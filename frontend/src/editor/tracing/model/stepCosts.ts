@@ -17,7 +17,11 @@ export const FOR_CLEAR_STRANDS = costTable({ clear: 90, ofBlank: 12, power: 2 })
 export const FOR_FAINT_STRANDS = costTable({ clear: 50, ofBlank: 1.3, power: 1 });
 
 /** From the strength `clear` on, all cost the same, so a thick neighbour has no pull. */
-function costTable({ clear, ofBlank, power }: Record<"clear" | "ofBlank" | "power", number>): CostTable {
+function costTable({
+  clear,
+  ofBlank,
+  power,
+}: Record<"clear" | "ofBlank" | "power", number>): CostTable {
   const costOf = (strength: number) => 1 + ofBlank * Math.max(1 - strength / clear, 0) ** power;
   return Float32Array.from({ length: 256 }, (_, strength) => costOf(strength));
 }
@@ -48,7 +52,8 @@ export function stepCosts(
         strengths[at - wide],
         strengths[at + wide],
       );
-      costs[y * side + x] = table[own] + (OFF_CENTRE * (highest - own)) / Math.max(highest, LEAST_CREST);
+      costs[y * side + x] =
+        table[own] + (OFF_CENTRE * (highest - own)) / Math.max(highest, LEAST_CREST);
     }
   }
   return costs;

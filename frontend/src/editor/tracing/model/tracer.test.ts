@@ -125,6 +125,19 @@ describe("a strand that is traced already", () => {
     }
   });
 
+  test("is lengthened from its tip by a click a little beyond it", async () => {
+    const half = trunk(49, 51).minus(where(150, 100, (x) => x > 70));
+    const work = tracerOn(await mapOf(SIZE, [LEVEL]), half);
+    await work.click(75, 51, 130, 50);
+    expect(countPieces(work.traced)).toBe(1);
+  });
+
+  test("does not take a click on a close neighbour", async () => {
+    const work = tracerOn(await mapOf(SIZE, [LEVEL, line(10, 56, 140, 56)]), trunk(49, 51));
+    await work.click(20, 55, 130, 55);
+    expect([countPieces(work.traced), work.traced.columns[70]]).toEqual([2, [49, 52, 55, 58]]);
+  });
+
   test("has even a gap of one pixel closed", async () => {
     const broken = trunk(49, 51).minus(where(150, 100, (x) => x === 70));
     const work = tracerOn(await mapOf(SIZE, [LEVEL]), broken);

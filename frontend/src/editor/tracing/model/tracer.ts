@@ -4,10 +4,10 @@ import { Observable } from "../../../observable";
 import type { Region, Size } from "../../outlining/model/region";
 import { distance, type ShapePoint } from "../../shared/points";
 import { type Course, courseAlong, joinedCourses, straightCourse } from "./course";
+import { PathFinder } from "./pathFinder";
 import { pixelAt, pointAt, radiusIn, squareAround } from "./pixels";
 import type { RidgeMap } from "./ridgeMap";
 import type { Progress } from "./search";
-import { PathFinder } from "./pathFinder";
 import { MAX_SNAP, snapped } from "./snapping";
 import { type Stretch, stretchOf } from "./stretch";
 
