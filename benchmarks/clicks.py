@@ -1,6 +1,7 @@
 """How well the Trace tool follows strands, and how many clicks a picture takes. It needs Node."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import typer
@@ -10,6 +11,7 @@ from benchmarks.support.scripted_tracer import ScriptedTracer, is_near
 from benchmarks.support.thin_sets import SETS, ThinPicture, read_set
 from benchmarks.support.trace_tool import TraceTool, trace_tool
 from midrib.evaluation.detection.centre_lines import score_masks
+from midrib.formats.files.pictures import decode_mask
 from midrib.ridges.ridge_map import RidgeMap, find_ridges
 from midrib.skeleton.arrays import Floats, Mask
 
@@ -20,6 +22,11 @@ _GOAL = 0.95
 _SENSITIVITIES = range(10, 101, 10)
 
 app = typer.Typer()
+
+
+class Start(NamedTuple):
+    mask: Mask
+    clicks: int  # that it takes to begin with it
 
 
 def follows(path: Floats, branch: Floats) -> bool:
@@ -44,11 +51,11 @@ def two_clicks(tool: TraceTool, picture: ThinPicture, ridges: RidgeMap) -> list[
 
 
 @app.command()
-def branches(networks: Path, sets: list[str] = list(SETS)) -> None:  # noqa: B006
+def branches(networks: Path) -> None:
     """The share of the true branches that two clicks follow."""
     print("| Pictures | Branches | The path follows | A straight line follows |")
     with trace_tool() as tool:
-        for name in sets:
+        for name in SETS:
             results = [
                 result
                 for picture in read_set(networks, name)
@@ -60,29 +67,49 @@ def branches(networks: Path, sets: list[str] = list(SETS)) -> None:  # noqa: B00
             )
 
 
-def starts_of(picture: ThinPicture, ridges: RidgeMap) -> dict[str, tuple[Mask, int]]:
-    """What the person starts from, and the clicks that take it."""
+def starts_of(picture: ThinPicture, ridges: RidgeMap, models: Path | None) -> dict[str, Start]:
+    """The filter takes two clicks: on the slider's best position, and to take its proposal."""
     proposals = map(ridges.proposed, _SENSITIVITIES)
     best = max(proposals, key=lambda proposal: score_masks(proposal, picture.mask).f1)
-    return {"nothing": (np.zeros_like(picture.mask), 0), "filter": (best, 2)}
+    starts = {"nothing": Start(np.zeros_like(picture.mask), 0), "filter": Start(best, 2)}
+    for path in sorted(models.glob("*/proposal.png")) if models else []:
+        starts[f"model of {path.parent.name}"] = Start(decode_mask(path.read_bytes()), 1)
+    return starts
 
 
-def proposed_by_models(models: Path, picture: ThinPicture, index: int) -> dict[str, Mask]:
-    return {}
+def clicks_for(tool: TraceTool, picture: ThinPicture, models: Path | None) -> dict[str, int]:
+    ridges, counts = find_ridges(picture.picture), {}
+    for name, start in starts_of(picture, ridges, models).items():
+        tool.open(ridges, start.mask)
+        done = ScriptedTracer(tool, picture.mask, seed=0).work(_GOAL)
+        counts[name] = start.clicks + done.clicks
+        print(
+            f"{picture.name} from {name}: {counts[name]} clicks, of which {done.deletions} delete; "
+            f"F1 {done.first_f1:.3f} to {done.f1:.3f}{'' if done.f1 >= _GOAL else ', NOT REACHED'}",
+            flush=True,
+        )
+    return counts
 
 
 @app.command()
-def effort(networks: Path, sets: list[str] = list(SETS), models: Path | None = None) -> None:  # noqa: B006
-    """The clicks that it takes to reach an F1 of 0.95."""
+def effort(networks: Path, name: str = "drive", models: Path | None = None) -> None:
+    """The clicks that it takes to reach an F1 of 0.95.
+
+    `--models` is a folder of `benchmarks.thin proposals`. Only the pictures for which it has
+    proposals are then traced.
+    """
+    pictures = read_set(networks, name)
+    tasks: list[tuple[ThinPicture, Path | None]] = [(picture, None) for picture in pictures]
+    if models:
+        # The models in `from-K` trained on four pictures from the Kth on, and propose for the next.
+        tasks = [
+            (pictures[(int(folder.name.removeprefix("from-")) + 4) % len(pictures)], folder)
+            for folder in sorted(models.glob(f"{name}/from-*"))
+        ]
     with trace_tool() as tool:
-        for name in sets:
-            for picture in read_set(networks, name):
-                ridges = find_ridges(picture.picture)
-                starts = starts_of(picture, ridges)
-                if picture.second is not None: starts["second"] = picture.second, 1
-                for start, (mask, clicks) in starts.items():
-                    tool.open(ridges, mask)
-                    print(picture.name, start, ScriptedTracer(tool, picture.mask, 0).work(_GOAL), flush=True)
+        counts = [clicks_for(tool, *task) for task in tasks]
+    for start in counts[0]:
+        print(f"Mean from {start}: {np.mean([each[start] for each in counts]):.0f} clicks")
 
 
 if __name__ == "__main__":
