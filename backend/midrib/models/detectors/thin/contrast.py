@@ -4,14 +4,15 @@ The input is each colour's difference from its surroundings, measured against wh
 picture. So exposure does not matter. A fourth channel says how light the surroundings are.
 """
 
-from typing import TypeVar
+from collections.abc import Sequence
+from itertools import product
 
 import cv2
 import numpy as np
 
-from midrib.skeleton.arrays import Bytes, Mask, Singles
+from midrib.skeleton.arrays import Bytes, Singles
 
-_Pixels = TypeVar("_Pixels", Bytes, Mask)
+Box = tuple[slice, slice]
 
 CHANNELS = 4
 ZERO, UNIT = 128, 24  # a byte holds ZERO + UNIT * value
@@ -33,16 +34,18 @@ class Contrast:
         self._background = cv2.GaussianBlur(small, (0, 0), _BLUR / _CELL, dst=small)
         self._usual_light = float(self._background.mean())
         spreads = [
-            cv2.mean(np.abs(np.subtract(*self._with_background(top, left, *extent))))[:3]
-            for extent in [(min(height, _SAMPLE_SIDE), min(width, _SAMPLE_SIDE))]
-            for top in _sample_starts(height)
-            for left in _sample_starts(width)
+            cv2.mean(cv2.absdiff(*self._with_background(box)))[:3]
+            for box in product(_sampled(height), _sampled(width))
         ]
         self._spread = np.maximum(np.median(spreads, axis=0), _LEAST_SPREAD).astype(np.float32)
 
     def window(self, top: int, left: int, height: int, width: int) -> Bytes:
-        """Returns H x W x CHANNELS. Beyond its edge the picture is mirrored."""
-        values, background = self._with_background(top, left, height, width)
+        """Returns H x W x CHANNELS, which is blank beyond the picture's edge.
+
+        Mirroring the picture there would turn a dark rim into a strand.
+        """
+        in_picture, in_window = overlap(self._picture.shape, top, left, height, width)
+        values, background = self._with_background(in_picture)
         light = cv2.cvtColor(background, cv2.COLOR_RGB2GRAY)
         channels = np.dstack(
             [
@@ -50,36 +53,31 @@ class Contrast:
                 np.log((light + 8) / (self._usual_light + 8)),
             ]
         )
-        return np.rint(ZERO + UNIT * channels).clip(0, 255).astype(np.uint8)
+        window = np.full((height, width, CHANNELS), ZERO, np.uint8)
+        window[in_window] = np.rint(ZERO + UNIT * channels).clip(0, 255)
+        return window
 
-    def _with_background(
-        self, top: int, left: int, height: int, width: int
-    ) -> tuple[Singles, Singles]:
-        rows = _mirrored(top, height, self._picture.shape[0])
-        columns = _mirrored(left, width, self._picture.shape[1])
+    def _with_background(self, box: Box) -> tuple[Singles, Singles]:
         scales = np.divide(self._background.shape[:2], self._picture.shape[:2])
         y, x = (
-            ((pixels + 0.5) * scale - 0.5).astype(np.float32)
-            for pixels, scale in zip((rows, columns), scales, strict=True)
+            ((np.arange(side.start, side.stop) + 0.5) * scale - 0.5).astype(np.float32)
+            for side, scale in zip(box, scales, strict=True)
         )
+        across, down = np.meshgrid(x, y)
         background = cv2.remap(
-            self._background, *np.meshgrid(x, y), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+            self._background, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
         )
-        values = mirrored_window(self._picture, top, left, height, width)
-        return values.astype(np.float32), np.asarray(background, np.float32)
+        return self._picture[box].astype(np.float32), np.asarray(background, np.float32)
 
 
-def mirrored_window(values: _Pixels, top: int, left: int, height: int, width: int) -> _Pixels:
-    rows, columns = _mirrored(top, height, values.shape[0]), _mirrored(left, width, values.shape[1])
-    first = columns.min()
-    return values[rows, first : columns.max() + 1].take(columns - first, axis=1)
+def overlap(extent: Sequence[int], top: int, left: int, height: int, width: int) -> tuple[Box, Box]:
+    """Returns where a window and a picture overlap: in the picture, and in the window."""
+    y, x = max(top, 0), max(left, 0)
+    bottom, right = min(top + height, extent[0]), min(left + width, extent[1])
+    return np.s_[y:bottom, x:right], np.s_[y - top : bottom - top, x - left : right - left]
 
 
-def _mirrored(start: int, count: int, side: int) -> np.typing.NDArray[np.intp]:
-    positions = np.arange(start, start + count) % (2 * side)
-    return np.minimum(positions, 2 * side - 1 - positions)
-
-
-def _sample_starts(side: int) -> list[int]:
+def _sampled(side: int) -> list[slice]:
     count = min(-(-side // _SAMPLE_SIDE), _SAMPLES_ACROSS)
-    return np.linspace(0, max(side - _SAMPLE_SIDE, 0), count).astype(int).tolist()
+    starts = np.linspace(0, max(side - _SAMPLE_SIDE, 0), count).astype(int).tolist()
+    return [slice(start, min(start + _SAMPLE_SIDE, side)) for start in starts]

@@ -14,19 +14,22 @@ from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.stored.model_card import THIN_STEPS_PER_EPOCH, RunSettings, TrainingData
 from midrib.models.detectors.augmentation import affine_matrix
 from midrib.models.detectors.scoring import ReportProgress
-from midrib.models.detectors.thin.contrast import CHANNELS, UNIT, ZERO, Contrast, mirrored_window
+from midrib.models.detectors.thin.contrast import CHANNELS, UNIT, ZERO, Box, Contrast, overlap
 from midrib.models.detectors.thin.masked_picture import MaskedPicture
-from midrib.skeleton.arrays import Bytes, Floats, Mask
+from midrib.skeleton.arrays import Bytes, Floats, Mask, Singles
 
 _BATCH, _SIDE = 8, 64
 _SCALES = 0.8, 1.25
-_GAIN, _TINT, _LIGHT = 0.3, 0.15, 0.15
+_STRETCH = 0.12
+_GAIN, _TINT, _LIGHT = 0.3, 0.2, 0.3
+_NOISE, _NOISY_SHARE = 0.6, 0.5
 _GREY_SHARE = 0.1
 
 # A picture is divided into cells. A window is a cell with a margin, into which its patches reach.
 _CELL, _MARGIN = 128, 48
 _WINDOW = _CELL + 2 * _MARGIN
 _LAYERS = 2, _WINDOW, _WINDOW, CHANNELS  # the input and the truth
+_RIM = 8
 _MAX_WINDOWS = 2000  # of all pictures together: 800 MB on disk
 
 # A patch lies on a strand, on something else that stands out, or anywhere. These are their shares.
@@ -53,7 +56,7 @@ class PatchSource:
 
     def __init__(self, settings: RunSettings) -> None:
         self._settings, self._file = settings, tempfile.TemporaryFile()  # noqa: SIM115
-        self._centres = list[_Centres]()
+        self._centres, self._noise = list[_Centres](), _noise()
         self._chances = np.zeros(0)  # added up, over the places and the windows
 
     def __enter__(self) -> Self:
@@ -92,8 +95,8 @@ class PatchSource:
             raise InputError(f"The shape of {sample.name} is of another size than its picture.")
         contrast = Contrast(sample.picture)
         for top, left in _chosen_cells(sample, room, random):
-            box = top - _MARGIN, left - _MARGIN, _WINDOW, _WINDOW
-            window = np.stack([contrast.window(*box), _truth(sample, top, left)])
+            corner = top - _MARGIN, left - _MARGIN
+            window = np.stack([contrast.window(*corner, _WINDOW, _WINDOW), _truth(sample, *corner)])
             self._centres.append(_centres_of(window, random))
             self._file.write(window.data)
             digest.update(window.data)
@@ -104,12 +107,12 @@ class PatchSource:
         self._file.seek(index * window.size)
         self._file.readinto(window.data)
         centre = self._centres[index].points[place, random.integers(_CENTRES)] + _MARGIN
-        scale = np.exp(random.uniform(*np.log(_SCALES)))
+        scales = np.exp(random.uniform(*np.log(_SCALES)) + random.uniform(-_STRETCH, _STRETCH, 2))
         matrix = affine_matrix(
             centre + random.uniform(-_SIDE / 4, _SIDE / 4, 2),
             (_SIDE, _SIDE),
             random.uniform(-self._settings.turn, self._settings.turn),
-            np.array([scale if random.random() < 0.5 else -scale, scale]),
+            scales * [1 if random.random() < 0.5 else -1, 1],
         )
         # Linear interpolation would smooth away the noise that the model must learn to ignore.
         picture = cv2.warpAffine(
@@ -117,6 +120,10 @@ class PatchSource:
         )
         truth = cv2.warpAffine(window[1], matrix, (_SIDE, _SIDE))[..., :3]
         recoloured = cv2.transform(picture, _colour_change(random))
+        if random.random() < _NOISY_SHARE:
+            y, x = random.integers(_SIDE, size=2)
+            noise = self._noise[y : y + _SIDE, x : x + _SIDE]
+            recoloured = cv2.addWeighted(recoloured, 1, noise, random.random(), 0, dtype=cv2.CV_8U)
         return Patch(np.asarray(recoloured, np.uint8), np.asarray(truth, np.uint8))
 
 
@@ -127,31 +134,33 @@ def _chosen_cells(
     with_strand, without = list[tuple[int, int]](), list[tuple[int, int]]()
     for top in range(0, sample.shape.shape[0], _CELL):
         for left in range(0, sample.shape.shape[1], _CELL):
-            if (counted := _counted(sample, top, left, _CELL)).any():
-                shape = sample.shape[top : top + _CELL, left : left + _CELL]
-                (with_strand if (shape & counted).any() else without).append((top, left))
+            shape, counted = _shape_and_counted(
+                sample, np.s_[top : top + _CELL, left : left + _CELL]
+            )
+            if counted.any():
+                (with_strand if shape.any() else without).append((top, left))
     random.shuffle(with_strand)
     random.shuffle(without)
     return (with_strand[: max(2 * room // 3, room - len(without))] + without)[:room]
 
 
-def _counted(sample: MaskedPicture, top: int, left: int, side: int) -> Mask:
-    """Returns which pixels of a square count. It is cut off at the picture's edges."""
-    square = np.s_[max(top, 0) : top + side, max(left, 0) : left + side]
-    return np.ones_like(sample.shape[square]) if sample.ignored is None else ~sample.ignored[square]
+def _shape_and_counted(sample: MaskedPicture, box: Box) -> tuple[Mask, Mask]:
+    """What is drawn in an ignore region is left out, or it would bend the lines beside it."""
+    shape = sample.shape[box]
+    counted = np.ones_like(shape) if sample.ignored is None else ~sample.ignored[box]
+    return shape & counted, counted
 
 
 def _truth(sample: MaskedPicture, top: int, left: int) -> Bytes:
-    """Returns the layers of `Patch.truth` for a cell's window, and then the bare centre line."""
-    top, left = top - _MARGIN, left - _MARGIN
-    shape = mirrored_window(sample.shape, top, left, _WINDOW, _WINDOW)
-    if sample.ignored is not None:  # or what is drawn there would bend the lines beside it
-        shape = shape & ~mirrored_window(sample.ignored, top, left, _WINDOW, _WINDOW)
-    line = thin(shape).astype(np.uint8)
-    near_line = cv2.dilate(line, np.ones((3, 3), np.uint8))
-    counted, inside = np.zeros_like(shape), _counted(sample, top, left, _WINDOW)
-    counted[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
-    return np.dstack([shape, near_line, counted, line]).astype(np.uint8) * np.uint8(255)
+    """Returns the layers of `Patch.truth` for a window, and then the bare centre line."""
+    in_picture, in_window = overlap(sample.shape.shape, top, left, _WINDOW, _WINDOW)
+    shape, counted = _shape_and_counted(sample, in_picture)
+    # Thinning would draw a strand back from the edge that cuts it.
+    line = thin(np.pad(shape, _RIM, "edge"))[_RIM:-_RIM, _RIM:-_RIM]
+    near_line = cv2.dilate(line.astype(np.uint8), np.ones((3, 3), np.uint8))
+    truth = np.zeros((_WINDOW, _WINDOW, CHANNELS), np.uint8)
+    truth[in_window] = 255 * np.dstack([shape, near_line, counted, line])
+    return truth
 
 
 def _centres_of(window: Bytes, random: np.random.Generator) -> _Centres:
@@ -163,6 +172,12 @@ def _centres_of(window: Bytes, random: np.random.Generator) -> _Centres:
     pixels = np.array([np.searchsorted(row, random.random(_CENTRES) * row[-1]) for row in totals])
     points = np.stack([pixels % _CELL, pixels // _CELL], axis=-1)
     return _Centres(points.astype(np.uint8), totals[:, -1].copy())
+
+
+def _noise() -> Singles:
+    """Drawing new noise for each patch would take longer than all else that is done to it."""
+    grey = np.random.default_rng(0).normal(0, _NOISE * UNIT, (2 * _SIDE, 2 * _SIDE, 1))
+    return (grey * [1, 1, 1, 0]).astype(np.float32)
 
 
 def _colour_change(random: np.random.Generator) -> Floats:

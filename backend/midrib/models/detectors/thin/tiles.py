@@ -16,7 +16,7 @@ from midrib.skeleton.arrays import Bytes, Singles
 TILE = 80 * STRIDE
 _MARGIN = REACH + STRIDE
 
-_FAINTEST_LINE = 0.3
+_FAINTEST_LINE, _LINE_ODDS = 0.3, 1.5
 
 
 def soft_shape(
@@ -41,6 +41,7 @@ def _with_centre_lines(shape: Singles, near_line: Singles) -> Singles:
     """Adds the strands that are too fine for any one pixel to be likely, as lines.
 
     Lowering the threshold would find them too, but would widen all the others. A line's odds are
-    doubled, because it may be a pixel or two off and still be right.
+    raised, because it may be a pixel or two off and still be right.
     """
-    return np.maximum(shape, 2 * near_line / (1 + near_line) * thin(near_line > _FAINTEST_LINE))
+    raised = _LINE_ODDS * near_line / (1 + (_LINE_ODDS - 1) * near_line)
+    return np.maximum(shape, raised * thin(near_line > _FAINTEST_LINE))
