@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from midrib.demo.photographs import drawn_photograph
 from midrib.formats.stored.model_card import Subject, read_model_card
 from tests.support.shapes import png, saved
+from tests.support.tracing_files import root, rsml
 
 pytestmark = pytest.mark.usefixtures("torch")
 
@@ -89,3 +90,14 @@ def test_a_killed_run_ends_as_one_that_was_not_and_is_scored_by_centre_lines(
     score = card_of("cut").scores["test"]
     assert score.centre_line_f1 > 0.85
     assert f"{score.centre_line_f1:.4f}" in result.stdout
+
+
+def test_a_model_of_tracings_with_no_radii_gives_lengths_and_no_widths(write, command):
+    line = [(10, 20), (60, 45), (130, 50)]
+    ImageDraw.Draw(picture := Image.new("L", (140, 70), 40)).line(line, 200, 2)
+    write({"in/a.png": saved(picture), "in/a.rsml": rsml(root(line)), "new/b.png": saved(picture)})
+    command("skeletonize in --source image_and_shape --structure tree --include image --out gt")
+    command("train gt --out m --epochs 1")
+    assert command("detect m new --out found --graphs --include branches").exit_code == 0
+    [row] = csv.DictReader(Path("found/branches.csv").read_text().splitlines())
+    assert (float(row["length"]), row["mean_width"]) == (pytest.approx(126, rel=0.1), "")

@@ -133,6 +133,7 @@ class Subject(BaseModel):
     structure: Structure = "shape"
     strands_cross: bool = True
     scale: StatedScale | None = None  # if all its items had the same
+    has_drawn_widths: bool = False  # most were not measured, so neither are those that it finds
 
     @classmethod
     def of(cls, structure: Structure, scales: Sequence[Scale], *, strands_cross: bool) -> Self:

@@ -5,6 +5,7 @@ import pickle
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -26,6 +27,8 @@ from midrib.models.detectors.scoring import ReportProgress
 from midrib.models.detectors.thin.masked_picture import MaskedPicture
 from midrib.models.detectors.training_example import TrainingExample, scaled_size
 from midrib.skeleton.arrays import Bytes, Mask
+
+_ITEMS_FOR_WIDTHS = 6
 
 
 @dataclass(frozen=True)
@@ -97,11 +100,25 @@ def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
 
 
 def subject_of(gt: GtFolder) -> Subject:
-    return Subject.of(
+    subject = Subject.of(
         gt.manifest.structure,
         [item.scale or Scale() for item in gt.items],
         strands_cross=gt.manifest.settings.get("strands_cross") is not False,
     )
+    subject.has_drawn_widths = subject.structure != "shape" and _has_drawn_widths(gt.items)
+    return subject
+
+
+def _has_drawn_widths(items: list[GtItem]) -> bool:
+    """Tells whether most of the lines have no measured width, as in a tracing with no radii."""
+    unmeasured = length = 0
+    for item in items[:: len(items) // _ITEMS_FOR_WIDTHS + 1]:
+        with suppress(InputError):  # it is refused by name if it is trained or scored on
+            for target in item.read_targets():
+                for x, y in (points.T for points, _ in target.branches):
+                    length += len(x)
+                    unmeasured += 0 if target.unmeasured is None else target.unmeasured[y, x].sum()
+    return bool(2 * unmeasured > length)
 
 
 def with_all_but_test_to_train(samples: PicturesBySplit) -> PicturesBySplit:
