@@ -95,7 +95,8 @@ def test_a_killed_run_ends_as_one_that_was_not_and_is_scored_by_centre_lines(
 def test_a_model_of_tracings_with_no_radii_gives_lengths_and_no_widths(write, command):
     line = [(10, 20), (60, 45), (130, 50)]
     ImageDraw.Draw(picture := Image.new("L", (140, 70), 40)).line(line, 200, 2)
-    write({"in/a.png": saved(picture), "in/a.rsml": rsml(root(line)), "new/b.png": saved(picture)})
+    write({"in/a.png": saved(picture), "in/a.rsml": rsml(root(line)).encode()})
+    write({"new/b.png": saved(picture)})
     command("skeletonize in --source image_and_shape --structure tree --include image --out gt")
     command("train gt --out m --epochs 1")
     assert command("detect m new --out found --graphs --include branches").exit_code == 0

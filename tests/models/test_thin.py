@@ -7,10 +7,13 @@ from PIL import Image
 from midrib.demo.photographs import drawn_photograph
 from midrib.errors import InputError
 from midrib.evaluation.detection.centre_lines import score_masks
+from midrib.evaluation.duplicates import fingerprint_of, key_of_pixels, picture_key
+from midrib.formats.files.pictures import open_photograph, photograph_pixels
 from midrib.formats.stored.model_card import RunSettings, Subject
 from midrib.models.detectors.thin import masks, patches
 from midrib.models.detectors.thin.masked_picture import MaskedPicture
 from midrib.models.detectors.thin.masks import doubt_of, shape_of
+from tests.support.shapes import saved
 
 PICTURE, SHAPE = drawn_photograph(0, (300, 200))
 UNSEEN, UNSEEN_SHAPE = drawn_photograph(1, (230, 190))
@@ -159,3 +162,12 @@ def test_doubt_grows_with_unsure_strands_and_not_with_the_background():
     unsure[20] = 120
     assert doubt_of(sure) == doubt_of(np.pad(sure, 200, constant_values=3)) < 0.05
     assert 0.3 < doubt_of(unsure) < doubt_of(np.zeros_like(sure)) == 1
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "P", "1", "I;16"])
+def test_a_picture_read_in_bands_has_the_pixels_and_the_key_of_one_read_whole(mode):
+    values = np.random.default_rng(0).integers(0, 256, (600, 70, 4), np.uint8)
+    picture = Image.fromarray(values).convert("L" if mode == "I;16" else mode).convert(mode)
+    whole = open_photograph(data := saved(picture))
+    assert np.array_equal(pixels := photograph_pixels(data), whole)
+    assert key_of_pixels(pixels) == picture_key(fingerprint_of(whole))

@@ -10,6 +10,8 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from midrib.formats.files.pictures import BAND_ROWS
+
 # The minimum correlation of duplicates. Different retinas reach 0.83, and a badly compressed copy
 # of a photograph keeps 0.91.
 MIN_PHOTOGRAPH_SIMILARITY = 0.86
@@ -37,7 +39,13 @@ def picture_key(fingerprint: bytes) -> str:
 
 
 def key_of_pixels(pixels: NDArray[np.uint8]) -> str:
-    return picture_key(fingerprint_of(Image.fromarray(pixels)))
+    """Narrows a band at a time, as resizing would, so that no large picture is held as floats."""
+    bands = (Image.fromarray(pixels[y : y + BAND_ROWS]) for y in range(0, len(pixels), BAND_ROWS))
+    narrow = [
+        np.asarray(band.convert("F").resize((_SIDE, band.height), Image.Resampling.BILINEAR))
+        for band in bands
+    ]
+    return picture_key(fingerprint_of(Image.fromarray(np.vstack(narrow))))
 
 
 def group_duplicates(

@@ -16,9 +16,10 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from midrib.errors import InputError
 from midrib.formats.files.stretching import Levels, full_range, stretch
 from midrib.limits import MAX_PIXELS, check_picture_size
-from midrib.skeleton.arrays import Mask
+from midrib.skeleton.arrays import Bytes, Mask
 
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
+BAND_ROWS = 256  # a large picture is converted this many rows at a time
 LOSSY = "lossy"  # a key of a picture's `info`
 DEEP_GREY = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -133,9 +134,23 @@ def to_8_bits(values: NDArray[Any]) -> Image.Image:
 
 def open_photograph(data: bytes) -> Image.Image:
     """Return the picture in RGB, as a viewer would show it."""
-    return to_display_rgb(
-        to_8_bits(decode_values(data)) if is_deep_colour(data) else open_picture(data)
-    )
+    return flatten_on_white(_open_in_8_bits(data))
+
+
+def photograph_pixels(data: bytes) -> Bytes:
+    """Return `open_photograph` as H x W x 3. Converting it whole would hold three more copies."""
+    picture = _open_in_8_bits(data)
+    pixels = np.empty((picture.height, picture.width, 3), np.uint8)
+    for top in range(0, picture.height, BAND_ROWS):
+        band = picture.crop((0, top, picture.width, min(top + BAND_ROWS, picture.height)))
+        pixels[top : top + BAND_ROWS] = flatten_on_white(band)
+    return pixels
+
+
+def _open_in_8_bits(data: bytes) -> Image.Image:
+    if is_deep_colour(data):
+        return to_8_bits(decode_values(data))
+    return _without_deep_grey(open_picture(data), is_mask=False)
 
 
 def to_display_rgb(picture: Image.Image, *, is_mask: bool = False) -> Image.Image:

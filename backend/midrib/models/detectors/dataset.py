@@ -15,7 +15,7 @@ from midrib.choices import ModelName, Split
 from midrib.errors import InputError
 from midrib.evaluation.duplicates import key_of_pixels
 from midrib.formats.files.file_listing import FileEntry
-from midrib.formats.files.pictures import decode_mask, open_photograph
+from midrib.formats.files.pictures import decode_mask, photograph_pixels
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.reader import GtFolder, GtItem, read_ignore
 from midrib.formats.gt.scale import Scale
@@ -50,7 +50,7 @@ class LabelledPicture:
         try:
             if MODELS[self.model].reads == "shape":
                 return as_picture(decode_mask(self.picture.read()))
-            return np.asarray(open_photograph(self.picture.read()))
+            return photograph_pixels(self.picture.read())
         except InputError as error:
             raise InputError(f"{self.picture.path}: {error}") from error
 
@@ -63,8 +63,8 @@ class LabelledPicture:
     def read_masked(self) -> MaskedPicture:
         picture = self.read_picture()
         targets, ignored = self._read_truth(picture)
-        shape = np.zeros(picture.shape[:2], np.bool_)
-        for target in targets:
+        shape = targets[0].shape if targets else np.zeros(picture.shape[:2], np.bool_)
+        for target in targets[1:]:
             shape |= target.shape
         return MaskedPicture(self.name, picture, shape, ignored)
 

@@ -18,7 +18,11 @@ def final_targets(output: DetectorOutput, card: ModelCard, *, has_axes: bool) ->
     if subject.structure != "shape" and output.shapes:
         # From here it is as any mask of a network, with its crossings, roots and widths.
         shapes = [found.shape for found in output.shapes(level)]
-        return [_on_an_axis(RawTarget("", np.any(shapes, axis=0)), subject)] if shapes else []
+        if not shapes:
+            return []
+        shape = np.any(shapes, axis=0)
+        drawn = shape if subject.has_drawn_widths else None
+        return [_on_an_axis(RawTarget("", shape, drawn=drawn), subject)]
     targets = []
     for shape, skeleton in output.targets(level):
         target = FinalTarget("", shape, skeleton)

@@ -7,7 +7,7 @@ import numpy as np
 from midrib.choices import ModelName
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
-from midrib.formats.files.pictures import open_photograph
+from midrib.formats.files.pictures import photograph_pixels
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.importing.stack_reading import plain_photograph
 from midrib.formats.stored.model_card import MODELS
@@ -33,7 +33,7 @@ def read_input(entry: FileEntry, model: ModelName, channel: int | None = None) -
     data, notes = entry.read(), list[str]()
     if MODELS[model].reads == "image":
         data = plain_photograph(data, channel, notes)
-        return InputPicture(np.asarray(open_photograph(data)), data, notes)
+        return InputPicture(photograph_pixels(data), data, notes)
     if channel:
         raise InputError("This model reads shapes, so it takes no --channel.")
     return InputPicture(as_picture(clean_shape(read_shape(data), "small").shape), data, notes)
