@@ -3,29 +3,31 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from midrib.ridges import kernels
+from midrib.ridges.centre_lines import FAINT, clear_centres, count_passed, find_centres
+from midrib.ridges.levels import SALIENCE_STEPS, Salience, measure_levels
+from midrib.ridges.merging import Merged, merge_levels
 from midrib.ridges.options import DEFAULT_SENSITIVITY, MAX_SENSITIVITY, Polarity
-from midrib.ridges.centre_lines import count_passed, find_centres
-from midrib.ridges.painting import paint
 from midrib.ridges.profiles import read_profiles
-from midrib.ridges.response import SALIENCE_STEPS, respond, side_distance
 from midrib.ridges.survey import choose_view
 from midrib.ridges.tiles import tiles
-from midrib.skeleton.arrays import Bytes, Mask
+from midrib.skeleton.arrays import Bytes, Mask, Singles
 
-_LEVELS = 3
-_MARGIN = 96
-_T = 3.0
-_SHARE = 0.15
-_UP, _DOWN = 6.0, 2.0
-_MIS = 1.0
+_MARGIN = 128  # px of context round a tile, by which its strands are judged
+_SHARE_OF_CLEAREST = 0.2  # beside clear strands, what is much fainter is a mark or a hair
+_LOWEST_THRESHOLD = 1.8  # below it, any texture joins up into a web
+_MOST_MISMATCH = 1.2  # a line whose two sides differ more is the rim of something
+_THIN = 2.0  # px of radius; a wider strand must be longer to count as much
+_USUAL_RADIUS = 1.5  # px, for a picture that has no strands
 
 
 @dataclass(frozen=True)
 class RidgeMap:
     """Each plane has the picture's height and width."""
 
-    strength: Bytes  # it peaks on a centre line, and is 64 at the default threshold
+    strength: Bytes  # it peaks on a centre line, and is 64 at the default sensitivity's threshold
     radius: Bytes  # 32 times the root of the nearest strand's radius in px, or 0 if none is near
     proposal: Bytes  # the lowest sensitivity at which the pixel is proposed, or 0 for never
     polarity: Polarity
@@ -35,56 +37,57 @@ class RidgeMap:
         return (self.proposal > 0) & (self.proposal <= sensitivity)
 
 
-def find_ridges(picture: Bytes, polarity: Polarity | None = None, view=None) -> RidgeMap:
-    view = view or choose_view(picture, polarity)
+def find_ridges(picture: Bytes, polarity: Polarity | None = None) -> RidgeMap:
+    """`picture` is H x W x 3, in RGB. With no `polarity`, the filter finds that out."""
+    view = choose_view(picture, polarity)
     grey = view.of(picture)
-    steps, level = respond(grey, _LEVELS)
-    strong = []
-    for tile in tiles(grey.shape, 0):
-        rows, columns = find_centres(steps[tile.core], SALIENCE_STEPS * _T)
-        if len(rows):
-            s = steps[tile.core][rows, columns] / np.float32(SALIENCE_STEPS)
-            strong.append(
-                s[
-                    count_passed(
-                        rows, columns, s, level[tile.core][rows, columns], np.float32([1.5 * _T])
-                    )
-                    > 0
-                ]
-            )
-    strong = np.concatenate([[_T], *strong])
-    threshold = np.hypot(_T, _SHARE * np.percentile(strong, 75))
-    factors = np.interp(
-        np.arange(MAX_SENSITIVITY, 0, -1),
-        (1, DEFAULT_SENSITIVITY, MAX_SENSITIVITY),
-        np.log([_UP, 1, 1 / _DOWN]),
-    )
-    thresholds = np.float32(threshold * np.exp(factors))
+    salience, level = merge_levels(measure_levels(grey))
+    thresholds = _thresholds(salience)
     strength, radius, proposal = (np.zeros(grey.shape, np.uint8) for _ in range(3))
-    radii = []
+    proposed_radii = np.zeros(256, np.int64)
     for tile in tiles(grey.shape, _MARGIN):
-        relative = steps[tile.core] / np.float32(SALIENCE_STEPS * threshold)
-        strength[tile.core] = 255.9 * relative / (relative + 3)
-        rows, columns = find_centres(steps[tile.padded], SALIENCE_STEPS * thresholds[0] * 0.7)
-        if not len(rows):
-            continue
-        s = steps[tile.padded][rows, columns] / np.float32(SALIENCE_STEPS)
-        lv = level[tile.padded][rows, columns]
-        keep = count_passed(rows, columns, s, lv, thresholds[:1]) > 0
-        if not keep.any():
-            continue
-        rows, columns, s, lv = rows[keep], columns[keep], s[keep], lv[keep]
-        p = read_profiles(picture[tile.padded], grey[tile.padded], rows, columns, side_distance(lv))
-        s = np.float32(s / np.maximum(1, p.mismatch / _MIS) ** 2)
-        passed = count_passed(rows, columns, s, lv, thresholds)
-        k = passed > 0
-        r, pr = (
-            np.zeros(grey[tile.padded].shape, np.float32),
-            np.zeros(grey[tile.padded].shape, np.uint8),
-        )
-        paint(p.x[k], p.y[k], p.radius[k], MAX_SENSITIVITY + 1 - passed[k], r, pr)
-        radius[tile.core] = np.rint(32 * np.sqrt(r[tile.inner])).clip(0, 255)
-        proposal[tile.core] = pr[tile.inner]
-        radii.append(p.radius[passed > 50])
-    radii = np.concatenate([[1.5], *radii])
-    return RidgeMap(strength, radius, proposal, view.polarity, float(np.median(radii)))
+        clearness = salience[tile.core] / (SALIENCE_STEPS * thresholds[-DEFAULT_SENSITIVITY])
+        strength[tile.core] = 256 * clearness / (clearness + 3)
+        merged = Merged(salience[tile.padded], level[tile.padded])
+        radii, joins_at = _draw_strands(picture[tile.padded], grey[tile.padded], merged, thresholds)
+        radius[tile.core] = np.rint(32 * np.sqrt(radii[tile.inner])).clip(0, 255)
+        proposal[tile.core] = joins_at[tile.inner]
+        is_proposed = (proposal[tile.core] > 0) & (proposal[tile.core] <= DEFAULT_SENSITIVITY)
+        proposed_radii += np.bincount(radius[tile.core][is_proposed], minlength=256)
+    return RidgeMap(strength, radius, proposal, view.polarity, _median_radius(proposed_radii))
+
+
+def _thresholds(salience: Salience) -> Singles:
+    """The salience that each sensitivity asks for, from the highest sensitivity down."""
+    clear = np.concatenate([[FAINT], *(centres.salience for centres in clear_centres(salience))])
+    usual = max(FAINT, _SHARE_OF_CLEAREST * np.percentile(clear, 90))
+    logs = np.log([5 * usual, usual, max(usual / 2.5, _LOWEST_THRESHOLD)])
+    sensitivities = np.arange(MAX_SENSITIVITY, 0, -1)
+    between = np.interp(sensitivities, (1, DEFAULT_SENSITIVITY, MAX_SENSITIVITY), logs)
+    return np.asarray(np.exp(between), np.float32)
+
+
+def _draw_strands(
+    picture: Bytes, grey: Bytes, merged: Merged, thresholds: Singles
+) -> tuple[Singles, Bytes]:
+    """Returns a tile's radii in px, and its part of the plane `proposal`."""
+    radius, proposal = np.zeros(grey.shape, np.float32), np.zeros(grey.shape, np.uint8)
+    centres = find_centres(merged.salience, thresholds[0])
+    if len(centres.rows):
+        levels = merged.level[centres.rows, centres.columns]
+        x, y, radii, mismatch = read_profiles(picture, grey, centres, levels)
+        centres.salience[:] /= np.maximum(mismatch / _MOST_MISMATCH, 1) ** 2
+        passed = count_passed(centres, thresholds, _THIN / np.maximum(radii, _THIN))
+        is_kept = passed > 0
+        joins_at = MAX_SENSITIVITY + 1 - passed[is_kept]
+        kernels.paint(x[is_kept], y[is_kept], radii[is_kept], joins_at, radius, proposal)
+    return radius, proposal
+
+
+def _median_radius(areas: NDArray[np.int64]) -> float:
+    """By length, from the area that the strands of each stored radius cover."""
+    if not areas[1:].any():
+        return _USUAL_RADIUS
+    radii = (np.arange(1, 256) / 32) ** 2
+    lengths = np.cumsum(areas[1:] / radii)
+    return float(radii[np.searchsorted(lengths, lengths[-1] / 2)])

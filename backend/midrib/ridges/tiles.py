@@ -15,9 +15,9 @@ class Tile(NamedTuple):
     inner: Window  # the core, within the padded tile
 
 
-def tiles(shape: tuple[int, ...], margin: int) -> Iterator[Tile]:
-    for rows, columns in product(_spans(shape[0], margin), _spans(shape[1], margin)):
-        yield Tile(*zip(rows, columns, strict=True))
+def tiles(shape: tuple[int, ...], margin: int) -> list[Tile]:
+    spans = product(_spans(shape[0], margin), _spans(shape[1], margin))
+    return [Tile(*zip(rows, columns, strict=True)) for rows, columns in spans]
 
 
 def _spans(length: int, margin: int) -> Iterator[tuple[slice, slice, slice]]:

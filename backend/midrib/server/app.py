@@ -24,6 +24,7 @@ from midrib.server.features.releases import routes as releases
 from midrib.server.features.releases.results import routes as results
 from midrib.server.features.rereading import routes as rereading
 from midrib.server.features.review import routes as review
+from midrib.server.features.ridge_maps import routes as ridge_maps
 from midrib.server.features.standards import routes as standards
 from midrib.server.features.storage import routes as storage
 from midrib.server.features.studies import routes as studies
@@ -67,6 +68,7 @@ _ROUTERS = (
     rereading.router,
     results.router,
     review.router,
+    ridge_maps.router,
     standards.router,
     storage.router,
     studies.router,

@@ -6,6 +6,8 @@ from functools import partial
 
 from midrib.server.core.dataset_model.jobs import check_soon
 from midrib.server.core.items import counters
+from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.ridge_maps import delete_unused_maps
 from midrib.server.core.tasks import leases
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
@@ -16,6 +18,7 @@ from midrib.timers import run_every
 
 _SECONDS = 3
 _SCRATCH_SECONDS = 3600
+_RIDGE_MAP_SECONDS = 300
 
 
 @contextmanager
@@ -27,6 +30,7 @@ def periodic_maintenance(site: Site) -> Iterator[None]:
         run_every(partial(counters.compact, site.database), _SECONDS),
         run_every(ModelWorkerWatch(site), _SECONDS),
         run_every(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
+        run_every(partial(forget_ridge_maps, site), _RIDGE_MAP_SECONDS),
     ):
         yield
 
@@ -53,6 +57,12 @@ def recover_dropped_jobs(site: Site) -> None:
         with site.write() as db:
             reason = "Its worker died each time that it tried. It may have run out of memory."
             claiming.fail_attempt(db, JOB_KINDS[job.kind], job, reason, retry=True)
+
+
+def forget_ridge_maps(site: Site) -> None:
+    with site.write() as db:
+        if delete_unused_maps(db):
+            sweep_soon(db)
 
 
 def free_expired_leases(site: Site) -> None:

@@ -182,6 +182,10 @@ def use_outlining(admin, monkeypatch):
         patch.setattr(admin.http.app.state.rpc, "answer", lambda _: reply)
         send_all(manager, f"POST {path}/embedding", (f"POST {path}/clicks", {"inside": [[5, 5]]}))
     manager.outline(PIERCED, task=task)
+    tracer = admin.with_dataset({"a.png": png(PIERCED)}, source="image", structure="network")
+    path = f"/tasks/{tracer.next_task()['id']}/ridges"
+    path += f"/{tracer.ok('POST', path, {})['map']['id']}"
+    send_all(tracer, f"GET {path}/proposal", f"GET {path}/tiles/0/0")
 
 
 def use_models(site, admin):

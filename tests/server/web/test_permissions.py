@@ -4,8 +4,9 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from midrib.formats.stored.model_card import RunSettings
+from midrib.server.core.ridge_maps import order_map
 from midrib.server.jobs.presence import announce_worker
-from midrib.server.store.tables import BulkAcceptance, Evaluation, FixProposal
+from midrib.server.store.tables import BulkAcceptance, Evaluation, FixProposal, Item
 from tests.support.fixing import KNIFE
 from tests.support.people import answer
 from tests.support.shapes import png, star, stars
@@ -126,6 +127,9 @@ ITS_HOLDER = routes("""
     GET /tasks/{task_id}/|picture|channels|assistance|feedback
     POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance|outcome|fixes
     PUT|DELETE /tasks/{task_id}/region
+    POST /tasks/{task_id}/ridges
+    GET /tasks/{task_id}/ridges/{map_id}/proposal
+    GET /tasks/{task_id}/ridges/{map_id}/tiles/{column}/{row}
     PUT /tasks/{task_id}/proposals|lease|draft|submission|skip|flag
 """)
 
@@ -183,6 +187,9 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
     owner.ok("DELETE", f"~/members/{owner.member('removed')['id']}")
     owner.invite("subject")
     task = callers["holder"].next_task()
+    with site.write() as db:
+        order_map(db, db.get_one(Item, 2))
+    owner.progress()
     ids = dict.fromkeys(["upload_id", "item_id", "release_id", "illustration_id", "invite_id"], 1)
     ids |= {"dataset_id": owner.dataset, "task_id": task["id"], "extension": "png"}
     ids |= {
@@ -194,6 +201,9 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
         "acceptance_id": 1,
         "number": 0,
         "proposal_id": 1,
+        "map_id": 1,
+        "column": 0,
+        "row": 0,
     }
     # One body that every route can parse, since a malformed one is refused before it is authorized.
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}

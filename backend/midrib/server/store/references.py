@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, select
 from midrib.server.store.database import Database
 from midrib.server.store.tables import (
     Attachment,
+    CachedRidgeMap,
     Curation,
     DatasetModel,
     Evaluation,
@@ -61,6 +62,7 @@ _SOURCES = (
             Attachment
         )
     ),
+    _ReferenceSource(select(Item.dataset_id, CachedRidgeMap.file).join(CachedRidgeMap)),
     _ReferenceSource(select(Illustration.dataset_id, Illustration.digest)),
     _ReferenceSource(select(Curation.dataset_id, Curation.sheet)),
     _ReferenceSource(

@@ -8,10 +8,12 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.gold import SCORING
+from midrib.server.core.ridge_maps import delete_maps
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
     Attachment,
+    CachedRidgeMap,
     Decision,
     Fingerprint,
     FinishedRegion,
@@ -80,6 +82,7 @@ def delete_items(db: Session, item_ids: Collection[int]) -> None:
     execute_core(db, delete(Pick).where(Pick.target_id.in_(targets)))
     execute_core(db, delete(Decision).where(Decision.target_id.in_(targets)))
     delete_tasks(db, Task.item_id.in_(item_ids))
+    delete_maps(db, CachedRidgeMap.item_id.in_(item_ids))
     of_item = Attachment, FixProposal, ManagerOverrides, Review, RenderedItem, Fingerprint, Target
     for table in of_item:
         execute_core(db, delete(table).where(table.item_id.in_(item_ids)))

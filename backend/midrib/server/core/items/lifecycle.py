@@ -23,6 +23,7 @@ from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
 from midrib.server.core.items.status import ItemStatus, StatusInputs, read_status_inputs, status_of
 from midrib.server.core.items.suggestions import with_suggestions
 from midrib.server.core.items.targets import targets_of
+from midrib.server.core.ridge_maps import order_if_among_first
 from midrib.server.jobs.kinds import JobKind, Rank, Subject, subjects
 from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared, is_among
@@ -116,6 +117,8 @@ def sent_to_outlining(db: Session, item: Item) -> None:
     """The item needs new outlines. Its present revision stays stored, with its votes."""
     _free_slots(db, item.id)
     ask_general_model(db, item)
+    if db.get_one(Dataset, item.dataset_id).structure != "shape":
+        order_if_among_first(db, item)
     if item.proposed_by == "upload" and not item.revision:  # they came while it was being prepared
         ACCEPTANCE.add(db, subjects([item.id]))
     new = item.last_revision + 1

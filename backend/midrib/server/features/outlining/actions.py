@@ -7,11 +7,11 @@ from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.dataset_model.jobs import is_model_busy
 from midrib.server.core.errors import ConflictError
+from midrib.server.core.items.lifecycle import ask_general_model
 from midrib.server.core.items.outlines import PROPOSALS
 from midrib.server.core.items.proposals import proposals_of_task, take_newer_proposals
 from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.features.outlining.schemas import Assistance, NewerProposals, ProposalProgress
-from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import OUTLINE, Dataset, FinishedRegion, Item
@@ -25,18 +25,18 @@ def outlined_item(db: Session, user: Identity, task_id: int) -> Item:
 
 
 def view_assistance(db: Session, storage: Storage, item: Item, task_id: int) -> Assistance:
-    alive = live_services(db)
+    alive, dataset = live_services(db), db.get_one(Dataset, item.dataset_id)
     assistance = Assistance(
         state="failed" if item.proposals_failure else "waiting" if "gpu" in alive else "no_worker",
         failure=item.proposals_failure,
         proposals=[],
-        can_click="clicks" in alive,
+        can_click="clicks" in alive and dataset.structure == "shape",
         can_preview="previews" in alive,
-        trains_model=db.get_one(Dataset, item.dataset_id).trains_model,
+        trains_model=dataset.trains_model,
         is_model_busy="gpu" in alive and is_model_busy(db, item.dataset_id),
         region=db.scalar(select(FinishedRegion.boxes).filter_by(task_id=task_id)) or [],
     )
-    if item.proposals:
+    if item.proposals or dataset.structure != "shape":
         assistance.state = "ready"
     if digest := proposals_of_task(db, task_id):
         shown = read_proposals(storage.read(digest))
@@ -59,6 +59,9 @@ def choose_proposals(db: Session, user: Identity, task_id: int, proposals_id: st
 
 
 def count_proposals(db: Session, dataset: Dataset) -> ProposalProgress:
+    has_worker = "gpu" in live_services(db)
+    if dataset.structure != "shape":
+        return ProposalProgress(waiting=0, failed=0, failure=None, has_worker=has_worker)
     failure = Item.proposals_failure
     counts = select(func.count().filter(failure.is_(None)), func.count(failure), func.max(failure))
     waiting, failed, reason = db.execute(
@@ -66,7 +69,6 @@ def count_proposals(db: Session, dataset: Dataset) -> ProposalProgress:
             Item.dataset_id == dataset.id, Item.state == "outlining", Item.proposals.is_(None)
         )
     ).one()
-    has_worker = "gpu" in live_services(db)
     return ProposalProgress(waiting=waiting, failed=failed, failure=reason, has_worker=has_worker)
 
 
@@ -75,4 +77,4 @@ def retry_proposals(db: Session, which: ColumnElement[bool]) -> None:
     item_ids = db.scalars(failed.values(proposals_failure=None).returning(Item.id)).all()
     for item_id in sorted(item_ids):
         PROPOSALS.forget_failures(db, [item_id])
-        PROPOSALS.add(db, subjects([item_id]))
+        ask_general_model(db, db.get_one(Item, item_id))

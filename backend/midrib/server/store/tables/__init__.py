@@ -57,6 +57,7 @@ from midrib.server.store.tables.publishing import (
     ReleaseState,
     ReleaseToken,
 )
+from midrib.server.store.tables.ridge_maps import CachedRidgeMap
 from midrib.server.store.tables.store import StoreClaim
 from midrib.server.store.tables.studies import Pick, StudyContext, StudySession
 from midrib.server.store.tables.tasks import (
@@ -80,6 +81,7 @@ __all__ = [
     "BrushRepair",
     "BulkAcceptance",
     "BulkAcceptanceState",
+    "CachedRidgeMap",
     "CounterChange",
     "Curation",
     "CurationChunk",
