@@ -2824,6 +2824,68 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{task_id}/ridges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask for ridge map
+         * @description Has a worker make the ridge map of the task's photograph. Repeat it until that is ready.
+         */
+        post: operations["ask_for_ridge_map"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/ridges/{map_id}/proposal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read ridge proposal
+         * @description Returns a byte for each pixel: the lowest sensitivity that proposes it, or 0 for none.
+         */
+        get: operations["read_ridge_proposal"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/ridges/{map_id}/tiles/{column}/{row}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read ridge tile
+         * @description Returns a byte of strength for each of the tile's pixels, and then one of radius for each.
+         *
+         *     The radius in pixels is the square of its byte over 32. A byte of 0 means that none was found.
+         */
+        get: operations["read_ridge_tile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/learning": {
         parameters: {
             query?: never;
@@ -7729,6 +7791,59 @@ export interface components {
             /** Targets */
             targets: components["schemas"]["TargetTips"][];
         };
+        /** RidgeMapRequest */
+        RidgeMapRequest: {
+            /**
+             * Polarity
+             * @description Whether the strands are dark or light.
+             * @default auto
+             * @enum {string}
+             */
+            polarity?: "auto" | "dark" | "light";
+            /**
+             * Retry
+             * @description Starts again, if the map has failed.
+             * @default false
+             */
+            retry?: boolean;
+        };
+        /** RidgeMapStatus */
+        RidgeMapStatus: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ready" | "waiting" | "failed" | "no_worker" | "no_photograph";
+            /** Failure */
+            failure: string | null;
+            map: components["schemas"]["RidgeMapView"] | null;
+        };
+        /** RidgeMapView */
+        RidgeMapView: {
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Tile Size */
+            tile_size: number;
+            /**
+             * Polarity
+             * @enum {string}
+             */
+            polarity: "dark" | "light";
+            /**
+             * Sensitivity
+             * @description The default, from 1 to 100.
+             */
+            sensitivity: number;
+            /**
+             * Typical Radius
+             * @description The median radius of the strands, in pixels.
+             */
+            typical_radius: number;
+            /** Id */
+            id: number;
+        };
         /**
          * Rle
          * @description A mask as alternating runs of background and object, down each column.
@@ -9536,6 +9651,9 @@ export type Results = components['schemas']['Results'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
 export type ReviewTask = components['schemas']['ReviewTask'];
 export type ReviewView = components['schemas']['ReviewView'];
+export type RidgeMapRequest = components['schemas']['RidgeMapRequest'];
+export type RidgeMapStatus = components['schemas']['RidgeMapStatus'];
+export type RidgeMapView = components['schemas']['RidgeMapView'];
 export type Rle = components['schemas']['Rle'];
 export type Round = components['schemas']['Round'];
 export type RoundProgress = components['schemas']['RoundProgress'];
@@ -15424,6 +15542,107 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    ask_for_ridge_map: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RidgeMapRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RidgeMapStatus"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_ridge_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+                map_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_ridge_tile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+                map_id: number;
+                column: number;
+                row: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
             };
             /** @description An error */
             default: {
