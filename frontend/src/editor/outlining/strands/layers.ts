@@ -52,7 +52,7 @@ function drawOutline(pen: Pen, { outliner, strands, tint }: Scenery): void {
 function drawTool(pen: Pen, { outliner, strands, tool }: Scenery): void {
   const { marked } = strands.deletion;
   if (tool === "delete" && marked && outliner.cursor)
-    paintRegions(pen, [{ region: marked, colour: COLOURS.marked, rim: "#ffffff", tint: 1 }]);
+    paintRegions(pen, [{ region: marked, colour: COLOURS.marked, tint: 0.6 }], { isBold: true });
   if (tool === "trace" || strands.trace.isOpen) drawCourse(pen, strands.trace.tracer, LIVE);
   drawGestures(pen, outliner, tool);
 }

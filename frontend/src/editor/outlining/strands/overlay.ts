@@ -10,25 +10,26 @@ export interface Paint {
   region: Region;
   /** As #rrggbb. */
   colour: string;
-  /** The rim's colour, if it is another. */
-  rim?: string;
   /** The opacity inside the rim. */
   tint: number;
 }
 
 /** A second, dark rim keeps the first one legible on a light picture. */
 const SHADOW = pixelOf("#000000", 0.35);
+const HALO = pixelOf("#ffffff", 1);
 
 let buffer = new Uint32Array();
 
 /** Replaces what the canvas shows there. Later paints cover earlier ones. */
-export function paintRegions({ context }: Pen, all: Paint[]): void {
+export function paintRegions({ context }: Pen, all: Paint[], { isBold = false } = {}): void {
   const paints = all.filter(({ region }) => region.area);
   const { a: scale, e: originX, f: originY } = context.getTransform();
   // On a fine screen it is thinner while the strands are small.
-  const thickness = Math.max(Math.round(Math.min(window.devicePixelRatio, scale / 3)), 1);
+  const usual = Math.max(Math.round(Math.min(window.devicePixelRatio, scale / 3)), 1);
+  const thickness = isBold ? Math.ceil(1.5 * window.devicePixelRatio) : usual;
+  const outermost = isBold ? HALO : SHADOW;
   const sides = (side: keyof Region["box"]) => paints.map(({ region }) => region.box[side] * scale);
-  const margin = 2 * thickness + 1;
+  const margin = thickness + usual + 1;
   const left = Math.max(Math.floor(originX + Math.min(...sides("left"))) - margin, 0);
   const top = Math.max(Math.floor(originY + Math.min(...sides("top"))) - margin, 0);
   const right = Math.ceil(originX + Math.max(...sides("right"))) + margin;
@@ -63,8 +64,8 @@ export function paintRegions({ context }: Pen, all: Paint[]): void {
   }
 
   // Every rim lies under every inside, so that no rim covers a strand.
-  for (const { region } of paints) spread(region, 2 * thickness, SHADOW);
-  for (const { region, colour, rim = colour } of paints) spread(region, thickness, pixelOf(rim, 1));
+  for (const { region } of paints) spread(region, thickness + usual, outermost);
+  for (const { region, colour } of paints) spread(region, thickness, pixelOf(colour, 1));
   for (const { region, colour, tint } of paints) spread(region, 0, pixelOf(colour, tint));
   const bytes = new Uint8ClampedArray(pixels.buffer, 0, 4 * width * height);
   context.putImageData(new ImageData(bytes, width, height), left, top);
