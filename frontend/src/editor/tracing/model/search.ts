@@ -54,13 +54,19 @@ export class Search {
   /** Works until `performance.now()` reaches the deadline, at the latest. */
   advance(goal: ShapePoint, deadline: number): Progress {
     const { frontier, start, width } = this;
+    const isNewGoal = goal.x !== this.goal.x || goal.y !== this.goal.y;
+    // A pointer that has strayed far must not leave the search with no memory for the real goal.
+    if (isNewGoal && this.blockCount >= MAX_BLOCKS && !this.isSettled(goal.x, goal.y)) {
+      this.blocks.fill(undefined);
+      this.blockCount = frontier.length = 0;
+    }
     if (!this.blockCount) {
       if (!this.opens(start.x, start.y)) return "loading";
       this.blockAt(start.x, start.y).totals[placeOf(start.x, start.y)] = 0;
       frontier.push(start.y * width + start.x, 0);
     }
     if (this.isSettled(goal.x, goal.y)) return "done";
-    if (goal.x !== this.goal.x || goal.y !== this.goal.y) this.headFor(goal);
+    if (isNewGoal) this.headFor(goal);
     for (let steps = 1; frontier.length && this.blockCount < MAX_BLOCKS; steps++) {
       if (steps % STEPS_BETWEEN_CLOCKS === 0 && performance.now() >= deadline) return "working";
       const x = frontier.first % width;

@@ -35,23 +35,27 @@ export interface FittedCourse extends Course {
 
 export function stretchOf(course: Course, traced: Region): Stretch {
   const fitted = fittedTo(course, traced);
-  const { isNew, isDrawn } = fitted;
-  const painted = paint(traced.size, fitted, (at) => isNew[at]);
+  const painted = paint(traced.size, fitted, (at) => fitted.isNew[at]);
   // What a thick strand paints beyond a thin one that it meets would be a spur.
   const spine = [...painted.spine].filter((pixel) => !traced.has(pixel));
   const isFree = (pixel: ShapePoint) => painted.body.has(pixel) && !traced.has(pixel);
   const added = flood(traced.size, spine, SIDES, isFree);
-  const pinholes = pinholesBeside(added, traced);
-  for (const pixel of pinholes) added.add(pixel);
+  for (const pixel of pinholesBeside(added, traced)) added.add(pixel);
+  return { course, added: added.toRegion(), drawn: drawnAmong(added, fitted).toRegion() };
+}
 
-  const measured = paint(traced.size, fitted, (at) => isNew[at] && !isDrawn[at]).body;
-  const guessed = paint(traced.size, fitted, (at) => isNew[at] && isDrawn[at]).body;
+/** A filled pinhole goes with the pixels beside it. */
+function drawnAmong(added: PixelSet, fitted: FittedCourse): PixelSet {
+  const { isNew, isDrawn } = fitted;
+  const guessed = paint(added.size, fitted, (at) => isNew[at] && isDrawn[at]).body;
+  if (!guessed.count) return guessed;
+  const measured = paint(added.size, fitted, (at) => isNew[at] && !isDrawn[at]).body;
   const touchesGuessed = ({ x, y }: ShapePoint) =>
     SIDES.some(([dx, dy]) => guessed.has(pointAt(x + dx, y + dy)));
   const drawn = [...added].filter(
     (pixel) => !measured.has(pixel) && (guessed.has(pixel) || touchesGuessed(pixel)),
   );
-  return { course, added: added.toRegion(), drawn: new PixelSet(traced.size, drawn).toRegion() };
+  return new PixelSet(added.size, drawn);
 }
 
 /** All the course's pixels, whatever is traced. */
@@ -89,9 +93,12 @@ function paint(size: Size, { points, radii }: Course, paints: (at: number) => bo
   points.forEach((to, at) => {
     if (!paints(at)) return;
     const from = at > 0 && paints(at - 1) ? points[at - 1] : to;
+    const isInner = from !== to && at < points.length - 1 && paints(at + 1);
     for (const point of pointsBetween(from, to).slice(1)) {
       spine.add(pixelAt(point));
       body.add(pixelAt(point));
+      // The discs of a wide strand overlap so much that few of them give the same pixels.
+      if (isInner && at % Math.ceil(radii[at] / 4)) continue;
       for (const pixel of pixelsWithin(point, radii[at])) body.add(pixel);
     }
   });
