@@ -49,14 +49,14 @@ def list_finished(job: JobRun[Any], dataset_id: int) -> FinishedPictures:
     val_keys = {keys[item.id] for item in items if item.split == "val"}
     pictures = [
         FinishedPicture(
-            item_id,
-            keys[item_id],
-            hashlib.sha256(repr(inputs).encode()).hexdigest()[:12],
-            has_targets=stage != "shaped" or target_count > 0,
-            is_val=keys[item_id] in val_keys,
-            is_outlined_by_model=stage == "shaped" and is_by_model,
+            row.id,
+            keys[row.id],
+            hashlib.sha256(repr(row[-len(_TRUTH_INPUTS) :]).encode()).hexdigest()[:12],
+            has_targets=row.stage != "shaped" or row.target_count > 0,
+            is_val=keys[row.id] in val_keys,
+            is_outlined_by_model=row.stage == "shaped" and row.is_outlined_by_model,
         )
-        for item_id, stage, target_count, is_by_model, *inputs in rows
-        if item_id in keys and keys[item_id] not in test_keys
+        for row in rows
+        if row.id in keys and keys[row.id] not in test_keys
     ]
     return FinishedPictures(pictures, test_keys)

@@ -45,14 +45,15 @@ def read_truth(site: Site, item_id: int) -> PictureTruth | None:
         decided = latest_decisions(db, [row.id for row in rows if item.state in HAS_DECISION])
         dropped = dropped_shapes(db, {item.id: item.dropped_targets or {}})[item.id].values()
     if item.stage != "shaped":
-        return region and _region_truth(storage, item, region)
+        return _region_truth(storage, item, region) if region else None
     targets, without_gt = [], [(each.label, each.shape) for each in dropped]
     for target in rows:
         decision = decided.get(target.id)
         if decision and decision.is_unusable:
             without_gt.append((target.label, target.shape))
         else:
-            targets.append(_target_truth(storage, target, decision and choice_in(decision.fields)))
+            choice = choice_in(decision.fields) if decision else None
+            targets.append(_target_truth(storage, target, choice))
     objects = read_extras(storage.read(item.extras) if item.extras else None).ignored + [
         IgnoredObject(label=label, shape=Rle.of(decode_mask(storage.read(digest))))
         for label, digest in without_gt
