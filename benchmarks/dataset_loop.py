@@ -1,7 +1,8 @@
 """A dataset's own model, while a scripted person corrects its proposals.
 
 The corrected outlines keep some of the proposal's errors, and so favour the model that made it.
-This shows whether better models take over all the same. Every F1 is against the set's own masks.
+This shows whether better models take over all the same. Every second picture is in the test split,
+and is never finished. The F1 is on those, against the set's own masks.
 """
 
 import tempfile
@@ -67,23 +68,20 @@ def waiting_proposals(site: Site, pictures: dict[str, ThinPicture]) -> dict[str,
 def simulate(
     site: Site, manager: Person, pictures: dict[str, ThinPicture], count: int, care: float
 ) -> None:
-    def mean_f1(shapes: dict[str, Mask], names: list[str]) -> str:
-        scores = [score_masks(shapes[name], pictures[name].mask).f1 for name in names]
-        return f"{fmean(scores):.3f}" if scores else ""
-
-    print("| Finished | Seconds | Models | The rest: first model | The rest: model in use |")
-    first, shown = dict[str, Mask](), dict[str, Mask]()
+    tested, items, shown = sorted(pictures)[1::2], manager.items(), dict[str, Mask]()
+    manager.curate("split", [items[name]["id"] for name in tested], split="test")
+    print("| Finished | Seconds | Models | F1 of the model in use |")
     for finished in range(1, count + 1):
-        task = outline_task(manager)
+        while (task := outline_task(manager))["item"]["name"] in tested:
+            manager.ok("PUT", f"/tasks/{task['id']}/skip")
         truth = pictures[name := task["item"]["name"]].mask
         manager.outline(corrected(shown[name], truth, 10, care) if shown else truth, task=task)
         start = time.process_time()
         run_model_jobs(site)
         seconds, shown = time.process_time() - start, waiting_proposals(site, pictures)
-        first = first or shown
         states = ", ".join(model["state"] for model in manager.ok("GET", "~/model")["models"])
-        scores = " | ".join(mean_f1(shapes, list(shown)) for shapes in (first, shown))
-        print(f"| {finished} | {seconds:.0f} | {states} | {scores} |", flush=True)
+        f1 = fmean(score_masks(shown[name], pictures[name].mask).f1 for name in tested)
+        print(f"| {finished} | {seconds:.0f} | {states} | {f1:.3f} |", flush=True)
 
 
 def main(networks: Path, name: str = "cracks", count: int = 5, care: float = 1) -> None:

@@ -18,6 +18,7 @@ from tests.support.dataset_models import (
     finish_next,
     model_states,
     outline_task,
+    run_model_jobs,
     skip_general_model,
 )
 from tests.support.servers import serving, trainers, wait_until
@@ -40,6 +41,7 @@ def with_effort(site, monkeypatch, effort):
 
 def proposed_shapes(person, task):
     proposals = person.ok("GET", f"/tasks/{task['id']}/assistance")["proposals"]
+    assert not any("drawn" in proposal for proposal in proposals)
     return [Rle(**proposal["shape"]).decode() for proposal in proposals]
 
 
@@ -64,6 +66,18 @@ def test_one_traced_picture_gives_a_proposal_for_the_next(site, admin, monkeypat
     assert card["data"]["picture_keys"] == keys
     assert keys == sorted(key_of_pixels(rgb) for rgb, _ in drawn.values())
     assert (card["subject"]["structure"], card["subject"]["scale"]["unit"]) == ("network", "mm")
+
+
+@pytest.mark.usefixtures("with_models")
+def test_a_model_that_learned_from_drawn_widths_proposes_drawn_widths(site, admin, monkeypatch):
+    with_effort(site, monkeypatch, 0.02)
+    manager, drawn = drawn_dataset(admin, 2)
+    shape = Rle.of(drawn["d0"][1]).model_dump()
+    body = {"outlines": [{"shape": shape, "drawn": shape}]}
+    manager.ok("PUT", f"/tasks/{manager.next_task()['id']}/submission", body)
+    run_model_jobs(site)
+    (proposal,) = manager.ok("GET", f"/tasks/{manager.next_task()['id']}/assistance")["proposals"]
+    assert proposal["drawn"] == proposal["shape"]
 
 
 @pytest.mark.full

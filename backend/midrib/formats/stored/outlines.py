@@ -40,6 +40,11 @@ class Proposal(BaseModel):
     label: str
     score: float = Field(description="The model's confidence, from 0 to 1.")
     shape: Rle
+    drawn: Rle | None = Field(
+        default=None,
+        exclude_if=lambda drawn: drawn is None,
+        description="As in an outline. A model that learned from drawn widths only repeats them.",
+    )
 
 
 class Proposals(BaseModel):

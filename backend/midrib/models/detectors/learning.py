@@ -6,6 +6,7 @@ A model is its zip, as bytes. No folder is written, so a killed process leaves n
 import io
 import math
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial, reduce
@@ -90,7 +91,10 @@ class Learned(NamedTuple):
         """Also returns how sure it is of the whole picture, from 0 to 1."""
         found = self.detector.detect(picture, report)
         if self.detector.finds_shapes:
-            return found.proposals(self.card.threshold), 1 - doubt_of(found.soft)
+            proposals = found.proposals(self.card.threshold)
+            for proposal in proposals if self.card.subject.has_drawn_widths else ():
+                proposal.drawn = proposal.shape
+            return proposals, 1 - doubt_of(found.soft)
         proposals = found.proposals(_LEAST_STRENGTH)
         return proposals, fmean([proposal.score for proposal in proposals] or [0])
 
@@ -130,8 +134,17 @@ def learn(
     def report_reading(done: int, total: int) -> None:
         report(round(1000 * _READING_SHARE * done / total), 1000)
 
+    areas = Counter[str]()
+
+    def measuring(read: Callable[[], PictureTruth]) -> PictureTruth:
+        for target in (truth := read()).targets:
+            areas["all"] += int(np.count_nonzero(target.shape))
+            areas["drawn"] += 0 if target.drawn is None else int(np.count_nonzero(target.drawn))
+        return truth
+
     with ExitStack() as stack:
         stack.enter_context(sharing_the_cpu())
+        readers = [partial(measuring, read) for read in readers]
         run, source = _prepare(stack, readers, settings, architecture, report_reading)
         steps: float = _SHAPE_STEPS if isinstance(architecture, Architecture) else _THIN_STEPS
         steps *= effort * min(math.cbrt(len(readers)), _MOST_GROWTH)
@@ -141,6 +154,8 @@ def learn(
             report(round(1000 * np.interp(run.progress.share, (0, 1), (_READING_SHARE, 1))), 1000)
     if earlier:
         run.data.picture_keys = sorted({*run.data.picture_keys, *earlier.data.picture_keys})
+    has_drawn_widths = subject.structure != "shape" and 2 * areas["drawn"] > areas["all"]
+    subject = subject.model_copy(update={"has_drawn_widths": has_drawn_widths})
     card = card_of(run, subject, device, threshold=THRESHOLD, scores={})
     weights = {key: value.contiguous().cpu() for key, value in architecture.state_dict().items()}
     files = [(CARD, card.model_dump_json(indent=1).encode()), (WEIGHTS, save(weights))]

@@ -13,6 +13,7 @@ from midrib.formats.stored.extras import IgnoredObject, read_extras
 from midrib.formats.stored.outlines import read_outlines
 from midrib.models.detectors.learning import PictureTruth
 from midrib.server.core.dataset_model.finished import IS_FINISHED_OR_HAS_REGION, REGION_ID
+from midrib.server.core.items.geometry.drawn_widths import read_drawn
 from midrib.server.core.items.status import HAS_DECISION
 from midrib.server.core.items.targets import TargetRow, latest_decisions, targets_of
 from midrib.server.core.snapshots.snapshot import dropped_shapes
@@ -21,6 +22,7 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import FinishedRegion, Item
 from midrib.skeleton.arrays import Bytes, Mask
 from midrib.skeleton.choice import Choice, choice_in
+from midrib.skeleton.network.drawn_widths import unmeasured_pixels
 from midrib.skeleton.network.pruned_shape import without_pruned
 from midrib.skeleton.pruned_skeleton import Skeleton
 
@@ -64,23 +66,32 @@ def read_truth(site: Site, item_id: int) -> PictureTruth | None:
 
 def _target_truth(storage: Storage, target: TargetRow, decided: Choice | None) -> TargetTruth:
     shape = decode_mask(storage.read(target.shape))
-    if decided is None:
-        return _without_skeleton(shape)
+    if not (decided or target.network):
+        return _without_skeleton(shape, None)
     axis = from_stored(read_axis(storage.read(target.axis)))
-    if not target.network:
+    if decided and not target.network:
         return TargetTruth.of(target.label, shape, Skeleton.of(axis, decided))
-    suggested = target.with_suggested_markup(target.suggestion or ())
-    return _without_skeleton(without_pruned(shape, axis, suggested, decided))
+    if decided:
+        suggested = target.with_suggested_markup(target.suggestion or ())
+        shape = without_pruned(shape, axis, suggested, decided)
+    drawn = read_drawn(storage, target.drawn)
+    unstated = unmeasured_pixels(axis, None)
+    if unstated is not None and 2 * np.count_nonzero(unstated) > len(axis.points):
+        drawn = shape  # it is a tracing with no radii
+    return _without_skeleton(shape, drawn)
 
 
 def _region_truth(storage: Storage, item: Item, region: FinishedRegion) -> PictureTruth:
     ignored = np.ones((item.height, item.width), np.bool_)
     for left, top, right, bottom in region.boxes:
         ignored[top:bottom, left:right] = False
-    shapes = (each.shape.decode() for each in read_outlines(storage.read(region.outlines)).targets)
-    targets = [_without_skeleton(shape) for shape in shapes if shape.any()]
+    targets = [
+        _without_skeleton(outline.shape.decode(), outline.drawn.decode() if outline.drawn else None)
+        for outline in read_outlines(storage.read(region.outlines)).targets
+        if outline.shape.area
+    ]
     return PictureTruth(item.name, read_picture(storage, item.shown_picture), targets, ignored)
 
 
-def _without_skeleton(shape: Mask) -> TargetTruth:
-    return TargetTruth("", shape, [], [], [])
+def _without_skeleton(shape: Mask, drawn: Mask | None) -> TargetTruth:
+    return TargetTruth("", shape, [], [], [], drawn=drawn)
