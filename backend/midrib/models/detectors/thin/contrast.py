@@ -16,6 +16,7 @@ Box = tuple[slice, slice]
 
 CHANNELS = 4
 ZERO, UNIT = 128, 24  # a byte holds ZERO + UNIT * value
+BEYOND = ZERO, ZERO, ZERO, ZERO - 3 * UNIT  # the picture's edge: no contrast, and no light
 
 _CELL = 8  # px of the picture for each pixel of its background
 _BLUR = 12  # px
@@ -40,7 +41,7 @@ class Contrast:
         self._spread = np.maximum(np.median(spreads, axis=0), _LEAST_SPREAD).astype(np.float32)
 
     def window(self, top: int, left: int, height: int, width: int) -> Bytes:
-        """Returns H x W x CHANNELS, which is blank beyond the picture's edge.
+        """Returns H x W x CHANNELS, which is `BEYOND` past the picture's edge.
 
         Mirroring the picture there would turn a dark rim into a strand.
         """
@@ -53,7 +54,7 @@ class Contrast:
                 np.log((light + 8) / (self._usual_light + 8)),
             ]
         )
-        window = np.full((height, width, CHANNELS), ZERO, np.uint8)
+        window = np.full((height, width, CHANNELS), BEYOND, np.uint8)
         window[in_window] = np.rint(ZERO + UNIT * channels).clip(0, 255)
         return window
 

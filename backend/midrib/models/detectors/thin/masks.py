@@ -13,7 +13,7 @@ _LARGEST_PINHOLE = 3  # px, across or down
 
 # A separate piece is a speck unless its centre line is worth this many sure pixels. A less likely
 # pixel is worth much less, but a piece of `_LONGEST_SPECK` pixels always stays.
-_LEAST_WORTH, _LONGEST_SPECK = 12, 100
+_LEAST_WORTH, _LONGEST_SPECK = 11, 100
 _WORTH = np.maximum((np.arange(256) / 255) ** 6, _LEAST_WORTH / _LONGEST_SPECK)
 
 _BAND_PIXELS = 1_000_000  # labelling takes four bytes a pixel, so it works on a band of rows

@@ -14,7 +14,15 @@ from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.stored.model_card import THIN_STEPS_PER_EPOCH, RunSettings, TrainingData
 from midrib.models.detectors.augmentation import affine_matrix
 from midrib.models.detectors.scoring import ReportProgress
-from midrib.models.detectors.thin.contrast import CHANNELS, UNIT, ZERO, Box, Contrast, overlap
+from midrib.models.detectors.thin.contrast import (
+    BEYOND,
+    CHANNELS,
+    UNIT,
+    ZERO,
+    Box,
+    Contrast,
+    overlap,
+)
 from midrib.models.detectors.thin.masked_picture import MaskedPicture
 from midrib.skeleton.arrays import Bytes, Floats, Mask, Singles
 
@@ -23,7 +31,7 @@ _SCALES = 0.8, 1.25
 _STRETCH = 0.12
 _GAIN, _TINT, _LIGHT = 0.3, 0.2, 0.3
 _NOISE, _NOISY_SHARE = 0.6, 0.5
-_GREY_SHARE = 0.1
+_GREY_SHARE, _CUT_SHARE = 0.1, 0.15
 
 # A picture is divided into cells. A window is a cell with a margin, into which its patches reach.
 _CELL, _MARGIN = 128, 48
@@ -107,6 +115,8 @@ class PatchSource:
         self._file.seek(index * window.size)
         self._file.readinto(window.data)
         centre = self._centres[index].points[place, random.integers(_CENTRES)] + _MARGIN
+        if random.random() < _CUT_SHARE:
+            _cut_off(window, *centre.tolist(), random)
         scales = np.exp(random.uniform(*np.log(_SCALES)) + random.uniform(-_STRETCH, _STRETCH, 2))
         matrix = affine_matrix(
             centre + random.uniform(-_SIDE / 4, _SIDE / 4, 2),
@@ -172,6 +182,14 @@ def _centres_of(window: Bytes, random: np.random.Generator) -> _Centres:
     pixels = np.array([np.searchsorted(row, random.random(_CENTRES) * row[-1]) for row in totals])
     points = np.stack([pixels % _CELL, pixels // _CELL], axis=-1)
     return _Centres(points.astype(np.uint8), totals[:, -1].copy())
+
+
+def _cut_off(window: Bytes, x: int, y: int, random: np.random.Generator) -> None:
+    """Ends the picture beside a point. A band that the edge cuts narrow is still no strand."""
+    gap = random.integers(2, _SIDE // 4)
+    sides = np.s_[: y - gap], np.s_[y + gap :], np.s_[:, : x - gap], np.s_[:, x + gap :]
+    beyond = sides[random.integers(len(sides))]
+    window[0][beyond], window[1][beyond] = BEYOND, 0
 
 
 def _noise() -> Singles:

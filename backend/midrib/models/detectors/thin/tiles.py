@@ -16,7 +16,7 @@ from midrib.skeleton.arrays import Bytes, Singles
 TILE = 80 * STRIDE
 _MARGIN = REACH + STRIDE
 
-_FAINTEST_LINE, _LINE_ODDS = 0.3, 1.5
+_FAINTEST_LINE, _LINE_ODDS = 0.3, 1.75
 
 
 def soft_shape(
