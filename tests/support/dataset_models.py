@@ -35,6 +35,7 @@ def pictures(*numbers):
 
 def learning_dataset(admin, count, **settings):
     settings = {"source": "image", "structure": "network", "trains_model": True} | settings
+    settings["outliner_prunes"] = False
     return admin.with_dataset(pictures(*range(count)), votes_needed=1, **settings)
 
 

@@ -76,7 +76,7 @@ def test_a_model_that_learned_from_drawn_widths_proposes_drawn_widths(site, admi
     body = {"outlines": [{"shape": shape, "drawn": shape}]}
     manager.ok("PUT", f"/tasks/{manager.next_task()['id']}/submission", body)
     run_model_jobs(site)
-    (proposal,) = manager.ok("GET", f"/tasks/{manager.next_task()['id']}/assistance")["proposals"]
+    (proposal,) = manager.ok("GET", f"/tasks/{outline_task(manager)['id']}/assistance")["proposals"]
     assert proposal["drawn"] == proposal["shape"]
 
 

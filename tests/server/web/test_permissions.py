@@ -212,7 +212,7 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
     body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
     body |= {"target_id": 1, "strokes": [KNIFE], "pixel_size": None}
     body |= {"count": 1, "answers": [], "task_ids": []}
-    body |= {"to": owner.dataset}
+    body |= {"to": owner.dataset, "id": "", "boxes": [[0, 0, 1, 1]], "outlines": []}
     body |= {"votes": "keep", "label": "", "action": {"kind": "first"}}
 
     def outcome(caller, method, path):
