@@ -31,7 +31,8 @@ def count_rest(db: Session, dataset: Dataset, user_id: int, query: RestQuery) ->
         select(reason, Item.split).where(Item.dataset_id == dataset.id, AWAITS_OUTLINE).subquery()
     )
     rest, left = Rest(model_id=model.id, count=0, in_test_split=0, left={}), Counter[LeftBecause]()
-    for why, split, count in db.execute(select(*items.c, func.count()).group_by(*items.c)):
+    counts = select(items.c.reason, items.c.split, func.count()).group_by(*items.c)
+    for why, split, count in db.execute(counts):
         if why:
             left[why] += count
         else:

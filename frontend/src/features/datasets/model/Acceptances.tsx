@@ -1,7 +1,8 @@
 /** Reports on the times that the rest was accepted, and offers to undo them. */
 
 import { Undo2 } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import { queryClient } from "../../../api/queryClient";
 import type { BulkAcceptanceView, DatasetView } from "../../../api/schema";
 import { useAction } from "../../../ui/ActionButton";
 import { ConfirmDialog } from "../../../ui/dialogs/ConfirmDialog";
@@ -29,6 +30,11 @@ function Acceptance({ dataset, acceptance, onShow }: Props & { acceptance: BulkA
   const [isAsking, setIsAsking] = useState(false);
   const { mutate } = useAction();
   const { id, state, progress, unchecked, can_undo, created_at } = acceptance;
+  // The dataset's counts are polled slowly, and would contradict this report for a while.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these say that its items have changed
+  useEffect(() => {
+    queryClient.invalidateQueries({ queryKey: ["dataset", dataset.id] });
+  }, [dataset.id, state, acceptance.unfinished]);
   const left = state.startsWith("undo") ? [] : listLeft(acceptance.left);
   return (
     <div className="stack tight divided">

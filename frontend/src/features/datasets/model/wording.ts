@@ -36,7 +36,7 @@ export function describeState(status: ModelStatus, remaining: number): string {
     case "queued":
       return "Waiting for a worker to start.";
     case "training":
-      return `Training on ${plural(finished, "finished picture")}. People can go on working.`;
+      return `Training, with ${plural(finished, "picture")} finished so far. People can go on working.`;
     case "proposing":
       return unproposed
         ? `Proposing outlines: ${formatCount(Math.max(remaining - unproposed, 0))} of ${plural(Math.max(remaining, unproposed), "picture")}.`
@@ -52,8 +52,8 @@ export function describeState(status: ModelStatus, remaining: number): string {
           : "No picture awaits an outline. The model will propose for any that you add.";
       }
       return finished
-        ? "Waiting for a finished picture in which something is outlined."
-        : "Waiting for a first finished picture. Outline one that is not in the test split, and training starts.";
+        ? "Waiting for a finished picture in which something is outlined, outside the splits val and test."
+        : "Waiting for a first finished picture. Outline one, and training starts. Those in the splits val and test do not count.";
   }
 }
 
