@@ -118,6 +118,7 @@ def test_the_general_model_is_not_asked_about_strands(site, admin):
     assert manager.ok("GET", "~/proposals")["waiting"] == 0
     with announce_worker(site.database, ["gpu", "clicks"]):
         assistance = manager.ok("GET", f"{path}/assistance")
+        assert manager.call("POST", f"{path}/embedding").status_code == 409
     assert (assistance["state"], assistance["can_click"]) == ("ready", False)
 
 

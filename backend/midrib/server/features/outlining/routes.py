@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.formats.stored.outlines import Prompt
 from midrib.server.core.access.permissions import managed_dataset
-from midrib.server.core.errors import InvalidError
+from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.items.outlines import check_shape
 from midrib.server.core.worker_calls import (
     ClickRequest,
@@ -26,7 +26,7 @@ from midrib.server.features.outlining.schemas import (
     SkeletonPreview,
 )
 from midrib.server.jobs.presence import live_services
-from midrib.server.store.tables import Item, Service
+from midrib.server.store.tables import Dataset, Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 
@@ -110,6 +110,11 @@ async def _call_for_task(
 
     def prepare() -> tuple[set[Service], WorkerRequest]:
         with caller.reading() as (db, user):
-            return live_services(db), make_request(actions.outlined_item(db, user, task_id))
+            item = actions.outlined_item(db, user, task_id)
+            call = make_request(item)
+            is_of_strands = db.get_one(Dataset, item.dataset_id).structure != "shape"
+            if is_of_strands and isinstance(call, EmbedRequest | ClickRequest):
+                raise ConflictError("Strands are traced on the ridge map, and not clicked.")
+            return live_services(db), call
 
     return await call_worker(request.app.state.rpc, *await run_in_threadpool(prepare))
