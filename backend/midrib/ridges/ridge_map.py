@@ -61,7 +61,7 @@ def _thresholds(salience: Salience) -> Singles:
     """The salience that each sensitivity asks for, from the highest sensitivity down."""
     clear = np.concatenate([[FAINT], *(centres.salience for centres in clear_centres(salience))])
     usual = max(FAINT, _SHARE_OF_CLEAREST * np.percentile(clear, 90))
-    logs = np.log([5 * usual, usual, max(usual / 2.5, _LOWEST_THRESHOLD)])
+    logs = np.log([3.5 * usual, usual, max(usual / 2.5, _LOWEST_THRESHOLD)])
     sensitivities = np.arange(MAX_SENSITIVITY, 0, -1)
     between = np.interp(sensitivities, (1, DEFAULT_SENSITIVITY, MAX_SENSITIVITY), logs)
     return np.asarray(np.exp(between), np.float32)
