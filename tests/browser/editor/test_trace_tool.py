@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from scipy import ndimage
 
@@ -17,7 +18,8 @@ FEET, TOP = [(24, 98), (276, 98)], (150, 50)
 
 def photograph():
     grain = np.random.default_rng(0).normal(0, 2, ARCH.shape)
-    return saved((ndimage.gaussian_filter(200.0 - 110 * (ARCH | LINE), 0.8) + grain).astype("u1"))
+    grey = ndimage.gaussian_filter(200.0 - 110 * (ARCH | LINE), 0.8) + grain
+    return saved(Image.fromarray(grey.astype(np.uint8)))
 
 
 def has(rle, *points):
