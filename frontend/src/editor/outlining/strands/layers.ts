@@ -43,7 +43,7 @@ function drawOutline(pen: Pen, { outliner, strands, tint }: Scenery): void {
   }));
   for (const { region, drawn, key } of active ? [...others, active] : others) {
     paints.push({ region, colour: key === active?.key ? COLOURS.active : COLOURS.other, tint });
-    if (drawn) paints.push({ region: drawn, colour: COLOURS.drawn, tint: Math.max(tint, 0.5) });
+    if (drawn) paints.push({ region: drawn, colour: COLOURS.drawn, tint: Math.max(tint, 0.35) });
   }
   paintRegions(pen, paints);
   for (const box of scene.finished ?? []) line(pen, boxPath(box), "#ffffff", 1.5, [6, 5]);

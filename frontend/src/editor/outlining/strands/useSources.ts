@@ -40,7 +40,11 @@ export function useSources(
     if (!isFresh) return;
     if (!id || !proposals?.length || (made_by !== "dataset" && made_by !== "upload"))
       return offers.setMade(null);
-    const parts = proposals.map(({ shape, label }) => ({ region: fromRle(shape), label }));
+    const parts = proposals.map(({ shape, label, drawn }) => ({
+      region: fromRle(shape),
+      label,
+      drawn: drawn ? fromRle(drawn) : undefined,
+    }));
     offers.setMade({ id, source: made_by, parts });
   }, [offers, isFresh, id, made_by, proposals]);
   return { ridges, assistance };

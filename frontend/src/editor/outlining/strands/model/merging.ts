@@ -8,7 +8,8 @@ import { newTarget, type Scene, type Target } from "../../model/scene";
 export interface Offer {
   id: string;
   source: "ridges" | "dataset" | "upload";
-  parts: { region: Region; label: string }[];
+  /** A model that has learned from drawn widths proposes drawn widths. */
+  parts: Pick<Target, "region" | "label" | "drawn">[];
   sensitivity?: number;
 }
 
@@ -22,12 +23,14 @@ export function withOffer(scene: Scene, offer: Offer, size: Size): Scene {
   const targets = scene.targets.map((target) => ownPart(target, finished));
   const settled = targets.reduce((all, { handmade }) => all.plus(handmade), finished);
   const merged: Target[] = [...targets];
-  parts.forEach(({ region, label }, index) => {
+  parts.forEach(({ region, label, drawn }, index) => {
     const home = parts.length > 1 ? mostOverlapped(scene, region) : mainTarget(scene);
     const target = merged[home] ?? newTarget(new Region(size), { label });
+    const drawnAdded = drawn?.within(region).minus(settled);
     merged[home < 0 ? merged.length : home] = {
       ...target,
       region: target.region.plus(region.minus(settled)),
+      drawn: drawnAdded ? drawnAdded.plus(target.drawn ?? drawnAdded) : target.drawn,
       proposal: source === "ridges" ? undefined : index,
       taken: { id, sensitivity },
     };

@@ -130,6 +130,18 @@ describe("drawn widths", () => {
     expect(outliner.answer().outlines).toMatchObject([{ shape: toRle(row(50)), drawn: undefined }]);
   });
 
+  test("a proposal brings its own, which go when it is replaced", async () => {
+    const { outliner, offers, drag } = await open();
+    await drag("trace", [20, 90], [100, 90]);
+    const region = row(10).plus(row(90));
+    offers.setMade({ ...ofModel("a"), parts: [{ region, label: "", drawn: region }] });
+    offers.take();
+    expect(drawnAt(outliner.answer(), at(5, 10), FAINT)).toEqual([true, false]);
+    offers.setMade(ofModel("b", row(10)));
+    offers.take();
+    expect(outliner.answer().outlines?.[0].drawn).toBeUndefined();
+  });
+
   test("all of a draft from before the Trace tool is drawn", async () => {
     const present = {
       targets: [{ key: 1, label: "" }],
