@@ -31,7 +31,6 @@ function Acceptance({ dataset, acceptance, onShow }: Props & { acceptance: BulkA
   const { mutate } = useAction();
   const { id, state, progress, unchecked, can_undo, created_at } = acceptance;
   // The dataset's counts are polled slowly, and would contradict this report for a while.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: these say that its items have changed
   useEffect(() => {
     queryClient.invalidateQueries({ queryKey: ["dataset", dataset.id] });
   }, [dataset.id, state, acceptance.unfinished]);
