@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from midrib.errors import InputError
+from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.file_listing import FileEntry, FileListing
-from midrib.formats.files.names import normal_path
+from midrib.formats.files.names import name_key, normal_path
 from midrib.formats.importing.annotations.legends import Legends
 from midrib.formats.importing.file_pool import FilePool, is_picture_or_array
 from midrib.formats.importing.paths.path_words import role_of
@@ -18,6 +18,7 @@ from midrib.formats.predictions.coco_results import coco_sources
 from midrib.formats.predictions.gt_shapes import gt_folder_sources
 from midrib.formats.predictions.item_pairing import ItemPairing, KnownItem, name_in
 from midrib.formats.predictions.mask_files import read_mask_file
+from midrib.formats.predictions.name_index import starts_of
 from midrib.formats.predictions.predicted import Predicted, Reading, Source
 
 _UNREADABLE = "It is no mask, soft map, COCO file or part of a GT folder."
@@ -26,7 +27,7 @@ _PHOTOGRAPH = "It is the photograph of its item, and no mask."
 
 @dataclass(frozen=True)
 class ItemSources:
-    """The files for one item. There are several only if a pattern has chosen them."""
+    """The files for one item. Only a pattern with `*` or `{label}` gives it several."""
 
     item: KnownItem
     sources: list[Source]
@@ -67,20 +68,30 @@ def attach(
         with report.refuse_on_error(source.file):
             owner = source.owner
             by_item[pairing.item_of(owner) if isinstance(owner, str) else owner].append(source)
-    found = []
+    found, joins = [], "*" in annotations or "{label}" in annotations
     for item, own in sorted(by_item.items(), key=lambda pair: pair[0].id):
-        if len(own) > 1 and not pattern:
+        if len(own) > 1 and not joins:
             own = _without_companions(own, item, report)
-        if len(own) == 1 or pattern:
+        if len(own) == 1 or joins:
             found.append(ItemSources(item, own))
             continue
         for source in own:
-            report.refuse(
-                source.file,
-                f"{as_list([each.file for each in own])} all belong to {item.name}. "
-                "Keep one of them, or choose with --annotations.",
+            reason = (
+                f"{as_list([each.file for each in own])} belong to the same item, {item.name}. "
+                "Keep one of them, or choose with --annotations."
             )
+            offers = [{"annotations": _pattern_of(source.entry, item)}] if source.entry else []
+            report.refuse(source.file, AmbiguityError(reason, *offers))
     return found
+
+
+def _pattern_of(entry: FileEntry, item: KnownItem) -> str:
+    """Such as `1st_manual/{name}_manual1.gif`, for the item `21_training`."""
+    *folders, file = entry.path.split("/")
+    stem, extension = posixpath.splitext(file)
+    own = name_key(item.name.rpartition("/")[2])
+    ending = next((end for start, end in starts_of(name_key(stem)) if own.startswith(start)), "")
+    return "/".join([*folders[-1:], f"{{name}}{ending}{extension}"])
 
 
 def _leave_out_others(pool: FilePool, pattern: Pattern, report: ImportReport) -> None:

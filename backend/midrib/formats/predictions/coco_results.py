@@ -137,6 +137,9 @@ def _sources(
         raise InputError("It has no results or annotations.")
     if document.annotations and not any(result.segmentation for result in document.annotations):
         raise InputError("It has no segmentations. Boxes and keypoints hold no shape.")
+    scores = [result.score for result in document.annotations]
+    if document.has_scores and None in scores:  # no score counts as the highest
+        raise InputError(f"Its result {scores.index(None) + 1} has no score, and others have one.")
     images, labels = defaultdict[str, dict[str, ListedImage]](dict), dict[str, str]()
     for listing in (*listings, document):
         labels |= {_key(category.id): category.name for category in listing.categories}

@@ -125,11 +125,18 @@ def _successor(
 ) -> RawTarget:
     """Returns the source's own `raw` if the mask changes nothing."""
     present, raw = source.present, source.raw
-    if np.array_equal(mask, present.shape) or np.array_equal(mask, raw.shape):
+    if np.array_equal(mask, present.shape):
+        return raw
+    clean = cleaner_of(dataset, item)
+    # A folder that is sent again for a few corrections must not undo the repairs of all the rest.
+    unrepaired = clean(raw).cleaned.shape if item.repairs else present.shape
+    if np.array_equal(mask, raw.shape) or np.array_equal(mask, unrepaired):
+        if not np.array_equal(unrepaired, present.shape):
+            found.notes.append("It has a shape as that was before its repairs, and those stay.")
         return raw
     drawn = [pixels & mask for pixels in (source.drawn, found.drawn) if pixels is not None]
     new = RawTarget(raw.label, mask, drawn=np.logical_or.reduce(drawn) if drawn else None)
-    shape = cleaner_of(dataset, item)(new)
+    shape = clean(new)
     if not np.array_equal(shape.cleaned.shape, mask):
         found.notes.append(
             "Its small holes or specks are cleaned away, as its item's setting says."
