@@ -64,6 +64,7 @@ MASKS = {
     "lossy.jpg": grey(np.uint8(255) * BOTH, "JPEG"),
     "labels.png": grey(np.uint8(LEFT + 2 * RIGHT)),
     "deep labels.tif": grey(np.uint16(300 * LEFT + 7 * RIGHT), "TIFF"),
+    "saturated.png": grey(np.uint16(np.where(BOTH, 65535, soft(BOTH, 0.5) > 0.01))),
     "bools.npy": written(np.save, BOTH),
 }
 SOFT_MAPS = {

@@ -25,7 +25,7 @@ from tests.support.attaching import (
 )
 from tests.support.people import PASSWORD, keeping
 from tests.support.photographs import LABELS, with_three_targets
-from tests.support.shapes import photograph, png, saved, star, stars, strokes, zipped
+from tests.support.shapes import burr, photograph, png, saved, star, stars, strokes, zipped
 from tests.support.sites import run_all_jobs, run_delayed_jobs
 from tests.support.traced_items import PLANT_FILES, TRACED
 
@@ -297,3 +297,18 @@ def test_a_job_that_is_killed_goes_on_and_the_whole_upload_can_be_undone(admin, 
     manager.curate("delete", [manager.items()["star2"]["id"]])
     assert carry_out(manager, path, "undo")["notes"] == []
     assert manager.export().read("graph/star1.json") == before.read("graph/star1.json")
+
+
+def test_a_study_says_how_many_picks_are_lost_and_takes_no_proposals(admin):
+    files = {"a.jpg": saved(photograph((101, 101))), "a_mask.png": png(burr(0))}
+    study = admin.with_dataset(files, source="image_and_shape", is_study=True)
+    person = study.invite("participant")
+    path = f"~/study/targets/{person.ok('POST', '~/study/sheet')['lines'][0]['target_id']}"
+    endpoints = len(person.ok("GET", path)["candidates"][0])
+    person.ok("PUT", f"{path}/pick", {"round": 1, "endpoints": endpoints})
+    before = study.ok("GET", "~/study/report")
+    assert replace(study, {"a.png": png(burr(1))})["cost"]["picks_lost"] == 1
+    undo(study)
+    assert study.ok("GET", "~/study/report") == before
+    form = {"files": {"files": ("a.png", png(burr(1)))}, "data": {"as": "proposals"}}
+    assert study.call("POST", "~/uploads", **form).status_code == 422

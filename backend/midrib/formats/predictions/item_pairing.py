@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from midrib.choices import Split
 from midrib.errors import InputError
@@ -28,6 +28,7 @@ _MADE = (
 )
 _PREFIX = re.compile(f"(?<![^/])(?:{_MADE})[ _.-](?=[^/]+$)")
 _ENDING = re.compile(r"(.*\d.*)([ _.-](?:0000|\D[^ _.-]*))")  # 0000 is nnU-Net's first channel
+_MOST_NAMESAKES = 100  # only folders tell more apart, and comparing with them all is slow
 _NO_ITEM = "The dataset has no item of that name."
 
 
@@ -115,6 +116,8 @@ class ItemPairing:
         """Of the items that no folder or split rules out, those whose paths are most alike."""
         if folders and len(within := self._by_folder[folders[-1]]) < len(keys):
             keys = {other: None for other in within if other in keys}  # as in `case7/image`
+        elif not folders and len(keys) > _MOST_NAMESAKES:
+            return [self._items[other][0] for other in islice(keys, 2)]
         split, own = split_of(key), set(folders_of(portable_name(key)))
         ranks = {
             item: (

@@ -11,6 +11,7 @@ from midrib.formats.importing.pixels.mask_values import (
     CLASS_NUMBER_LIMIT,
     PictureValues,
     border_of,
+    dilated,
     is_stepped,
     threshold_halfway,
 )
@@ -18,6 +19,7 @@ from midrib.skeleton.arrays import Singles
 
 _OVERSHOOT = 0.25  # resizing a map takes some of its values past 0 and 1
 _FEW_VALUES = 8
+_NEARLY_ALL = 0.9
 
 
 def probabilities_in(
@@ -57,4 +59,14 @@ def _is_soft(pixels: PictureValues) -> bool:
     if values.max() < CLASS_NUMBER_LIMIT and len(pixels.distinct) > _FEW_VALUES:
         # Such low values pass for class numbers, unless they have to show that they form areas.
         pixels = PictureValues(Image.fromarray(values.astype(np.float32) * CLASS_NUMBER_LIMIT))
-    return not pixels.is_label_map or is_stepped(pixels)
+    return not pixels.is_label_map or is_stepped(pixels) or _is_saturated(pixels)
+
+
+def _is_saturated(pixels: PictureValues) -> bool:
+    """A very sure model leaves black and white, with a few other values along their edge."""
+    values, high = pixels.colours, pixels.colours.max()
+    if not any(_NEARLY_ALL * top <= high <= top for top in (255, 2**16 - 1)):
+        return False
+    light = values > high / 2
+    is_on_edge = dilated(light, 2) & dilated(~light, 2)
+    return bool(is_on_edge[(values > values.min()) & (values < high)].mean() > _NEARLY_ALL)

@@ -243,7 +243,8 @@ class ItemNamer:
             return True
         raise InputError(
             "The dataset has an item of this name, and an import changes no item. To take over "
-            "its label and split, apply measures.csv with “From a CSV” above the gallery."
+            "its label and split, apply measures.csv with “From a CSV” above the gallery. "
+            "--as replacements takes over its shape."
         )
 
     def _needs_its_root(self, item: NamedItem) -> bool:
