@@ -22,6 +22,33 @@ def backbone_of(model):
     return "test_convnext" if model == "midrib" else "test_resnet"
 
 
+def weights_of(tensors):
+    def values(name, shape):
+        drawn = np.random.RandomState(zlib.crc32(name.encode())).standard_normal(shape)
+        if len(shape) > 1:
+            return drawn / np.sqrt(np.prod(shape[1:]))
+        return 1 + drawn**2 / 9 if name.endswith(("weight", "var")) else drawn / 9
+
+    return {name: np.array(values(name, shape), np.float32) for name, shape in tensors.items()}
+
+
+def thin_answer_of(folder, card, tensors):
+    """The same for `thin`, which came with version 2. How its input is made is a part of it."""
+    import torch
+    from safetensors.numpy import save_file
+
+    from midrib.models.detectors.detector import load_architecture
+    from midrib.models.detectors.thin.contrast import Contrast
+    from midrib.models.detectors.training import as_batch
+
+    save_file(weights_of(tensors), folder / "model.safetensors")
+    (folder / "card.json").write_text(json.dumps(card))
+    window = Contrast(np.asarray(photograph((64, 96)))).window(-8, -8, 80, 112)
+    with torch.inference_mode():
+        [maps] = load_architecture(folder)[0].eval()(as_batch([window], torch.device("cpu")))
+    return maps[0, :, 4::25, 4::25].flatten().tolist()
+
+
 def answer_of(folder, card, model, tensors):
     """A few figures of each output of the model that is loaded from such a folder."""
     import torch
@@ -29,13 +56,7 @@ def answer_of(folder, card, model, tensors):
 
     from midrib.models.detectors.detector import load_detector
 
-    def values(name, shape):
-        drawn = np.random.RandomState(zlib.crc32(name.encode())).standard_normal(shape)
-        if len(shape) > 1:
-            return drawn / np.sqrt(np.prod(shape[1:]))
-        return 1 + drawn**2 / 9 if name.endswith(("weight", "var")) else drawn / 9
-
-    weights = {name: np.array(values(name, shape), np.float32) for name, shape in tensors.items()}
+    weights = weights_of(tensors)
     weights |= {f"backbone.{n}": np.full((1, 3, 1, 1), 99, np.float32) for n in ("mean", "spread")}
     save_file(weights, folder / "model.safetensors")
     settings = card["settings"] | {"model": model, "backbone": backbone_of(model)}

@@ -12,6 +12,7 @@ from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import Job
 from midrib_workers.runner import claim_next, run_waiting_jobs
+from tests.support.detectors import painted_stars
 from tests.support.shapes import stars
 
 
@@ -83,3 +84,20 @@ def test_a_baseline_is_scored_and_its_model_outlives_a_sweep(site, manager):
     card = json.loads(zipfile.ZipFile(io.BytesIO(data)).read("card.json"))
     assert card["scores"]["val"]["f1"] == result["scores"]["f1"]
     assert card["progress"] == result["baseline"]["progress"]
+
+
+@pytest.mark.usefixtures("torch", "with_models")
+def test_thin_is_the_baseline_of_networks_and_needs_one_picture(site, admin):
+    settings = {"source": "image_and_shape", "structure": "network", "strands_cross": False}
+    manager = admin.with_dataset(painted_stars(train=1, test=1), votes_needed=1, **settings)
+    manager.finish()
+    manager.release("1", include=["image"])
+    refused = manager.call("POST", "/releases/1/baselines", {"model": "hed"})
+    assert "HED needs at least 4 items" in refused.json()["detail"]
+    manager.ok("POST", "/releases/1/baselines", {"minutes": 0.01})
+    run_waiting_jobs(site, "gpu")
+    (result,) = manager.ok("GET", "/releases/1/evaluations")
+    assert (result["name"], result["state"]) == ("Thin, 0.01 min", "done")
+    data = manager.call("GET", f"/releases/1/evaluations/{result['id']}/model").content
+    subject = json.loads(zipfile.ZipFile(io.BytesIO(data)).read("card.json"))["subject"]
+    assert (subject["structure"], subject["strands_cross"]) == ("network", False)
