@@ -5,8 +5,14 @@ from importlib.util import find_spec
 from pkgutil import iter_modules
 
 from midrib.server import features
-from midrib.server.core.dataset_model import jobs  # noqa: F401
-from midrib.server.core.items import dataset_refresh, deletion, gold, outlines, suggestions  # noqa: F401
+from midrib.server.core.items import (  # noqa: F401
+    dataset_refresh,
+    deletion,
+    gold,
+    model_jobs,
+    outlines,
+    suggestions,
+)
 from midrib.server.core.members import erasure  # noqa: F401
 from midrib.server.jobs.kinds import DECLARED_KINDS
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from midrib.server.core.dataset_model.jobs import check_soon
 from midrib.server.core.items import counters
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.model_jobs import check_soon
 from midrib.server.core.ridge_maps import delete_unused_maps
 from midrib.server.core.tasks import leases
 from midrib.server.job_kinds import JOB_KINDS

@@ -119,3 +119,7 @@ def test_a_model_needs_a_record_to_be_accepted_and_never_learns_from_that(site, 
     assert outlining == {"p4", "p6"}
     assert stand_in.trained_on[-1] == ["p0", "p1", "p2", "p3"]
     assert manager.ok("GET", "~/model")["finished_pictures"] == 4
+    accepted = manager.item(5)
+    targets = [{"id": target["id"], "tips": [0, 1]} for target in accepted["targets"]]
+    manager.ok("POST", f"/items/{accepted['id']}/reviews", {"targets": targets})
+    assert manager.ok("GET", "~/model")["finished_pictures"] == 5

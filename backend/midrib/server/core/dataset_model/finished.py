@@ -1,13 +1,12 @@
 """Says which items a dataset's model may learn from, and which it may propose for."""
 
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, func, select
 
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK
+from midrib.server.core.items.status import IS_BY_MEMBER
 from midrib.server.store.tables import OUTLINE, FinishedRegion, Item, Member, Task
 
 _IS_ANSWER = (Task.item_id == Item.id) & (Task.state == "submitted")
-# Accepting in bulk makes no task, so it is no check.
-_IS_CHECKED = (Item.votes > 0) | exists().where(_IS_ANSWER, IS_CURRENT_TASK, Task.kind == "review")
+_IS_CHECKED = (Item.votes > 0) | Item.is_reviewed
 _OUTLINER_IS_EXCLUDED = (
     select(Member.is_excluded)
     .join_from(Task, Member, IS_BY_MEMBER)

@@ -6,8 +6,8 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import lock_dataset
-from midrib.server.core.dataset_model.jobs import MODEL_PROPOSALS, MODEL_TRAINING, check_soon
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.model_jobs import MODEL_PROPOSALS, MODEL_TRAINING, check_soon
 from midrib.server.store.tables import Dataset, DatasetModel, ModelState
 
 _FEWEST_SCORED = 3

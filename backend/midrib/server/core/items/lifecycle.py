@@ -16,9 +16,9 @@ from typing import Any
 from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session, aliased
 
-from midrib.server.core.dataset_model.jobs import check_after_change
 from midrib.server.core.items import counters
 from midrib.server.core.items.labels import relabel_targets
+from midrib.server.core.items.model_jobs import check_after_change
 from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
 from midrib.server.core.items.status import ItemStatus, StatusInputs, read_status_inputs, status_of
 from midrib.server.core.items.suggestions import with_suggestions

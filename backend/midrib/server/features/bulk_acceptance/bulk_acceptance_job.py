@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.dataset_model.finished import AWAITS_OUTLINE
-from midrib.server.core.dataset_model.jobs import check_after_change
 from midrib.server.core.dataset_model.models import current_model
 from midrib.server.core.items import lifecycle
+from midrib.server.core.items.model_jobs import check_after_change
 from midrib.server.core.items.outlines import store_outlines
 from midrib.server.features.bulk_acceptance.jobs import BulkAcceptanceOrder
 from midrib.server.features.bulk_acceptance.remaining import why_left

@@ -4,7 +4,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.dataset_model import models
-from midrib.server.core.dataset_model.jobs import (
+from midrib.server.core.items.model_jobs import (
     MODEL_CHECK,
     MODEL_TRAINING,
     check_soon,

@@ -11,7 +11,7 @@ from midrib.formats.stored.outlines import read_proposals
 from midrib.models.detectors.learning import Learned
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.dataset_model import models
-from midrib.server.core.dataset_model.jobs import ProposingOrder, check_soon
+from midrib.server.core.items.model_jobs import ProposingOrder, check_soon
 from midrib.server.core.items.outlines import reconsider_proposals
 from midrib.server.features.dataset_model.planning import MOST_SCORED
 from midrib.server.features.dataset_model.truths import IS_USABLE, read_truth

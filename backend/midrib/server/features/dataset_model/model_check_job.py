@@ -8,15 +8,15 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.dataset_model import models
 from midrib.server.core.dataset_model.finished import lacks_proposals_of
-from midrib.server.core.dataset_model.jobs import (
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.model_jobs import (
     MODEL_CHECK,
     MODEL_PROPOSALS,
     MODEL_TRAINING,
     ProposingOrder,
     TrainingOrder,
 )
-from midrib.server.core.items import lifecycle
-from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.items.proposals import clear_proposals
 from midrib.server.features.dataset_model import planning
 from midrib.server.features.dataset_model.finished_pictures import list_finished

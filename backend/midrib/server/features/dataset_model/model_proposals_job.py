@@ -15,8 +15,8 @@ from midrib.models.detectors import learning
 from midrib.models.devices import choose_device, explaining_out_of_memory
 from midrib.server.core.dataset_model import models
 from midrib.server.core.dataset_model.finished import lacks_proposals_of
-from midrib.server.core.dataset_model.jobs import MODEL_PROPOSALS, ProposingOrder
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.model_jobs import MODEL_PROPOSALS, ProposingOrder
 from midrib.server.core.items.proposals import set_proposals, store_proposals
 from midrib.server.core.items.status import IS_CURRENT_TASK
 from midrib.server.features.dataset_model.judging import judge_models

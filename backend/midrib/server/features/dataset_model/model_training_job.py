@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from midrib.formats.stored.model_card import Subject
 from midrib.models.detectors import learning
 from midrib.models.devices import choose_device, explaining_out_of_memory
-from midrib.server.core.dataset_model.jobs import TrainingOrder, check_soon
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.items.model_jobs import TrainingOrder, check_soon
 from midrib.server.core.items.scales import scale_of
 from midrib.server.features.dataset_model.truths import read_truth
 from midrib.server.jobs.run import JobRun

@@ -4,8 +4,8 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.dataset_model.jobs import check_after_change
 from midrib.server.core.errors import ConflictError, InvalidError
+from midrib.server.core.items.model_jobs import check_after_change
 from midrib.server.core.items.outlines import check_outlines, store_outlines
 from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.features.dataset_model.schemas import RegionBody

@@ -4,8 +4,8 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.dataset_model.finished import IS_FINISHED_OR_HAS_REGION, lacks_proposals_of
-from midrib.server.core.dataset_model.jobs import MODEL_PROPOSALS, MODEL_TRAINING, jobs_of
 from midrib.server.core.dataset_model.models import current_model, is_in_use, models_in
+from midrib.server.core.items.model_jobs import MODEL_PROPOSALS, MODEL_TRAINING, jobs_of
 from midrib.server.features.dataset_model.schemas import LearningState, ModelStatus, ModelView
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Dataset, DatasetModel, Item

@@ -5,9 +5,9 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.dataset_model.jobs import is_model_busy
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.lifecycle import ask_general_model
+from midrib.server.core.items.model_jobs import is_model_busy
 from midrib.server.core.items.outlines import PROPOSALS
 from midrib.server.core.items.proposals import proposals_of_task, take_newer_proposals
 from midrib.server.core.tasks.lookup import callers_task
