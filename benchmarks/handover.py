@@ -65,7 +65,7 @@ def time_handovers(
         enter_credentials(page, "admin", "Sign in")
         button(page, "Trace").wait_for(timeout=120_000)
         page.wait_for_timeout(3000)  # far less than anyone takes to trace
-        if button(page, "Take it").count():
+        if button(page, "Hide it").count():
             page.keyboard.press("q")
         ready_for_input(page).evaluate(_STOPWATCH)
         page.keyboard.press("Enter")

@@ -67,8 +67,6 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     editor.click((30, 170))
     editor.click((130, 170))
     editor.press("Enter")
-    if editor.button("Take it").count():
-        editor.press("q")
     editor.press("Enter")
     expect(editor.figure("Endpoints")).to_have_text("4")
     expect(page.locator("h1")).to_have_text(name)
