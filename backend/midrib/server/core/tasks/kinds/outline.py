@@ -11,10 +11,10 @@ from midrib.formats.files.rle import Rle
 from midrib.formats.stored.outlines import Outline, read_outlines
 from midrib.limits import MAX_LABEL_LENGTH, MAX_TARGETS
 from midrib.server.core.access.permissions import Membership
+from midrib.server.core.dataset_model.corrections import record_corrections
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.fields import Count, Schema
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.corrections import record_corrections
 from midrib.server.core.items.flags import flag_reasons
 from midrib.server.core.items.outlines import check_outlines, store_outlines
 from midrib.server.core.items.replacements import IS_REPLACED_SINCE
