@@ -21,7 +21,7 @@ def upgrade() -> None:
         *(sa.Column(name, sa.JSON(none_as_null=True)) for name in ("change", "repairs", "others")),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_attachments"),
-        sa.UniqueConstraint("upload_id", "item_id", name="uq_attachments_upload_id"),
+        sa.UniqueConstraint("upload_id", "item_id", name="uq_attachments_upload_id_item_id"),
         *(
             sa.ForeignKeyConstraint(
                 [f"{name}_id"], [f"{name}s.id"], name=f"fk_attachments_{name}_id"

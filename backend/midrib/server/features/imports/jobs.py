@@ -1,16 +1,29 @@
 """The jobs that preview and import an upload, and that bring older items up to date."""
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
+from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject
-from midrib.server.store.tables import Dataset, Upload
+from midrib.server.store.tables import Attachment, Dataset, Upload, UploadBatch
 
 _ATTACHING = "midrib.server.features.imports.attaching"
 
 
 def _fail(db: Session, upload: Subject, reason: str) -> None:
     db.execute(update(Upload).filter_by(id=upload.id).values(state="failed", failure=reason))
+
+
+def forget_attached_files(db: Session, upload_id: int) -> None:
+    """The items have what they need, and a zip may hold pictures that are deleted later."""
+    db.execute(delete(UploadBatch).filter_by(upload_id=upload_id))
+    db.execute(delete(Attachment).filter_by(upload_id=upload_id, state="foreseen"))
+    sweep_soon(db)
+
+
+def _fail_attaching(db: Session, upload: Subject, reason: str) -> None:
+    _fail(db, upload, reason)
+    forget_attached_files(db, upload.id)
 
 
 def _fail_preview(db: Session, upload: Subject, reason: str) -> None:
@@ -41,7 +54,7 @@ ATTACH = JobKind(
     handler=f"{_ATTACHING}.attach_job:attach_upload",
     about=Upload,
     time_limit=LONGEST,
-    on_failure=_fail,
+    on_failure=_fail_attaching,
 )
 ATTACH_PREVIEW = JobKind(
     "attach_preview",

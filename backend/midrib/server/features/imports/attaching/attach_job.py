@@ -1,14 +1,14 @@
 """The attach job gives an upload's files to their items, one item in each transaction."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from midrib.formats.stored.preview import ShapeChange
-from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.features.imports.attaching.attacher import Attacher
 from midrib.server.features.imports.attaching.reader import open_attached
+from midrib.server.features.imports.jobs import forget_attached_files
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
-from midrib.server.store.tables import Attachment, Upload, UploadBatch
+from midrib.server.store.tables import Attachment, Upload
 
 _COUNTED_EVERY = 25  # items
 
@@ -47,7 +47,4 @@ def attach_upload(job: JobRun[Subject]) -> None:
                 ShapeChange(**c) for c in changes.values() if c
             ).model_dump()
         upload.finish(files.report.refusals, files.report.notes)
-        # The items have what they need, and a zip may hold pictures that are deleted later.
-        db.execute(delete(UploadBatch).filter_by(upload_id=upload_id))
-        db.execute(delete(Attachment).filter_by(upload_id=upload_id, state="foreseen"))
-        sweep_soon(db)
+        forget_attached_files(db, upload_id)
