@@ -2,23 +2,26 @@
 
 import io
 import json
+from pathlib import Path
+from runpy import run_path
 
 import networkx
 import numpy as np
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from PIL import Image
-from sqlalchemy import select
+from sqlalchemy import select, text
 
 from midrib.formats.files.rle import Rle
 from midrib.formats.stored.outlines import Outline, Outlines
-from midrib.server.features.datasets.jobs import DRAWN_WIDTHS
-from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Item
 from tests.support.fixing import fix
 from tests.support.shapes import photograph, png, saved
 from tests.support.traced_items import PLANT_FILES, TRACED, rows_in, submit_untouched
 
+MIGRATION = Path(__file__).parents[3] / "migrations/versions/0029_drawn_widths.py"
 SIZE = 160, 200
 PARTS = "branches,graphml,svg,swc,rsml,radius,image"
 
@@ -110,13 +113,19 @@ def test_the_same_shape_with_other_drawn_pixels_keeps_its_vote_and_not_its_rende
     assert sizes_of(manager) == SIZES
 
 
+@pytest.mark.sql
 def test_an_earlier_versions_outline_is_all_drawn(site, admin):
     manager = outlined(admin, drawn=None)
+    manager.export()  # which caches a rendering
     old = Outlines(targets=[Outline(label="", shape=Rle.of(MEASURED | BRUSHED))])
     with site.write() as db:
         item = db.scalars(select(Item)).one()
         item.outlines = site.storage.put(old.model_dump_json().encode())
-        DRAWN_WIDTHS.add(db, subjects([item.dataset_id]))
+        db.flush()
+        db.execute(text("ALTER TABLE targets DROP COLUMN drawn"))
+        with Operations.context(MigrationContext.configure(db.connection())):
+            run_path(str(MIGRATION))["upgrade"]()
+    assert "drawn" in manager.export().json("graph/a.json")["targets"][0]
     manager.progress()
     assert set(sizes_of(manager)) == {(None, 0)}
     manager.ok("POST", f"/items/{item.id}/outline")

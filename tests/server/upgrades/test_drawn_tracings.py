@@ -32,6 +32,13 @@ def managers(tmp_path):
         yield managers
 
 
+def test_a_line_that_was_drawn_at_the_default_width_has_none(managers):
+    managers["tracings"].progress()
+    table = managers["tracings"].export(include="branches").text("branches.csv")
+    rows = csv.DictReader(io.StringIO(table))
+    assert {row["name"] for row in rows if not row["mean_width"]} == {"mended", "dropped"}  # RSML
+
+
 @pytest.mark.parametrize(("version", "is_postgres"), [(7, False), (22, True)])
 def test_they_open_whole_and_no_preparation_changes_them(tmp_path, version, is_postgres):
     with ExitStack() as stack:
