@@ -111,11 +111,11 @@ def report_set(
         report(f"  {action}", measured)
 
 
-def main(networks: Path, largest: bool = True) -> None:
+def main(networks: Path, each: int = 5, largest: bool = True) -> None:
     """`networks` holds drive, cracks and roots. The largest picture is one of roots, repeated."""
     with tempfile.TemporaryDirectory() as folder, serving(folder) as server, chromium() as browser:
         for name in ("drive", "roots"):
-            pictures = [(each.picture, each.mask) for each in read_set(networks, name)]
+            pictures = [(one.picture, one.mask) for one in read_set(networks, name)[:each]]
             report_set(browser, server, name, pictures)
         if largest:
             picture, mask = pictures[0]
