@@ -1,6 +1,7 @@
 /** The strands that the Delete tool has marked, and deleting them. */
 
 import { distance, type ShapePoint } from "../../../shared/points";
+import { nearestIn } from "../../../tracing/model/pixels";
 import { strandAt } from "../../../tracing/model/strandAt";
 import { grown } from "../../model/morphology";
 import type { Outliner } from "../../model/outliner";
@@ -34,6 +35,12 @@ export class Deletion {
 
   /** Marks only the strand at the point. */
   aim(point: ShapePoint, reach: number): void {
+    const { marked, mark } = this;
+    const regions = this.regions();
+    const region = regions.find((each) => each.has(point)) ?? regions[0];
+    // Finding a strand takes a frame, and the pointer mostly moves along the one that is marked.
+    const nearest = marked && mark?.count === 1 && region && nearestIn(region, point, reach);
+    if (nearest && marked.has(nearest)) return;
     this.mark = undefined;
     this.add(point, reach);
   }
