@@ -7452,6 +7452,8 @@ export interface components {
              */
             score: number;
             shape: components["schemas"]["Rle"];
+            /** @description As in an outline. A model that learned from drawn widths only repeats them. */
+            drawn?: components["schemas"]["Rle"] | null;
         };
         /** ProposalChoice */
         ProposalChoice: {

@@ -101,7 +101,8 @@ def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
 def _measured_radii(target: TargetTruth, points: Ints, radii: Floats) -> list[float | None]:
     if target.unmeasured is None:
         return list(radii.tolist())
-    return list(np.where(target.unmeasured[points[:, 1], points[:, 0]], None, radii).tolist())
+    pairs = zip(radii.tolist(), target.unmeasured[points[:, 1], points[:, 0]].tolist(), strict=True)
+    return [None if is_unmeasured else radius for radius, is_unmeasured in pairs]
 
 
 def decode_graph(data: bytes) -> list[TargetTruth]:

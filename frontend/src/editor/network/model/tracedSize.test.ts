@@ -18,10 +18,12 @@ test.each([
   expect(sizes).toEqual(wanted);
 });
 
+type Point = StoredTracing["lines"][number][number];
+
 test.each([0, 1] as const)("a bridge adds length and no width, from side %d", (side) => {
-  const line = (...radii: number[]) => radii.map((radius, at) => [10 * at, 0, 0, radius]);
+  const line = (...radii: number[]) => radii.map((radius, at): Point => [10 * at, 0, 0, radius]);
   const tracing = { lines: [line(5, 5), line(1, 1, 9)], attachments: [], somas: [] };
-  const size = tracedSize(tracing as StoredTracing, [[1, side]], 1, [0, 0, 0, 0, 1]);
+  const size = tracedSize(tracing, [[1, side]], 1, [0, 0, 0, 0, 1]);
   expect(size).toEqual({ length: 20, width: 2, isPartlyDrawn: true });
 });
 

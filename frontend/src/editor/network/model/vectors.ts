@@ -27,7 +27,7 @@ export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
 export const NEURON = traced as unknown as Omit<Vector, "facts">;
 
 export function editorOf(
-  { axis, structure, doubts, drawn, choices }: Omit<Vector, "sizes" | "facts">,
+  { axis, structure, doubts, drawn = [], choices }: Omit<Vector, "sizes" | "facts">,
   saved?: SavedAnswer,
   setup?: Partial<DatasetSetup>,
 ): NetworkEditor {

@@ -23,6 +23,6 @@ export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
 export function targetOf(axis: StoredAxis, id = 1): TaskTarget {
   const { pool, rungs, best } = axis.ladders.autoske;
   const suggested = pool.slice(0, rungs[best][2]).sort((a, b) => a - b);
-  const hints = { markup: {}, doubts: [], ghosts: [], needs_editor: false };
+  const hints = { markup: {}, doubts: [], drawn: [], ghosts: [], needs_editor: false };
   return { id, label: "", tips: [], suggested, axis, is_asked: true, ...hints };
 }
