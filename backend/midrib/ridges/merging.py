@@ -5,13 +5,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from midrib.ridges.centre_lines import evidence_of
-from midrib.ridges.levels import Level, Salience
+from midrib.ridges.centre_lines import clear_centres, evidence_of
+from midrib.ridges.levels import SALIENCE_STEPS, Level, Salience
 from midrib.skeleton.arrays import Bytes
 
-# Each level beyond the usual width and the next counts this much less. A thick trunk is still
-# clear enough, but a patch of shade is not.
-_FADE = 0.5
+# The usual level has the most evidence. A coarser one has half as many pixels along a strand, which
+# this nearly makes up for.
+_COARSER_EVIDENCE = 1.6
+_FINER_SHARE = 0.7  # for each level finer than the usual one; it mostly shows grain
+# Each level beyond the usual one and the next is halved, but loses at most this much salience. So a
+# thick trunk is still clear, and a patch of shade is not.
+_MOST_FADE = 3
 # A coarse level gives way where the finer one sees a dip: beside a strand, and between two.
 _DIP_PENALTY = 2.0
 
@@ -19,22 +23,30 @@ _DIP_PENALTY = 2.0
 class Merged(NamedTuple):
     salience: Salience
     level: Bytes  # the number of the one that gave it
+    clearest: float  # the salience that a tenth of the clear strands of the usual width exceed
 
 
 def merge_levels(levels: list[Level]) -> Merged:
     """Takes the levels out of the list, and overwrites their salience, to save memory."""
-    usual = int(np.argmax([evidence_of(level.salience) for level in levels]))
+    evidence = [evidence_of(level.salience) for level in levels]
+    usual = int(np.argmax(evidence * _COARSER_EVIDENCE ** np.arange(len(levels))))
+    clear = [centres.salience for centres in clear_centres(levels[usual].salience)]
+    clearest = float(np.percentile(np.concatenate([[0], *clear]), 90))
     coarsest = levels.pop().salience
-    merged = Merged(coarsest, np.full(coarsest.shape, len(levels), np.uint8))
+    merged = Merged(coarsest, np.full(coarsest.shape, len(levels), np.uint8), clearest)
     while levels:
         level, number = levels.pop(), len(levels)
         size = level.salience.shape[::-1]
         coarser = cv2.pyrUp(merged.salience, dstsize=size)
         numbers = cv2.resize(merged.level, size, interpolation=cv2.INTER_NEAREST)
-        merged = Merged(level.salience, np.asarray(numbers, np.uint8))
+        merged = Merged(level.salience, np.asarray(numbers, np.uint8), clearest)
         for tile in level.tiles():
             own = level.salience[tile.core]
-            other = np.float32(_FADE if number > usual else 1) * coarser[tile.core]
+            other = coarser[tile.core].astype(np.float32)
+            if number > usual:
+                other -= np.minimum(other / 2, _MOST_FADE * SALIENCE_STEPS)
+            elif number < usual:
+                own[:] = own * np.float32(_FINER_SHARE ** (usual - number))
             other -= _DIP_PENALTY * level.dip_in(tile)
             np.putmask(merged.level[tile.core], own >= other, number)
             own[:] = np.maximum(own, other)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from midrib.ridges import kernels
-from midrib.ridges.centre_lines import FAINT, clear_centres, count_passed, find_centres
-from midrib.ridges.levels import SALIENCE_STEPS, Salience, measure_levels
+from midrib.ridges.centre_lines import FAINT, count_passed, find_centres
+from midrib.ridges.levels import SALIENCE_STEPS, measure_levels
 from midrib.ridges.merging import Merged, merge_levels
 from midrib.ridges.options import DEFAULT_SENSITIVITY, MAX_SENSITIVITY, Polarity
 from midrib.ridges.profiles import read_profiles
@@ -19,7 +19,7 @@ _MARGIN = 128  # px of context round a tile, by which its strands are judged
 _SHARE_OF_CLEAREST = 0.2  # beside clear strands, what is much fainter is a mark or a hair
 _LOWEST_THRESHOLD = 1.8  # below it, any texture joins up into a web
 _MOST_MISMATCH = 1.2  # a line whose two sides differ more is the rim of something
-_THIN = 2.0  # px of radius; a wider strand must be longer to count as much
+_THIN, _THICK = 1.5, 6  # between these radii in px, a wider strand must be longer to count
 _USUAL_RADIUS = 1.5  # px, for a picture that has no strands
 
 
@@ -41,14 +41,14 @@ def find_ridges(picture: Bytes, polarity: Polarity | None = None) -> RidgeMap:
     """`picture` is H x W x 3, in RGB. With no `polarity`, the filter finds that out."""
     view = choose_view(picture, polarity)
     grey = view.of(picture)
-    salience, level = merge_levels(measure_levels(grey))
-    thresholds = _thresholds(salience)
+    salience, level, clearest = merge_levels(measure_levels(grey))
+    thresholds = _thresholds(clearest)
     strength, radius, proposal = (np.zeros(grey.shape, np.uint8) for _ in range(3))
     proposed_radii = np.zeros(256, np.int64)
     for tile in tiles(grey.shape, _MARGIN):
         clearness = salience[tile.core] / (SALIENCE_STEPS * thresholds[-DEFAULT_SENSITIVITY])
         strength[tile.core] = 256 * clearness / (clearness + 3)
-        merged = Merged(salience[tile.padded], level[tile.padded])
+        merged = Merged(salience[tile.padded], level[tile.padded], clearest)
         radii, joins_at = _draw_strands(picture[tile.padded], grey[tile.padded], merged, thresholds)
         radius[tile.core] = np.rint(32 * np.sqrt(radii[tile.inner])).clip(0, 255)
         proposal[tile.core] = joins_at[tile.inner]
@@ -57,10 +57,9 @@ def find_ridges(picture: Bytes, polarity: Polarity | None = None) -> RidgeMap:
     return RidgeMap(strength, radius, proposal, view.polarity, _median_radius(proposed_radii))
 
 
-def _thresholds(salience: Salience) -> Singles:
+def _thresholds(clearest: float) -> Singles:
     """The salience that each sensitivity asks for, from the highest sensitivity down."""
-    clear = np.concatenate([[FAINT], *(centres.salience for centres in clear_centres(salience))])
-    usual = max(FAINT, _SHARE_OF_CLEAREST * np.percentile(clear, 90))
+    usual = max(FAINT, _SHARE_OF_CLEAREST * clearest)
     logs = np.log([3.5 * usual, usual, max(usual / 2.5, _LOWEST_THRESHOLD)])
     sensitivities = np.arange(MAX_SENSITIVITY, 0, -1)
     between = np.interp(sensitivities, (1, DEFAULT_SENSITIVITY, MAX_SENSITIVITY), logs)
@@ -77,7 +76,7 @@ def _draw_strands(
         levels = merged.level[centres.rows, centres.columns]
         x, y, radii, mismatch = read_profiles(picture, grey, centres, levels)
         centres.salience[:] /= np.maximum(mismatch / _MOST_MISMATCH, 1) ** 2
-        passed = count_passed(centres, thresholds, _THIN / np.maximum(radii, _THIN))
+        passed = count_passed(centres, thresholds, _THIN / radii.clip(_THIN, _THICK))
         is_kept = passed > 0
         joins_at = MAX_SENSITIVITY + 1 - passed[is_kept]
         kernels.paint(x[is_kept], y[is_kept], radii[is_kept], joins_at, radius, proposal)
