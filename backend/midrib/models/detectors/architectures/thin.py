@@ -74,5 +74,5 @@ class Thin(Trainable):
 
     def predict(self, picture: Tensor) -> Tensor:
         """Returns both maps of one picture, from 0 to 1, as the mean over its mirror images."""
-        flips = [], [2], [3], [2, 3]
+        flips: list[list[int]] = [[], [2], [3], [2, 3]]
         return torch.stack([self(picture.flip(f))[0].flip(f)[0].sigmoid() for f in flips]).mean(0)

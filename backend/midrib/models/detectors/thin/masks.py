@@ -51,7 +51,7 @@ def _bands(soft: Bytes, margin: int) -> Iterator[tuple[slice, Bytes, slice]]:
 def _without_pinholes(shape: Mask) -> Mask:
     _, holes, stats, _ = cv2.connectedComponentsWithStats((~shape).view(np.uint8), connectivity=4)
     is_small = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) <= _LARGEST_PINHOLE
-    return np.asarray(shape | is_small[holes])
+    return np.asarray(shape | is_small[np.asarray(holes, np.int32)])
 
 
 def _without_specks(shape: Mask, soft: Bytes) -> Mask:

@@ -116,7 +116,7 @@ class PatchSource:
         self._file.readinto(window.data)
         centre = self._centres[index].points[place, random.integers(_CENTRES)] + _MARGIN
         if random.random() < _CUT_SHARE:
-            _cut_off(window, *centre.tolist(), random)
+            _cut_off(window, int(centre[0]), int(centre[1]), random)
         scales = np.exp(random.uniform(*np.log(_SCALES)) + random.uniform(-_STRETCH, _STRETCH, 2))
         matrix = affine_matrix(
             centre + random.uniform(-_SIDE / 4, _SIDE / 4, 2),

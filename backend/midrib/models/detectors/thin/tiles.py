@@ -24,7 +24,7 @@ def soft_shape(
 ) -> Bytes:
     """Returns how likely each pixel is to be in the shape, from 0 to 255."""
     contrast, soft = Contrast(picture), np.empty(picture.shape[:2], np.uint8)
-    corners = list(product(*(range(0, side, TILE) for side in soft.shape)))
+    corners = list(product(range(0, picture.shape[0], TILE), range(0, picture.shape[1], TILE)))
     for done, (top, left) in enumerate(corners):
         report(done, len(corners))
         tile = soft[top : top + TILE, left : left + TILE]
