@@ -7,7 +7,7 @@ import { type Progress, Search } from "./search";
 import { FOR_CLEAR_STRANDS, FOR_FAINT_STRANDS } from "./stepCosts";
 
 // Strengths of the ridge map:
-const UNCLEAR = 45;
+const UNCLEAR = 60;
 const BLANK = 10; // even noise seldom stays under it
 // In pixels:
 const NEAR = 80; // on a longer way, noise offers more shortcuts than there are faint strands
@@ -32,14 +32,15 @@ export class PathFinder {
   }
 
   /**
-   * It keeps to clear strands. If they do not lead all the way to a goal that is near, the person
-   * means a faint one, unless that would be a shortcut over a blank.
+   * It keeps to clear strands. It takes a faint one to a goal that is very near, or to a near one
+   * that clear strands do not reach, unless that would be a shortcut over a blank.
    */
   pathTo(goal: ShapePoint, deadline: number): FoundPath {
     const { map, anchor } = this;
     const found = this.found(this.clear, goal, deadline);
     if (found.progress !== "done" || distance(anchor, goal) > NEAR) return found;
-    if (found.pixels.every(({ x, y }) => map.strength(x, y) >= UNCLEAR)) return found;
+    const isClear = found.pixels.every(({ x, y }) => map.strength(x, y) >= UNCLEAR);
+    if (isClear && distance(anchor, goal) > NEAR / 2) return found;
     this.faint ??= new Search(map, FOR_FAINT_STRANDS, anchor);
     const direct = this.found(this.faint, goal, deadline);
     const blanks = ({ pixels }: FoundPath) =>

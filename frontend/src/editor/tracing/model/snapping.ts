@@ -10,10 +10,10 @@ import type { RidgeMap } from "./ridgeMap";
 export const MAX_SNAP = 64;
 const MIN_SNAP = 2;
 /** The standard deviation of a click from its aim, as a share of its reach. */
-const SPREAD = 0.27;
+const SPREAD = 0.25;
 // Strengths of the ridge map:
-const NOISE = 20;
-const CLEAR = 60;
+const NOISE = 10;
+const CLEAR = 75;
 /** Between two strands, the strength falls under this share of the fainter one's. */
 const VALLEY = 0.7;
 /** A centre this near to a traced strand is that strand's. */

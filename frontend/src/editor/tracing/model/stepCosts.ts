@@ -7,12 +7,14 @@ import type { RidgeMap } from "./ridgeMap";
 const OFF_CENTRE = 4;
 /** It pays by the share that it is lower, but of no less than this, or noise would steer it. */
 const LEAST_CREST = 50;
+/** A pixel has at least this share of its neighbour's strength, which narrows gaps at junctions. */
+const SPILL = 0.8;
 
 /** A cost for each strength. */
 export type CostTable = Float32Array;
 
 /** It goes a long way round rather than across the background. */
-export const FOR_CLEAR_STRANDS = costTable({ clear: 90, ofBlank: 12, power: 2 });
+export const FOR_CLEAR_STRANDS = costTable({ clear: 75, ofBlank: 9, power: 2 });
 /** A faint strand is hardly above the noise, and would lose to any detour by a clear one. */
 export const FOR_FAINT_STRANDS = costTable({ clear: 50, ofBlank: 1.3, power: 1 });
 
@@ -52,8 +54,9 @@ export function stepCosts(
         strengths[at - wide],
         strengths[at + wide],
       );
+      const strength = Math.max(own, Math.round(SPILL * highest));
       costs[y * side + x] =
-        table[own] + (OFF_CENTRE * (highest - own)) / Math.max(highest, LEAST_CREST);
+        table[strength] + (OFF_CENTRE * (highest - own)) / Math.max(highest, LEAST_CREST);
     }
   }
   return costs;
