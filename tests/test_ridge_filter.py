@@ -78,6 +78,12 @@ def test_the_strength_peaks_on_the_centre(width):
     assert distance[np.arange(30, 140), peaks].mean() < 0.5 + width / 20
 
 
+def test_a_thick_trunk_beside_thin_strands_is_found_at_a_higher_sensitivity():
+    trunk = abs(ROWS - 165) < 14
+    found = find_ridges(np.where(trunk[..., None], PICTURE // 2, PICTURE)).proposed(65)
+    assert (found[trunk].mean() > 0.8, found[STRANDS].mean() > 0.8) == (True, True)
+
+
 def test_two_close_strands_stay_apart():
     pair = np.isin(ROWS, [97, 98, 103, 104])
     found = find_ridges(colour(60 + 80 * pair + noise(3))).proposed()

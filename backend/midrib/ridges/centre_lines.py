@@ -45,7 +45,8 @@ def find_centres(salience: Salience, threshold: float) -> Centres:
     pixels = np.flatnonzero(flat >= _GAP * SALIENCE_STEPS * threshold).astype(np.int32)
     pixels = pixels[np.argsort(flat[pixels], kind="stable")]
     kept = kernels.thin(flat, pixels, _AROUND[:, 0] * width + _AROUND[:, 1], _IS_SIMPLE)
-    centres = Centres(kept // width - 1, kept % width - 1, flat[kept] / np.float32(SALIENCE_STEPS))
+    values = (flat[kept] / SALIENCE_STEPS).astype(np.float32)
+    centres = Centres(kept // width - 1, kept % width - 1, values)
     return centres.only(count_passed(centres, np.array([threshold], np.float32)) > 0)
 
 

@@ -94,9 +94,12 @@ def _height(blurred: Singles, *, allows_blobs: bool) -> Singles:
     best, kernels = np.zeros_like(blurred), _kernels()
     for pair in zip(kernels[: _DIRECTIONS // 2], kernels[_DIRECTIONS // 2 :], strict=True):
         heights = []
-        for along, to_left, to_right in pair:
+        for along, *sides in pair:
             line = cv2.filter2D(blurred, -1, along)
-            left, right = cv2.filter2D(line, -1, to_left), cv2.filter2D(line, -1, to_right)
+            # A mirrored border would make a strand of whatever ends at it.
+            left, right = (
+                cv2.filter2D(line, -1, side, borderType=cv2.BORDER_REPLICATE) for side in sides
+            )
             heights.append(
                 cv2.scaleAdd(cv2.absdiff(left, right), -_STEP_PENALTY, cv2.min(left, right))
             )

@@ -15,7 +15,7 @@ _COARSER_EVIDENCE = 1.6
 _FINER_SHARE = 0.7  # for each level finer than the usual one; it mostly shows grain
 # Each level beyond the usual one and the next is halved, but loses at most this much salience. So a
 # thick trunk is still clear, and a patch of shade is not.
-_MOST_FADE = 3
+_MOST_FADE = 5
 # A coarse level gives way where the finer one sees a dip: beside a strand, and between two.
 _DIP_PENALTY = 2.0
 

@@ -57,5 +57,6 @@ def _samples(picture: Bytes) -> list[Bytes]:
 
 def _patch_lines(length: int) -> list[int]:
     """The rows or the columns of patches that are evenly spread."""
-    starts = (np.arange(1, _PATCHES_ACROSS + 1) * length) // (_PATCHES_ACROSS + 1) - _PATCH // 2
+    gap = length // (_PATCHES_ACROSS + 1)
+    starts = [gap * (number + 1) - _PATCH // 2 for number in range(_PATCHES_ACROSS)]
     return [line for start in starts for line in range(max(start, 0), min(start + _PATCH, length))]

@@ -1,8 +1,12 @@
 import io
 from datetime import timedelta
+from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from PIL import ExifTags, Image
 from sqlalchemy import select, update
 
@@ -10,14 +14,17 @@ from midrib.demo.photographs import drawn_photograph
 from midrib.errors import InputError
 from midrib.ridges.ridge_map import find_ridges
 from midrib.server.core.item_jobs import ridge_map_job
+from midrib.server.core.items.outlines import PROPOSALS
 from midrib.server.jobs import claiming
+from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.periodic import forget_ridge_maps, recover_dropped_jobs
 from midrib.server.store.database import now
-from midrib.server.store.tables import CachedRidgeMap, Job
+from midrib.server.store.tables import CachedRidgeMap, Item, Job
 from tests.support.shapes import png, saved
 from tests.support.sites import run_all_jobs, run_delayed_jobs
 
+MIGRATION = Path(__file__).parents[3] / "migrations/versions/0028_ridge_maps.py"
 PICTURE, STRANDS = drawn_photograph(1, (160, 120))
 
 
@@ -120,6 +127,20 @@ def test_the_general_model_is_not_asked_about_strands(site, admin):
         assistance = manager.ok("GET", f"{path}/assistance")
         assert manager.call("POST", f"{path}/embedding").status_code == 409
     assert (assistance["state"], assistance["can_click"]) == ("ready", False)
+
+
+@pytest.mark.sql
+def test_the_upgrade_drops_the_general_models_proposals_for_strands_alone(site, admin):
+    photographs(admin)
+    photographs(admin, structure="shape")
+    with site.write() as db:
+        db.execute(update(Item).values(proposals="clock"))
+        PROPOSALS.add(db, subjects([1]))
+        CachedRidgeMap.__table__.drop(db.connection())
+        with Operations.context(MigrationContext.configure(db.connection())):
+            run_path(MIGRATION)["upgrade"]()
+        assert db.scalars(select(Item.proposals).order_by(Item.id)).all() == [None, "clock"]
+    assert rows(site, Job.subject_id) == [2]
 
 
 def test_a_failed_map_says_why_and_can_be_tried_again(site, admin, monkeypatch):
