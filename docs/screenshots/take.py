@@ -1,21 +1,22 @@
-"""Makes every picture in docs/images, by following the tutorial against a real server.
+"""Makes every picture in docs/images, by following the tutorials against a real server.
 
 Run `python -m docs.screenshots.take` in the repository's root, after building the frontend. It
-needs the extra `dev`, and Chromium on PATH or in MIDRIB_TEST_CHROMIUM. All the data is drawn.
+needs the extras `dev` and `models`, and Chromium on PATH or in MIDRIB_TEST_CHROMIUM. All the data
+is drawn.
 """
 
 import argparse
-import io
 import re
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PIL import Image
-from playwright.sync_api import Locator, Page, ViewportSize, expect
+from playwright.sync_api import ViewportSize, expect
 
+from docs.screenshots.camera import WINDOW, Camera, follow
+from docs.screenshots.tracing_tutorial import follow_tracing_tutorial
 from tests.support.browsing import EditorPage, button, chromium, find_chromium
 from tests.support.grid_browsing import GridPage
 from tests.support.people import Person
@@ -24,33 +25,16 @@ from tests.support.servers import serving
 IMAGES = Path(__file__).parents[1] / "images"
 FOLDER = "example-shapes"
 SHAPE_COUNT = 6
-_COLOURS = 256  # a palette makes the files much smaller
-_WINDOW: ViewportSize = {"width": 1280, "height": 870}  # the editor's panels just fit
 _TALL_WINDOW: ViewportSize = {"width": 1280, "height": 1000}  # so that no form is cut off
 # Pixels of `demo_vessels`.
 _ON_THE_ARTERY, _ON_THE_VEIN, _ON_A_SIDE_BRANCH = (80, 218), (70, 360), (280, 418)
-
-
-@dataclass(frozen=True)
-class Camera:
-    page: Page
-    folder: Path
-
-    def take(self, name: str, part: Locator | None = None) -> None:
-        """Saves a picture of the window, or of one part of the page."""
-        self.page.wait_for_function("() => [...document.images].every(image => image.complete)")
-        expect(self.page.locator(".waiting")).to_have_count(0)
-        shot = (part or self.page).screenshot(animations="disabled")
-        picture = Image.open(io.BytesIO(shot)).convert("RGB")
-        picture = picture.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=3)
-        picture.save(self.folder / f"{name}.png", optimize=True)
 
 
 def take_screenshots(images: Path, work: Path) -> Path:
     """Fills `images`, keeps all other files in `work`, and returns the release's zip."""
     images.mkdir(parents=True, exist_ok=True)
     with serving(work, "--demo") as server, chromium() as browser:
-        page = browser.new_page(viewport=_WINDOW, color_scheme="light", locale="en-GB")
+        page = browser.new_page(viewport=WINDOW, color_scheme="light", locale="en-GB")
         camera = Camera(page, images)
         page.goto(server.link)
         subprocess.run([sys.executable, "-m", "midrib.demo", FOLDER], cwd=work, check=True)
@@ -60,7 +44,7 @@ def take_screenshots(images: Path, work: Path) -> Path:
         _prune_shapes(camera, _in_dataset(admin, FOLDER))
         _make_release(camera)
         release = _cite_release(camera, work)
-        page.set_viewport_size(_WINDOW)
+        page.set_viewport_size(WINDOW)
         page.goto(server.url)
         _show_grid(camera)
         page.goto(server.url)
@@ -72,7 +56,7 @@ def take_screenshots(images: Path, work: Path) -> Path:
 
 def _import_shapes(camera: Camera, shapes: Path) -> None:
     page = camera.page
-    _follow(page, "New dataset")
+    follow(page, "New dataset")
     page.get_by_label("Choose a folder").set_input_files(shapes)
     expect(page.get_by_label("Name", exact=True)).to_have_value(FOLDER)
     page.get_by_label("Votes for each item").fill("1")
@@ -88,7 +72,7 @@ def _import_shapes(camera: Camera, shapes: Path) -> None:
 def _prune_shapes(camera: Camera, admin: Person) -> None:
     page = camera.page
     expect(page.get_by_text("0/1")).to_have_count(SHAPE_COUNT)
-    _follow(page, "Start pruning")
+    follow(page, "Start pruning")
     grid = GridPage(page).look()
     tasks = [admin.ok("GET", f"/tasks/{task_id}") for task_id in grid.task_ids()]
     tile_of = {task["item"]["name"]: index for index, task in enumerate(tasks)}
@@ -124,7 +108,7 @@ def _prune_shapes(camera: Camera, admin: Person) -> None:
 
 def _make_release(camera: Camera) -> None:
     page = camera.page
-    _follow(page, "Releases")
+    follow(page, "Releases")
     button(page, "New release").click()
     form = page.get_by_role("dialog", name="New release")
     expect(form).to_contain_text(f"{SHAPE_COUNT} items")
@@ -139,12 +123,12 @@ def _make_release(camera: Camera) -> None:
 def _cite_release(camera: Camera, work: Path) -> Path:
     page = camera.page
     with page.expect_download() as download:
-        _follow(page, "Download")
+        follow(page, "Download")
     download.value.save_as(release := work / "release.zip")
     button(page, "Share").click()
     expect(page.get_by_label("Link to its page")).to_have_value(re.compile("^http"))
     page.keyboard.press("Escape")
-    _follow(page, "Card and results")
+    follow(page, "Card and results")
     expect(page.get_by_role("region", name="Citation")).to_contain_text("Example Lab")
     expect(page.get_by_role("region", name="Gallery").locator("img")).to_have_count(SHAPE_COUNT)
     camera.take("tutorial-release", page.get_by_role("main"))
@@ -153,8 +137,8 @@ def _cite_release(camera: Camera, work: Path) -> Path:
 
 def _show_grid(camera: Camera) -> None:
     page = camera.page
-    _follow(page, "Demo shapes")
-    _follow(page, "Start pruning")
+    follow(page, "Demo shapes")
+    follow(page, "Start pruning")
     GridPage(page).look()
     page.mouse.move(0, 0)
     camera.take("grid")
@@ -162,7 +146,7 @@ def _show_grid(camera: Camera) -> None:
 
 def _show_review(camera: Camera) -> None:
     page = camera.page
-    _follow(page, "Demo shapes")
+    follow(page, "Demo shapes")
     page.get_by_role("link", name="cactus").click()
     expect(page.get_by_text("Who kept what")).to_be_visible()
     camera.take("review")
@@ -170,8 +154,8 @@ def _show_review(camera: Camera) -> None:
 
 def _show_network(camera: Camera, admin: Person) -> None:
     page = camera.page
-    _follow(page, "Demo network")
-    _follow(page, "Start pruning")
+    follow(page, "Demo network")
+    follow(page, "Start pruning")
     editor = EditorPage(page, admin.next_task()["targets"][0])
     editor.expect_item("vessels")
     for point, label_key in [(_ON_THE_ARTERY, "1"), (_ON_THE_VEIN, "2")]:
@@ -188,10 +172,6 @@ def _in_dataset(admin: Person, name: str) -> Person:
     return replace(admin, dataset=dataset["id"])
 
 
-def _follow(page: Page, link: str) -> None:
-    page.get_by_role("link", name=link, exact=True).click()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=IMAGES, help="The folder for the pictures.")
@@ -200,6 +180,8 @@ def main() -> None:
         sys.exit("Chromium is not on PATH, and MIDRIB_TEST_CHROMIUM is not set.")
     with TemporaryDirectory() as work:
         take_screenshots(images, Path(work))
+    with TemporaryDirectory() as work:
+        follow_tracing_tutorial(images, Path(work))
 
 
 if __name__ == "__main__":

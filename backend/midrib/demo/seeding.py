@@ -40,7 +40,7 @@ from midrib_workers.runner import run_waiting_jobs
 # votes are all alike, two alike and all different. The other items are left to the newcomer.
 _VOTERS = {"Simulated A": [0, 0, 1], "Simulated B": [0, 0, 0], "Simulated C": [0, -1, -1]}
 _SHOWN_VOTED = 3
-PHOTOGRAPH_SEEDS = (4, 2, 5, 3)
+PHOTOGRAPH_SEEDS = (35, 22, 13, 2)
 _SPLITS: tuple[Split, ...] = ("train", "train", "val", "train", "train")
 _SETTINGS = NewDataset(
     name="Demo shapes",
