@@ -20,7 +20,7 @@ import { SentBackPanel, TargetsPanel } from "../panels/TargetPanels";
 import { handInRegion, useNewerProposals } from "../requests";
 import { COMMANDS, type StrandControls } from "./commands";
 import { layersOf, strandAppearance } from "./layers";
-import { strandsOf } from "./model/strands";
+import { NOT_TAKEN, strandsOf } from "./model/strands";
 import { FinishedPanel } from "./panels/FinishedPanel";
 import { ProposalPanel } from "./panels/ProposalPanel";
 import { StrandHint } from "./panels/StrandHint";
@@ -47,7 +47,9 @@ export default function StrandsEditor(props: EditorProps<Outliner>) {
   const controls = useMemo((): StrandControls => {
     function handIn() {
       const region = strands.finishedRegion();
-      if (region.boxes.length || isHandedIn) act(() => handInRegion(id, region));
+      // The model would learn that the strands of an untaken proposal are none.
+      if (region.boxes.length && strands.offers.visible) common.editor.warn(NOT_TAKEN);
+      else if (region.boxes.length || isHandedIn) act(() => handInRegion(id, region));
       else common.chooseTool("finish");
     }
     return {
