@@ -38,7 +38,7 @@ def follow_tracing_tutorial(images: Path, work: Path) -> bytes:
         _submit_twice(editor)
         _leave_editor(page)
 
-        expect(card).to_contain_text("Score", timeout=_TRAINING_MS)
+        expect(card).to_contain_text(re.compile(r"Score\s*\d+%"), timeout=_TRAINING_MS)
         camera.take("tutorial-model", card)
         button(page, "Accept the rest…").click()
         page.get_by_role("dialog").get_by_label(re.compile("open")).check()
