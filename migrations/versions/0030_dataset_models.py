@@ -46,7 +46,7 @@ def _create_models() -> None:
         sa.Column(
             "picture_scores", sa.JSON(none_as_null=True), nullable=False, server_default="{}"
         ),
-        *(sa.Column(name, sa.Float) for name in ("score", "compared_score", "rival_score")),
+        *(sa.Column(name, sa.Double) for name in ("score", "compared_score", "rival_score")),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_dataset_models"),
         sa.ForeignKeyConstraint(
