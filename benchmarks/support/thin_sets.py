@@ -49,7 +49,7 @@ def _road(path: Path) -> ThinPicture:
 
 def _plant(path: Path) -> ThinPicture:
     parts = np.asarray(Image.open(path).convert("RGB"))
-    return _with_photograph(path.parents[1] / f"val/{path.stem}.jpg", parts.any(axis=2))
+    return _with_photograph(path.parents[1] / f"val/{path.stem}.jpg", parts.max(axis=2) > 0)
 
 
 def _with_photograph(path: Path, mask: Mask, second: Mask | None = None) -> ThinPicture:

@@ -143,7 +143,7 @@ def photograph_pixels(data: bytes) -> Bytes:
     pixels = np.empty((picture.height, picture.width, 3), np.uint8)
     for top in range(0, picture.height, BAND_ROWS):
         band = picture.crop((0, top, picture.width, min(top + BAND_ROWS, picture.height)))
-        pixels[top : top + BAND_ROWS] = flatten_on_white(band)
+        pixels[top : top + BAND_ROWS] = np.asarray(flatten_on_white(band))
     return pixels
 
 

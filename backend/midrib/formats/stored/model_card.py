@@ -43,7 +43,7 @@ def models_for(structure: Structure, *, has_images: bool) -> list[ModelName]:
     """Return the models that suit a GT, with its default first."""
     if not has_images:
         return ["unet"]
-    others = [m for m in MODELS if m != "thin" and MODELS[m].reads == "image"]
+    others: list[ModelName] = [m for m in MODELS if m != "thin" and MODELS[m].reads == "image"]
     return others if structure == "shape" else ["thin", *others]
 
 
@@ -84,9 +84,8 @@ class RunSettings(BaseModel):
         budget = {"minutes": None if given.get("epochs") else DEFAULT_MINUTES, "epochs": None}
         defaults = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
         chosen = {name: value for name, value in given.items() if value is not None}
-        if model == "thin":
-            chosen |= {"backbone": None, "size": None}
-        return validated(cls, defaults | chosen, "as settings for training")
+        unused = {"backbone": None, "size": None} if model == "thin" else {}
+        return validated(cls, defaults | chosen | unused, "as settings for training")
 
 
 def scored_split(splits: Container[object]) -> Split | None:

@@ -58,4 +58,4 @@ def _without_specks(shape: Mask, soft: Bytes) -> Mask:
     count, pieces = cv2.connectedComponents(shape.view(np.uint8))
     lines = thin(shape)
     is_kept = np.bincount(pieces[lines], _WORTH[soft[lines]], count) >= _LEAST_WORTH
-    return np.asarray(is_kept[pieces])
+    return np.asarray(is_kept[np.asarray(pieces, np.int32)])

@@ -173,7 +173,7 @@ def _select_first(
 
 
 @cache
-def _select_end_of_front(search: ItemSearch, order: _Order) -> Select[int]:
+def _select_end_of_front(search: ItemSearch, order: _Order) -> Select[int | None]:
     """Selects nothing if the front holds all the items that are offered."""
     offered = select(_ORDERS[order][0]).where(_is_offered(search, order)).order_by(*_ORDERS[order])
     return offered.offset(bindparam("front")).limit(inline_integer(1)).correlate(None)
