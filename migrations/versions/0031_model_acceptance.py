@@ -10,7 +10,6 @@ down_revision = "0030"
 def upgrade() -> None:
     op.add_column("tasks", sa.Column("corrections", sa.Integer))
     op.add_column("tasks", sa.Column("started_from", sa.String(16)))
-    op.add_column("tasks", sa.Column("started_from_model", sa.Integer))
     _index_where_set("ix_tasks_corrected", "tasks", "corrections", ["dataset_id"])
     op.add_column("items", sa.Column("accepted_in", sa.Integer))
     op.add_column(

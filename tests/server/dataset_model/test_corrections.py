@@ -57,16 +57,12 @@ def test_corrections_are_counted_by_what_the_person_started_from(site, admin, mo
 
 def test_they_are_in_a_persons_data_and_go_with_their_work(site, admin):
     manager = admin.with_dataset(stars(3), source="image")
-    model_id = model_proposes(site, manager, [[star()]] * 3)
+    model_proposes(site, manager, [[star()]] * 3)
     stays, goes, excluded = (manager.invite(name) for name in ("stays", "goes", "excluded"))
     for person, count in ((stays, 1), (goes, 10), (excluded, 100)):
         hand_in(person, count)
     (task,) = goes.ok("GET", "/me/data")["tasks"]
-    assert [task[key] for key in ("corrections", "started_from", "started_from_model")] == [
-        10,
-        "model",
-        model_id,
-    ]
+    assert (task["corrections"], task["started_from"]) == (10, "model")
     manager.change_member("excluded", is_excluded=True)
     for person, votes in ((stays, "keep"), (goes, "delete")):
         name = person.ok("GET", "/me")["username"]

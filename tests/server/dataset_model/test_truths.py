@@ -43,6 +43,8 @@ def test_flagged_sent_back_and_set_aside_pictures_are_not_finished(site, admin, 
     assert stand_in.trained_on == [["p3", "p4"]]
     assert stand_in.trainings[0]["p4"].targets == []
     manager.ok("DELETE", f"/items/{ids['p5']}/flags")
+    run_model_jobs(site)
+    assert stand_in.trained_on[-1] == ["p3", "p4", "p5"]
     assert manager.ok("GET", "~/model")["finished_pictures"] == 3
     manager.change_member("spammer", is_excluded=True)
     assert manager.ok("GET", "~/model")["finished_pictures"] == 2

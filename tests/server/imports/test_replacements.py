@@ -1,6 +1,8 @@
 """Uploads whose masks replace the shapes of existing items."""
 
+import dataclasses
 import io
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -10,6 +12,10 @@ from sqlalchemy import select
 from midrib.formats.files.rle import Rle
 from midrib.server.features.imports.attaching import attacher
 from midrib.server.jobs.presence import announce_worker
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib.server.store.backups.restoring import restore_backup
+from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.tables import Attachment
 from tests.support import fixing
 from tests.support.attaching import (
@@ -26,7 +32,7 @@ from tests.support.attaching import (
 from tests.support.people import PASSWORD, keeping
 from tests.support.photographs import LABELS, with_three_targets
 from tests.support.shapes import burr, photograph, png, saved, star, stars, strokes, zipped
-from tests.support.sites import run_all_jobs, run_delayed_jobs
+from tests.support.sites import run_all_jobs, run_delayed_jobs, serving_in_process
 from tests.support.traced_items import PLANT_FILES, TRACED
 
 STAR, OTHER = star(), star(5)[::-1]
@@ -312,3 +318,25 @@ def test_a_study_says_how_many_picks_are_lost_and_takes_no_proposals(admin):
     assert study.ok("GET", "~/study/report") == before
     form = {"files": {"files": ("a.png", png(burr(1)))}, "data": {"as": "proposals"}}
     assert study.call("POST", "~/uploads", **form).status_code == 422
+
+
+def test_a_replacement_can_be_undone_after_a_backup_is_restored(site, admin, tmp_path):
+    manager = admin.with_dataset({"a.jpg": saved(photograph((101, 101)))}, source="image")
+    assert manager.outline(first := star(5, 101)).is_success
+    manager.progress()
+    report = send(manager, "replacements", {"a.png": png(star(6, 101))})
+    waiting, _ = preview(manager, "replacements", {"a.png": png(star(7, 101))})
+    write_backup(site.database, site.storage, tmp_path / "backup.zip")
+    with closing(Site(Settings(data_dir=tmp_path / "restored"))) as restored:
+        restore_backup(restored.database, restored.storage, tmp_path / "backup.zip")
+        with serving_in_process(restored) as http:
+            manager = dataclasses.replace(manager, http=http)
+            (row,) = manager.ok("GET", f"{waiting}/replacements")
+            assert manager.call(
+                "GET", f"{waiting}/replacements/{row['item_id']}/picture"
+            ).is_success
+            manager.ok("POST", f"/uploads/{report['id']}/undo")
+            run_all_jobs(restored)
+            manager.ok("POST", f"/items/{row['item_id']}/outline")
+            (earlier,) = manager.next_task()["outlining"]["outlines"]
+            assert np.array_equal(Rle(**earlier["shape"]).decode(), first)

@@ -14,9 +14,11 @@ from PIL import Image
 from sqlalchemy import select, text
 
 from midrib.formats.files.rle import Rle
-from midrib.formats.stored.outlines import Outline, Outlines
+from midrib.formats.predictions.coco_instances import SegmentedPhotograph, coco_instances
+from midrib.formats.stored.outlines import Outline, Outlines, Proposal
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.tables import Item
+from tests.support.attaching import as_json, send
 from tests.support.fixing import fix
 from tests.support.shapes import photograph, png, saved
 from tests.support.traced_items import PLANT_FILES, TRACED, rows_in, submit_untouched
@@ -90,7 +92,7 @@ def test_no_export_has_the_brushes_width_and_none_brings_it_back(admin):
     assert swc[:, 5].max() == pytest.approx(2.5, abs=0.1)
     assert set(swc[(swc[:, 2] > 105) | (swc[:, 3] > 100), 5]) == {0.00001}
 
-    folder = {name: export.read(name) for name in export.namelist()}
+    folder = files_of(export)
     traced = (
         {"a.png": folder["image/a.png"], f"a.{k}": folder[f"{k}/a.{k}"]} for k in ("swc", "rsml")
     )
@@ -186,3 +188,46 @@ def test_a_tracing_gives_no_width_for_a_bridge_or_a_line_without_one(site, admin
     assert not np.asarray(Image.open(io.BytesIO(export.read("radius/a.png"))))[30, 135:].any()
     _, without_radii = json.loads(export.read("graph/a.json"))["targets"]
     assert {radius for branch in without_radii["branches"] for radius in branch["radii"]} == {None}
+
+
+def uploaded_proposal(admin, files):
+    manager = admin.with_dataset(
+        {"a.png": saved(photograph(SIZE))}, source="image", structure="tree"
+    )
+    assert send(manager, "proposals", files)["imported"] == 1
+    (proposal,) = manager.ok("GET", f"/tasks/{manager.next_task()['id']}/assistance")["proposals"]
+    return proposal
+
+
+def files_of(export):
+    return {name: export.read(name) for name in export.namelist()}
+
+
+def test_a_gt_folder_brings_its_drawn_pixels_to_a_proposal(admin):
+    proposal = uploaded_proposal(admin, files_of(outlined(admin).export()))
+    assert np.array_equal(Rle(**proposal["drawn"]).decode(), BRUSHED)
+
+
+def test_a_tracing_with_no_radii_has_no_widths_as_a_replacement(admin):
+    traced = admin.with_dataset(
+        {"a.png": PLANT_FILES["a.png"], "a.swc": b"1 0 20 80 0 0 -1\n2 0 180 80 0 0 1\n"}, **TRACED
+    )
+    submit_untouched(traced)
+    traced.progress()
+    manager = outlined(admin, drawn=None)
+    assert send(manager, "replacements", files_of(traced.export()))["imported"] == 1
+    submit_untouched(manager)
+    manager.progress()
+    assert sizes_of(manager) == [(None, 0)]
+
+
+def test_widths_that_a_model_only_repeats_stay_drawn_in_its_coco_file(admin):
+    shape = Rle.of(MEASURED)
+    found = [Proposal(label="", score=1, shape=shape, drawn=shape)]
+    document = coco_instances([SegmentedPhotograph("a.png", SIZE[::-1], found)], "model.zip")
+    files = {"found.json": as_json(document)}
+    assert Rle(**uploaded_proposal(admin, files)["drawn"]) == shape
+    manager = admin.with_dataset(files | {"a.png": saved(photograph(SIZE))}, **TRACED)
+    submit_untouched(manager)
+    manager.progress()
+    assert set(sizes_of(manager)) == {(None, 0)}

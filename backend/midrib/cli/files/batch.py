@@ -74,7 +74,10 @@ def _skeletonize_items(
                 named = pipeline.name_item(loaded, notes)
             if named:
                 counts.update(targets=len(item.measures), small=small)
-                yield replace(item, name=named.name, split=named.split)
+                by_model = loaded.sample.is_outlined_by_model
+                yield replace(
+                    item, name=named.name, split=named.split, is_outlined_by_model=by_model
+                )
 
 
 def _executor(processes: int) -> Executor:

@@ -48,6 +48,14 @@ class TargetTruth:
         return cls(label, shape, ends, junctions, branches, network, drawn, unmeasured)
 
     @property
+    def drawn_as_mask(self) -> Mask | None:
+        """`drawn`, for when only the shape is kept. A tracing's unstated widths are drawn in it."""
+        if self.network and not self.network.tracing:
+            return self.drawn
+        marks = [each for each in (self.drawn, self.unmeasured) if each is not None]
+        return np.logical_or.reduce(marks) if marks else None
+
+    @property
     def skeleton(self) -> Mask:
         mask = np.zeros(self.shape.shape, np.bool_)
         for points, _ in self.branches:

@@ -66,6 +66,12 @@ class Manifest(BaseModel):
         return next((name for name in get_args(Structure) if name == stated), "shape")
 
     @property
+    def by_model(self) -> set[str]:
+        """The names of the items whose outlines no person has made or corrected."""
+        names = self.stems if self.origin == "detected" else self.outlined_by_model
+        return set(map(normal_path, names))
+
+    @property
     def unchecked_heading(self) -> list[str]:
         """The column `unchecked`, if the folder's tables have it."""
         return [] if self.unchecked is None else ["unchecked"]

@@ -24,7 +24,6 @@ from midrib.formats.importing.samples import (
     encode_outlines,
     extra_files,
 )
-from midrib.skeleton.arrays import Mask
 
 _MISSING = "The manifest lists it, but it or its shape is missing."
 _COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook, or a backup
@@ -77,7 +76,7 @@ def import_notes(targets: Sequence[RawTarget], structure: Structure) -> list[str
 def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
     for name in folder.missing:
         report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
-    extras = FolderExtras(folder)
+    extras, by_model = FolderExtras(folder), folder.manifest.by_model
     report.note(folder.root + COCO_JSON, *extras.notes)
     for item in folder.items:
         with report.refuse_on_error(GRAPH.format(item.stem)):
@@ -93,6 +92,7 @@ def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
                 is_from_gt_folder=True,
                 scale=scale,
                 is_scale_set_for_item=is_set,
+                is_outlined_by_model=item.name in by_model,
             )
 
 
@@ -101,16 +101,12 @@ def _load(picture: FileEntry, item: GtItem, extras: FolderExtras) -> SampleFiles
     for truth in truths:
         _check_network(truth)
     targets = [
-        RawTarget(t.label, t.shape, t.skeleton, network=t.network, drawn=_drawn_in(t))
+        RawTarget(t.label, t.shape, t.skeleton, network=t.network, drawn=drawn)
         for t in truths
+        for drawn in [t.drawn if t.network else t.drawn_as_mask]
     ]
     files = {"picture": picture.read(), "outlines": encode_outlines(targets)}
     return files | extra_files(extras.of(item, truths), extras.categories)
-
-
-def _drawn_in(truth: TargetTruth) -> Mask | None:
-    """If someone has removed a tracing from its graph, only the radii still say what it lacked."""
-    return truth.unmeasured if truth.drawn is None and truth.network is None else truth.drawn
 
 
 def _check_network(truth: TargetTruth) -> None:

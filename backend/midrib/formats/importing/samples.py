@@ -81,6 +81,7 @@ class Sample:
     is_from_gt_folder: bool = False
     scale: Scale | None = None  # as its GT folder states it
     is_scale_set_for_item: bool = False  # by a person, as its GT folder records
+    is_outlined_by_model: bool = False  # as far as its files tell
 
     @property
     def path(self) -> str:

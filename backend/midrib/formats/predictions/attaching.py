@@ -42,6 +42,7 @@ class ItemSources:
             found.objects += other.objects
             found.notes += other.notes
             found.is_by_model |= other.is_by_model
+            found.add_drawn(other.drawn)
             found.is_undivided = False
         return found
 

@@ -9,9 +9,8 @@ from pycocotools import mask as coco_mask
 
 from midrib.errors import InputError
 from midrib.formats.files.documents import parse_json
+from midrib.formats.importing.annotations.coco import SEGMENT_DESCRIPTION, is_info_of_segment
 from midrib.formats.stored.outlines import Proposal
-
-DESCRIPTION = "Model-labelled by midrib segment"
 
 
 class SegmentedPhotograph(NamedTuple):
@@ -38,9 +37,9 @@ def coco_instances(photographs: Iterable[SegmentedPhotograph], model: str) -> di
                 "iscrowd": 0,
                 "score": proposal.score,
             }
-            annotations.append(annotation)
+            annotations.append(annotation | ({"has_drawn_widths": True} if proposal.drawn else {}))
     return {
-        "info": {"description": DESCRIPTION, "model": model},
+        "info": {"description": SEGMENT_DESCRIPTION, "model": model},
         "images": images,
         "annotations": annotations,
         "categories": [{"id": number, "name": name} for name, number in categories.items()],
@@ -52,6 +51,6 @@ def check_replaceable(path: Path) -> None:
     if not path.exists() or not path.stat().st_size:
         return
     with suppress(InputError, LookupError, TypeError):
-        if parse_json(path.read_bytes())["info"]["description"] == DESCRIPTION:
+        if is_info_of_segment(parse_json(path.read_bytes())["info"]):
             return
     raise InputError(f"{path} holds other work. Choose another file.")

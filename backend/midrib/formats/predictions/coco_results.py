@@ -19,12 +19,12 @@ from midrib.formats.importing.annotations.coco import (
     CocoAnnotation,
     ListedCategory,
     ListedImage,
+    is_info_of_segment,
     segmentation_shape,
 )
 from midrib.formats.importing.annotations.orientation import turn_needed, turned_mask
 from midrib.formats.importing.file_pool import FilePool, is_picture_or_array
 from midrib.formats.importing.samples import ImportReport, as_list
-from midrib.formats.predictions.coco_instances import DESCRIPTION
 from midrib.formats.predictions.item_pairing import KnownItem
 from midrib.formats.predictions.predicted import Predicted, PredictedObject, Reading, Source
 from midrib.formats.stored.extras import EXTRAS, CocoId, read_extras
@@ -48,7 +48,7 @@ class _Document(BaseModel):
 
     @property
     def is_from_segment(self) -> bool:
-        return isinstance(self.info, dict) and self.info.get("description") == DESCRIPTION
+        return is_info_of_segment(self.info)
 
     @property
     def has_scores(self) -> bool:
@@ -188,6 +188,8 @@ def _read(
         elif shape.area >= options.min_area:
             upright = _upright(shape, reading, is_upright=is_from_segment)
             found.objects.append(PredictedObject(label, upright, result.score))
+            if result.has_drawn_widths:
+                found.add_drawn(upright.decode())
     return found
 
 

@@ -31,11 +31,10 @@ def gt_folder_sources(pool: FilePool, report: ImportReport) -> Iterator[Source]:
                 pool.take(folder.files[path])
         if (coco := folder.files.get(COCO_JSON)) and _is_edited(coco, listed.get(COCO_JSON)):
             report.note(coco.path, "Its edits are not read. Upload it without its GT folder.")
-        by_model = set(folder.manifest.outlined_by_model)
+        by_model = folder.manifest.by_model
         for item in folder.items:
             if item.shape and item.file(GRAPH):
-                is_by_model = folder.manifest.origin == "detected" or item.name in by_model
-                read = partial(_read, item, item.shape, listed, is_by_model)
+                read = partial(_read, item, item.shape, listed, item.name in by_model)
                 yield Source(pool.take(item.shape).path, item.name, read)
         _note_edited_skeletons(folder, listed, report)
 
@@ -81,8 +80,8 @@ def _read(
         objects = [PredictedObject(label, Rle.of(shape)) for label, shape in pairs if shape.any()]
         is_same = objects == found.objects  # it has only been saved again
         found = Predicted(objects, edited.notes, is_by_model=is_by_model and is_same)
-    if drawn := [truth.drawn for truth in truths if truth.drawn is not None]:
-        found.drawn = np.logical_or.reduce(drawn)
+    for truth in truths:
+        found.add_drawn(truth.drawn_as_mask)
     if item.ignore:
         found.ignored = read_ignore(item.ignore, reading.size[::-1])
     return found

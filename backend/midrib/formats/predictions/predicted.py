@@ -55,6 +55,10 @@ class Predicted:
     ignored: Mask | None = None  # where they say nothing
     drawn: Mask | None = None  # where a person drew the width
 
+    def add_drawn(self, pixels: Mask | None) -> None:
+        if pixels is not None:
+            self.drawn = pixels if self.drawn is None else self.drawn | pixels
+
 
 class Source(NamedTuple):
     """A file, or the part of one that is about one picture. It holds no data until it is read."""

@@ -18,6 +18,9 @@ def proposals_from(found: Predicted, reading: Reading) -> list[Proposal]:
         _, shapes = divide(objects[0].shape.decode())
         objects = [objects[0]._replace(shape=Rle.of(shape)) for shape in shapes]
     proposals = [Proposal(label=o.label, score=_score(o), shape=o.shape) for o in objects]
+    if found.drawn is not None and reading.options.structure != "shape":
+        for proposal in proposals:
+            proposal.drawn = Rle.of(found.drawn & proposal.shape.decode())
     return sorted(proposals, key=lambda proposal: -proposal.score)
 
 

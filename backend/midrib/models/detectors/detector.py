@@ -58,13 +58,13 @@ class DetectorOutput(NamedTuple):
     # Its objects, or its one network, at a threshold. Only some models predict shapes.
     shapes: Callable[[float], list[ScoredShape]] | None = None
 
-    def proposals(self, level: float) -> list[Proposal]:
+    def proposals(self, level: float, *, is_drawn: bool = False) -> list[Proposal]:
         """The most confident comes first."""
         assert self.shapes, "it is one of `SHAPE_FINDERS`"
         ranked = sorted(self.shapes(level), key=lambda found: -found.score)
         return [
-            Proposal(label="", score=round(score, 4), shape=Rle.of(shape))
-            for shape, score in ranked
+            Proposal(label="", score=score, shape=shape, drawn=shape if is_drawn else None)
+            for shape, score in ((Rle.of(each.shape), round(each.score, 4)) for each in ranked)
         ]
 
     @property
@@ -84,7 +84,7 @@ class Detector:
         self._is_network = is_network
         self._architecture = architecture.to(device).to(memory_format=torch.channels_last).eval()
         self._settings, self._device = settings, device
-        self.finds_shapes = isinstance(architecture, Thin)  # and not skeletons
+        self.finds_strands = isinstance(architecture, Thin)  # as one mask
 
     def detect(self, picture: Bytes, report: ReportProgress = lambda *_: None) -> DetectorOutput:
         """`picture` is H x W x 3, of any size. Only `thin` takes long enough to report progress."""

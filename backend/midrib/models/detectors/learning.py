@@ -90,18 +90,16 @@ class Learned(NamedTuple):
     ) -> tuple[list[Proposal], float]:
         """Also returns how sure it is of the whole picture, from 0 to 1."""
         found = self.detector.detect(picture, report)
-        if self.detector.finds_shapes:
-            proposals = found.proposals(self.card.threshold)
-            for proposal in proposals if self.card.subject.has_drawn_widths else ():
-                proposal.drawn = proposal.shape
-            return proposals, 1 - doubt_of(found.soft)
+        if self.detector.finds_strands:
+            is_drawn = self.card.subject.has_drawn_widths
+            return found.proposals(self.card.threshold, is_drawn=is_drawn), 1 - doubt_of(found.soft)
         proposals = found.proposals(_LEAST_STRENGTH)
         return proposals, fmean([proposal.score for proposal in proposals] or [0])
 
     def score(self, truth: PictureTruth) -> float:
         """Returns the F1 of the centre lines, or for shapes that of the objects."""
         proposals, _ = self.propose(truth.picture)
-        if not self.detector.finds_shapes:
+        if not self.detector.finds_strands:
             return truth.score_of_objects(proposals)
         true = truth.as_masked_picture().shape
         found = proposals[0].shape.decode() if proposals else np.zeros_like(true)

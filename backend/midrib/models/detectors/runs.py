@@ -197,7 +197,7 @@ def _score_fields(
         )
         if split == "val":
             threshold = scored.threshold or 0.5
-    if detector.finds_shapes:
+    if detector.finds_strands:
         threshold = THRESHOLD
     elif threshold is None:
         some = samples["train"][:: -(-len(samples["train"]) // _PICTURES_FOR_A_THRESHOLD)]
@@ -227,7 +227,7 @@ def score_pictures(
     of_lines = list[LineScore]()
 
     def predicted(sample: LabelledPicture) -> MapPair:
-        if not detector.finds_shapes:
+        if not detector.finds_strands:
             return sample.pair.with_prediction(detector.detect(sample.read_picture()).png)
         _, picture, shape, ignored = sample.read_masked()
         lines = thin(shape_of(detector.detect(picture).soft, THRESHOLD))

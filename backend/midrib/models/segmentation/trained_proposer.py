@@ -30,11 +30,11 @@ class TrainedProposer:
                 f"{MODELS[card.settings.model].title} finds skeletons and no shapes. Use `midrib "
                 f"detect` with it, or train the model {' or '.join(SHAPE_FINDERS)}."
             )
-        self._threshold = card.threshold
+        self._threshold, self._is_drawn = card.threshold, card.subject.has_drawn_widths
         self._label = "object" if card.subject.structure == "shape" else "strands"
 
     def propose(self, photographs: Sequence[Image.Image]) -> list[list[Proposal]]:
         with explaining_out_of_memory():
             outputs = (self._detector.detect(np.asarray(picture)) for picture in photographs)
-            found = [output.proposals(self._threshold) for output in outputs]
+            found = [each.proposals(self._threshold, is_drawn=self._is_drawn) for each in outputs]
         return [[one.model_copy(update={"label": self._label}) for one in each] for each in found]

@@ -46,6 +46,8 @@ from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_picture_size, check_target_count
 from midrib.skeleton.arrays import Size
 
+SEGMENT_DESCRIPTION = "Model-labelled by midrib segment"
+
 _KIND = "as a COCO instances file"
 _MAX_NAMED = 5
 _MAX_NESTING = 4  # of the lists around a polygon
@@ -82,6 +84,7 @@ class CocoAnnotation(BaseModel):
     iscrowd: bool | None = False
     attributes: Any = None
     segmentation: Any = None  # checked with its image, so that one fault costs one image
+    has_drawn_widths: Annotated[bool | None, WrapValidator(_or_none)] = None  # by `midrib segment`
 
     @property
     def is_crowd(self) -> bool:
@@ -90,6 +93,7 @@ class CocoAnnotation(BaseModel):
 
 
 class _CocoFile(BaseModel):
+    info: Any = None
     images: list[ListedImage]
     annotations: list[CocoAnnotation]
     categories: list[ListedCategory] = []
@@ -107,6 +111,10 @@ class _Object(NamedTuple):
 
 def is_coco(document: dict[str, Any]) -> bool:
     return "images" in document and "annotations" in document
+
+
+def is_info_of_segment(info: Any) -> bool:
+    return isinstance(info, dict) and info.get("description") == SEGMENT_DESCRIPTION
 
 
 def coco_samples(
@@ -159,6 +167,7 @@ def coco_samples(
                     split=split,
                     split_source=file.path,
                     has_polygons=has_polygons,
+                    is_outlined_by_model=is_info_of_segment(coco.info),
                 )
             else:
                 filtered_out += 1
@@ -221,7 +230,8 @@ def _outlines(
             notes.append(f"A {label or 'target'} with no outline is left out.")
         elif not options.min_area or shape.area >= options.min_area:
             extras.ids[len(outlines)] = each.ids
-            outlines.append(Outline(label=label, shape=shape))
+            drawn = shape if annotation.has_drawn_widths else None
+            outlines.append(Outline(label=label, shape=shape, drawn=drawn))
             continue
         if region := _region_of(annotation, size):
             extras.ignored.append(IgnoredObject(label=label, shape=region, coco=each.ids))

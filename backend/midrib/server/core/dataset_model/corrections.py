@@ -28,13 +28,11 @@ def record_corrections(
 ) -> None:
     """Proposals count even if they were empty or dropped, since that is what they were worth."""
     start: StartedFrom = "nothing"
-    model_id = None
     if revision != FIRST_OUTLINING:
         start = "earlier"
     elif from_filter:
         start = "filter"
     elif digest := proposals_of_task(db, task_id):
-        proposals = read_proposals(storage.read(digest))
-        start, model_id = _STARTS[proposals.made_by], proposals.model_id
-    columns = {"corrections": count, "started_from": start, "started_from_model": model_id}
+        start = _STARTS[read_proposals(storage.read(digest)).made_by]
+    columns = {"corrections": count, "started_from": start}
     execute_core(db, update(Task).filter_by(id=task_id).values(columns))

@@ -1,12 +1,20 @@
 """Says which items a dataset's model may learn from, and which it may propose for."""
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
-from midrib.server.core.items.status import IS_BY_MEMBER
-from midrib.server.store.tables import OUTLINE, FinishedRegion, Item, Member, Task
+from midrib.server.core.items.replacements import IS_REPLACED_SINCE
+from midrib.server.core.items.status import HAS_DECISION, IS_BY_MEMBER
+from midrib.server.store.tables import OUTLINE, PRUNE, FinishedRegion, Item, Member, Task
 
 _IS_ANSWER = (Task.item_id == Item.id) & (Task.state == "submitted")
-_IS_CHECKED = (Item.votes > 0) | Item.is_reviewed
+# A vote that was only moved to an uploaded shape is of someone who has not seen that shape.
+_HAS_BEEN_SEEN = exists().where(
+    _IS_ANSWER, Task.kind == PRUNE, ~Task.is_carried, ~IS_REPLACED_SINCE
+)
+# Until the decision, what voters pruned or called unusable would still count as true.
+_IS_CHECKED = Item.is_reviewed | (
+    Item.state.in_(HAS_DECISION) & ~Item.is_unchecked & (Item.votes > 0) & _HAS_BEEN_SEEN
+)
 _OUTLINER_IS_EXCLUDED = (
     select(Member.is_excluded)
     .join_from(Task, Member, IS_BY_MEMBER)

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items.gold import score_again
 from midrib.server.core.items.lifecycle import refresh_status
+from midrib.server.core.items.model_jobs import check_after_change
 from midrib.server.core.items.status import IS_CURRENT_OVERRIDES, read_status_inputs
 from midrib.server.core.items.voting.decision_rules import fewest_votes, review_decides
 from midrib.server.core.schemas import TargetTips
@@ -93,6 +94,7 @@ def early_decision_undone(db: Session, item_id: int) -> None:
 def flags_dismissed(db: Session, item_id: int) -> None:
     _dismiss_flags(db, item_id)
     refresh_status(db, [item_id])
+    check_after_change(db, [item_id])
 
 
 def _override(db: Session, item_id: int, **columns: object) -> None:

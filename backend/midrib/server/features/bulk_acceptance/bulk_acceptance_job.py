@@ -13,7 +13,6 @@ from midrib.formats.stored.outlines import read_proposals
 from midrib.server.core.dataset_model.finished import AWAITS_OUTLINE
 from midrib.server.core.dataset_model.models import current_model
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.model_jobs import check_after_change
 from midrib.server.core.items.outlines import store_outlines
 from midrib.server.features.bulk_acceptance.jobs import BulkAcceptanceOrder
 from midrib.server.features.bulk_acceptance.remaining import why_left
@@ -81,7 +80,6 @@ def _undo(job: _Run, as_read: BulkAcceptance) -> None:
             untouched = select(Item.id).where(Item.id.in_(chunk), is_accepted, _is_untouched())
             lifecycle.bulk_acceptance_undone(db, item_ids := db.scalars(untouched).all())
             acceptance.restored += len(item_ids)
-            check_after_change(db, item_ids)  # a later model has yet to propose for them
 
 
 def _is_untouched() -> ColumnElement[bool]:

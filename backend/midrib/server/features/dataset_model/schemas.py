@@ -10,6 +10,8 @@ from midrib.server.core.fields import Schema
 from midrib.server.core.schemas import OutlineAnswer, RegionBoxes
 from midrib.server.store.tables import ModelState
 
+MOST_COUNTED = 1000
+
 LearningState = Literal[
     "off", "no_worker", "waiting", "queued", "training", "proposing", "failed", "cancelled"
 ]
@@ -39,7 +41,9 @@ class ModelStatus(Schema):
     state: LearningState = Field(description="`waiting` means for more finished pictures.")
     failure: str | None = Field(description="The reason, if the state is `failed` or `no_worker`.")
     progress: float | None = Field(description="Of a training, from 0 to 1.")
-    finished_pictures: int = Field(description="Those outside the test split, with regions.")
+    finished_pictures: int = Field(
+        description=f"Those outside the test split, with regions. It stops at {MOST_COUNTED:,}."
+    )
     unproposed: int = Field(
         description="The pictures that the current model has yet to propose for."
     )

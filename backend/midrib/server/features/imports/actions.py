@@ -131,6 +131,7 @@ def confirm_upload(db: Session, upload: Upload) -> None:
     _check_source(db, dataset, options.source)
     import_options_for(options, dataset)  # another upload may have changed the dataset's source
     dataset.source = options.source or dataset.source
+    dataset.trains_model &= dataset.shows_photographs
     _cancel_preview(db, upload)
     if upload.use == "replacements" and upload.state == "previewed" and not upload.failure:
         upload.options = upload.options | {"was_previewed": True}

@@ -74,6 +74,8 @@ class _Importer:
                 kept_values=options.values,
                 min_area=options.min_area,
             )
+            if options.source != "image":  # which reads no outlines
+                item.is_outlined_by_model = loaded.sample.is_outlined_by_model
             self._set_scale(item, decoded)
             self._reader.note_differences(decoded)
             yield loaded.path, item

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -33,23 +34,41 @@ class UploadReader:
         self.pipeline.report.note(item.loaded.path, *notes)
 
 
+class ListedUpload(NamedTuple):
+    upload: Upload
+    dataset: Dataset
+    options: PreviewOptions
+    listing: FileListing
+    file_count: int
+
+
 @contextmanager
-def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[UploadReader | None]:
+def list_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[ListedUpload | None]:
     """Yield None if the upload is gone, or is in another state."""
     with site.read() as db:
         upload = db.get(Upload, upload_id)
         if upload and upload.state == state:
-            dataset = db.get_one(Dataset, upload.dataset_id)
-            files = uploaded_files(db, upload_id)
-            existing = other_items(db, upload)
+            dataset, files = db.get_one(Dataset, upload.dataset_id), uploaded_files(db, upload_id)
     if not (upload and upload.state == state):
         yield None
         return
     options = PreviewOptions(**upload.options)
     with FileListing(options.zip_encoding) as listing:
         list_files(site, listing, files)
+        yield ListedUpload(upload, dataset, options, listing, len(files))
+
+
+@contextmanager
+def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[UploadReader | None]:
+    with list_upload(site, upload_id, state) as listed:
+        if listed is None:
+            yield None
+            return
+        upload, dataset, options, listing, file_count = listed
+        with site.read() as db:
+            existing = other_items(db, upload)
         pipeline = ImportPipeline(listing, import_options_for(options, dataset), existing)
-        yield UploadReader(upload, dataset, len(files), pipeline)
+        yield UploadReader(upload, dataset, file_count, pipeline)
 
 
 def list_files(site: Site, listing: FileListing, files: list[tuple[str, ...]]) -> None:

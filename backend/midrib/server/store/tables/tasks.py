@@ -89,7 +89,6 @@ class Task(BaseTable):
     # Of a submitted outline:
     corrections: Mapped[int | None]  # the edits that stand in it, if its sender counted them
     started_from: Mapped[StartedFrom | None] = mapped_column(Keyword)
-    started_from_model: Mapped[int | None]  # no foreign key, since it outlives the model
 
 
 class Submission(BaseTable):

@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from midrib.choices import default_masks
 from midrib.errors import InputError
-from midrib.formats.files.file_listing import FileListing
 from midrib.formats.importing.annotations.orientation import upright_size
 from midrib.formats.importing.samples import ImportReport
 from midrib.formats.predictions.attaching import ItemSources, attach
@@ -18,7 +17,7 @@ from midrib.formats.predictions.predicted import Predicted, Reading
 from midrib.formats.stored.extras import CATEGORIES, read_categories
 from midrib.server.features.imports.actions import import_options_for
 from midrib.server.features.imports.schemas import PreviewOptions
-from midrib.server.features.imports.upload_reader import list_files, uploaded_files
+from midrib.server.features.imports.upload_reader import list_upload
 from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item, Upload, UploadState
 
@@ -65,21 +64,15 @@ class AttachedFiles:
 
 @contextmanager
 def open_attached(site: Site, upload_id: int, state: UploadState) -> Iterator[AttachedFiles | None]:
-    """Yields None if the upload is gone, or is in another state."""
-    with site.read() as db:
-        upload = db.get(Upload, upload_id)
-        if upload and upload.state == state:
-            dataset, files = db.get_one(Dataset, upload.dataset_id), uploaded_files(db, upload_id)
-    if not (upload and upload.state == state):
-        yield None
-        return
-    options = PreviewOptions(**upload.options)
-    with FileListing(options.zip_encoding) as listing:
-        list_files(site, listing, files)
+    with list_upload(site, upload_id, state) as listed:
+        if listed is None:
+            yield None
+            return
+        upload, dataset, options, listing, file_count = listed
         report, items = ImportReport(listing.refusals), _known_items(site, dataset.id)
         patterns = {"pictures": options.pictures, "annotations": options.annotations}
         paired = attach(listing, items, report, **patterns)
-        yield AttachedFiles(site, upload, options, dataset, len(files), paired, report)
+        yield AttachedFiles(site, upload, options, dataset, file_count, paired, report)
 
 
 def _known_items(site: Site, dataset_id: int) -> list[KnownItem]:
