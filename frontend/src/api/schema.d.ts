@@ -6055,7 +6055,7 @@ export interface components {
             progress: number | null;
             /**
              * Finished Pictures
-             * @description Those outside the test split, with regions.
+             * @description Those outside the test split, with regions. It stops at 1,000.
              */
             finished_pictures: number;
             /**
