@@ -61,7 +61,7 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     expect(editor.button("Back to tracing")).to_be_visible()
     assert page.evaluate(DARK_ROWS) == pytest.approx(view, abs=1)
 
-    editor.press("0", "ArrowRight", "1", "a")
+    editor.press("0", "ArrowRight", "1", "m")
     expect(editor.button("Trace")).to_be_visible()
     editor.press("0", "i")
     editor.click((30, 170))
@@ -73,6 +73,7 @@ def test_from_a_new_dataset_to_lengths_in_millimetres(visit, tmp_path):
     assert not page.evaluate("window.wasBlank")
     editor.press("Enter")
     expect(page.locator("h1")).not_to_have_text(name)
+    expect(page.locator(".count")).to_have_text("1 done · 1 left")
 
     ready_for_input(page).goto(page.url.removesuffix("/prune"))
     press(page, "Download GT")

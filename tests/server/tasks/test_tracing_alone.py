@@ -66,6 +66,16 @@ def test_going_back_to_the_tracing_keeps_the_labels_and_the_item(site, admin):
     assert manager.ok("GET", f"/tasks/{task['id']}")["outline_task_id"] is None
 
 
+@pytest.mark.sql
+def test_a_picture_that_was_traced_and_pruned_counts_once(site, admin):
+    manager = with_photographs(admin)
+    task = go_on(site, manager, manager.next_task(), TRUNK)
+    manager.submit(task, targets=[as_opened(task["targets"][0])])
+    go_on(site, manager, manager.next_task(), TRUNK)
+    workload = manager.ok("GET", "~/workload")
+    assert (workload["done"], workload["items_done"]) == (3, 2)
+
+
 def test_a_corrected_tracing_comes_before_any_other_work(site, admin):
     manager = with_photographs(admin)
     first = manager.next_task()

@@ -172,6 +172,9 @@ class Workload(Schema):
 
     done: int
     outlined: int = Field(description="The outlines among those done.")
+    items_done: int = Field(
+        description="As `done`, but if outliners go on to prune, the two steps count as one."
+    )
     remaining: int = Field(description="Items that they could take now, or hold.")
     held_by_others: int = Field(description="Items that come free if someone's lease ends.")
     skipped: int

@@ -122,7 +122,7 @@ export const NETWORK_GROUPS = {
     ...TASK_COMMANDS,
     unusable: COMMANDS.unusable,
     nextTarget: COMMANDS.nextTarget,
-    back: single("Back to tracing, if you traced it", ["a"], (c) => c.flow.backToOutline?.()),
+    back: single("Back to tracing, if you traced it", ["m"], (c) => c.flow.backToOutline?.()),
   },
 };
 

@@ -22,7 +22,7 @@ export const ANSWER_WORDS: TaskWords = {
   Progress: ({ workload }) =>
     workload && (
       <span className="count">
-        <span>{workload.done} done</span>
+        <span>{workload.items_done} done</span>
         <span className="separator"> · </span>
         <span>{workload.remaining} left</span>
       </span>

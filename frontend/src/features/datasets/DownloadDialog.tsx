@@ -6,6 +6,7 @@ import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
 import { PARTS } from "./choiceLabels";
+import { useAcceptances } from "./model/requests";
 import { exportUrl } from "./requests";
 
 export type Contents = Pick<ReleaseView, "include" | "dilate">;
@@ -24,6 +25,7 @@ export const countWithGt = ({ progress }: DatasetView) => progress.final + progr
 export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
   const [contents, setContents] = useState(() => defaultContents(dataset));
   const count = countWithGt(dataset);
+  const hasUnchecked = useAcceptances(dataset.id).data?.some(({ unchecked }) => unchecked > 0);
   if (!count) {
     return (
       <Dialog title="Nothing to download yet" onClose={onClose}>
@@ -40,10 +42,10 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
   return (
     <Dialog title="Download GT" onClose={onClose}>
       <p>
-        The ground truth (GT) is the final skeleton of each item that has enough votes or a review.
-        That is now {formatCount(count)} of {plural(dataset.progress.items, "item")}. The zip has
-        their shapes, skeletons and graphs, any ignore regions, and a table of measures. You can
-        add:
+        The ground truth (GT) is the final skeleton of each item that has enough votes or a review
+        {hasUnchecked && ", or that was accepted from the model and is marked as unchecked"}. That
+        is now {formatCount(count)} of {plural(dataset.progress.items, "item")}. The zip has their
+        shapes, skeletons and graphs, any ignore regions, and a table of measures. You can add:
       </p>
       <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       <div className="row end">

@@ -52,7 +52,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   if (!workload || isFree) return <Waiting />;
 
   const {
-    done,
+    items_done: done,
     held_by_others: leasedByOthers,
     preparing,
     skipped,

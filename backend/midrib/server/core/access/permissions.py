@@ -62,6 +62,7 @@ class Membership(NamedTuple):
     pass_agreement: float
     puts_some_first: bool
     trains_model: bool
+    outliner_prunes: bool
     open_teams: list[int] | None
     member_id: int | None
     is_excluded: bool | None
@@ -142,6 +143,7 @@ _DATASET_FIELDS = (
     "pass_agreement",
     "puts_some_first",
     "trains_model",
+    "outliner_prunes",
     "open_teams",
 )
 _MEMBERS = _reader()

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import bindparam, case, func, or_, select, true
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items import counters
@@ -24,7 +24,7 @@ from midrib.server.core.tasks.past_work import deleted_answers
 from midrib.server.core.tasks.queue import obstacle_of
 from midrib.server.core.tasks.turns import count_new_items
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import OUTLINE, Item, Task
+from midrib.server.store.tables import OUTLINE, PRUNE, Item, Task
 
 
 class _Need(StrEnum):
@@ -72,10 +72,12 @@ def count_work(db: Session, membership: Membership) -> Workload:
     if membership.cap is not None:
         remaining = max(min(remaining, membership.cap - done), 0)
 
+    has_done_both = membership.outliner_prunes and answered[OUTLINE] and answered[PRUNE]
     obstacle = obstacle_of(db, membership)
     return Workload(
         done=done,
         outlined=answered[OUTLINE],
+        items_done=done - (_count_pruned_own(db, membership) if has_done_both else 0),
         remaining=remaining if obstacle in (None, "capped", "paused") else 0,
         held_by_others=slots.held_by_others,
         skipped=sum(group.size for group in groups if _can_be_unskipped(group)),
@@ -110,6 +112,17 @@ def _groups_with_totals(team_parameters: tuple[str, ...]) -> Prepared:
     totals = counters.select_sums("offered", "wanting", "preparing").filter_by(team=0).subquery()
     deleted = deleted_answers(bindparam("dataset_id"), bindparam("user_id")).label("deleted")
     return Prepared(select(groups, totals, deleted).select_from(totals.outerjoin(groups, true())))
+
+
+def _count_pruned_own(db: Session, membership: Membership) -> int:
+    """How many items the person has both outlined and pruned."""
+    pruned = aliased(Task)
+    own = {"user_id": membership.user_id, "state": "submitted"}
+    has_pruned = select(pruned.id).filter_by(**own, item_id=Task.item_id, kind=PRUNE).exists()
+    outlines = select(func.count(Task.item_id.distinct())).filter_by(
+        **own, dataset_id=membership.dataset_id, kind=OUTLINE
+    )
+    return db.scalar(outlines.where(has_pruned)) or 0
 
 
 def _count_slots(totals: list[Any], groups: list[Any]) -> _Slots:

@@ -50,8 +50,8 @@ export function AcceptRestDialog({ dataset, advice, onClose }: Props) {
             <Form action={`Accept ${plural(rest.count, "picture")}`} onSubmit={() => accept(rest)}>
               <p>
                 <strong>{plural(rest.count, "picture")}</strong> will become final with the model's
-                outline and the suggested skeleton. Downloads and releases mark them as{" "}
-                <em>unchecked</em>. You can undo this.
+                outline and the suggested skeleton. Downloads and releases mark{" "}
+                {rest.count === 1 ? "it" : "them"} as <em>unchecked</em>. You can undo this.
               </p>
               {!advice.areFew && <p className="warning">{advice.text}</p>}
               {rest.in_test_split > 0 && (

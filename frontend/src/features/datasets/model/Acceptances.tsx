@@ -32,7 +32,8 @@ function Acceptance({ dataset, acceptance, onShow }: Props & { acceptance: BulkA
   const { id, state, progress, unchecked, can_undo, created_at } = acceptance;
   // The dataset's counts are polled slowly, and would contradict this report for a while.
   useEffect(() => {
-    queryClient.invalidateQueries({ queryKey: ["dataset", dataset.id] });
+    for (const name of ["dataset", "workload"])
+      queryClient.invalidateQueries({ queryKey: [name, dataset.id] });
   }, [dataset.id, state, acceptance.unfinished]);
   const left = state.startsWith("undo") ? [] : listLeft(acceptance.left);
   return (

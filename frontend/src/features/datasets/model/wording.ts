@@ -34,7 +34,7 @@ export function describeState(status: ModelStatus, remaining: number): string {
     case "no_worker":
       return "This server has no worker that can run models, so people outline without one.";
     case "queued":
-      return "Waiting for a worker to start.";
+      return "Getting ready. If the server is training another model, that one finishes first.";
     case "training":
       return `Training, with ${plural(finished, "picture")} finished so far. People can go on working.`;
     case "proposing":

@@ -25,7 +25,7 @@ export function MyWork(props: { dataset: DatasetView; isLive: boolean; children?
     <>
       <Figures
         of={{
-          "You have done": workload ? formatCount(workload.done) : "–",
+          "You have done": workload ? formatCount(workload.items_done) : "–",
           "Left for you": workload ? formatCount(workload.remaining) : "–",
           "Your time per item": formatSeconds(figures?.median_active_ms ?? null),
           "Agreement with the GT": getsHiddenGold(props.dataset)

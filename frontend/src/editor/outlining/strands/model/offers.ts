@@ -67,6 +67,11 @@ export class Offers {
     return Boolean(this.made && this.open && !this.shown.has(this.made.id));
   }
 
+  /** Whether the server has yet to say what it proposes, or the filter to work it out. */
+  get isAwaited(): boolean {
+    return this.made === undefined || Boolean(this.filter && !this.filtered && !this.failure);
+  }
+
   /** Undefined if the slider would change nothing. */
   get sensitivity(): number | undefined {
     if (!this.filter) return undefined;

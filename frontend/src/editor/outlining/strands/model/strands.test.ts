@@ -248,6 +248,16 @@ describe("the proposal of a model", () => {
   });
 });
 
+test("a proposal is awaited until both the server and the filter have answered", async () => {
+  const { offers } = new Strands(new Outliner(SIZE, [], undefined, true));
+  expect(offers.isAwaited).toBe(true);
+  offers.setMade(null);
+  const filtering = offers.setFilter({ defaultSensitivity: 0.5, propose: async () => row(5) });
+  expect(offers.isAwaited).toBe(true);
+  await filtering;
+  expect(offers.isAwaited).toBe(false);
+});
+
 test("a drag with Delete deletes each strand that it crosses, as one step", async () => {
   const rows = row(10).plus(row(30)).plus(row(50));
   const { outliner, drag } = await open(undefined, ofModel("a", rows));

@@ -11,6 +11,7 @@ export function ProposalPanel({ ridges, assistance }: Sources) {
   const { open, basis, sensitivity, failure } = offers;
   const isOfFilter = open ? open.source === "ridges" : sensitivity !== undefined;
   const source = isOfFilter ? "ridges" : (open ?? basis)?.source;
+  const isAwaited = offers.isAwaited || ridges.state === "waiting";
   return (
     <section className="panel" aria-label="Proposal">
       <h2>
@@ -46,9 +47,7 @@ export function ProposalPanel({ ridges, assistance }: Sources) {
         <Failed reason={ridges.reason} retry={ridges.retry} />
       ) : (
         !source && (
-          <small>
-            {ridges.reason ?? (ridges.state === "waiting" ? "It is on its way." : "There is none.")}
-          </small>
+          <small>{ridges.reason ?? (isAwaited ? "It is on its way." : "There is none.")}</small>
         )
       )}
       {assistance?.is_model_busy && !assistance.region.length && !assistance.newer && (

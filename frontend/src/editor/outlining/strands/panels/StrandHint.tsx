@@ -89,8 +89,14 @@ function traceInstruction({ editor, strands: { trace, offers } }: StrandControls
       : "Click further along to keep the path. Double-click to end the strand.";
   }
   if (usesKeys) return "The arrow keys move the crosshair. Space begins a strand.";
-  if (offers.preview.length)
-    return "The yellow strands are a proposal. Take it, or click one end of a strand to trace it.";
+  if (offers.preview.length) {
+    // A model's proposal can take the place of the filter's while the picture is open.
+    const what =
+      offers.visible?.source === "dataset"
+        ? "The model proposes the yellow strands. Take them"
+        : "The yellow strands are a proposal. Take it";
+    return `${what}, or click one end of a strand to trace it.`;
+  }
   return offers.taken
     ? "Trace the strands that are missing, and use Delete on those that are wrong."
     : "Click one end of a strand.";
