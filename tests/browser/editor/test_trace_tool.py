@@ -87,7 +87,7 @@ def test_by_touch_from_the_filter(open_tracing):
     editor.tap((200, 59))
     editor.tap(FEET[1])
     assert broken_controls(editor) == []
-    editor.button("End the strand").tap()
+    editor.button("End").tap()
     editor.button("Submit").click()  # so quick a second tap would be a double tap
     answer = editor.submitted()
     places = [(150, 160), (85, 65), (175, 52), (240, 77)]

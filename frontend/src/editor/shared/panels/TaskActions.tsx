@@ -11,7 +11,7 @@ interface Props {
   kind: TaskKindDefinition;
   task: TaskView;
   /** Replaces the submit button's label while that button does something else first. */
-  submitLabel?: string;
+  submitLabel?: ReactNode;
   /** The editor's own buttons, which come before the submit button. */
   children?: ReactNode;
 }

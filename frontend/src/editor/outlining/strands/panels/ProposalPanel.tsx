@@ -12,6 +12,9 @@ export function ProposalPanel({ ridges, assistance }: Sources) {
   const isOfFilter = open ? open.source === "ridges" : sensitivity !== undefined;
   const source = isOfFilter ? "ridges" : (open ?? basis)?.source;
   const isAwaited = offers.isAwaited || ridges.state === "waiting";
+  // With a finished region, that panel says it.
+  const awaitsModel =
+    assistance?.is_model_busy && !assistance.region.length && (source ?? "ridges") === "ridges";
   return (
     <section className="panel" aria-label="Proposal">
       <h2>
@@ -50,7 +53,7 @@ export function ProposalPanel({ ridges, assistance }: Sources) {
           <small>{ridges.reason ?? (isAwaited ? "It is on its way." : "There is none.")}</small>
         )
       )}
-      {assistance?.is_model_busy && !assistance.region.length && !assistance.newer && (
+      {awaitsModel && (
         <small>The dataset's model is learning. What it proposes will be offered here.</small>
       )}
     </section>
