@@ -9452,6 +9452,11 @@ export interface components {
              */
             outlined: number;
             /**
+             * Items Done
+             * @description As `done`, but if outliners go on to prune, the two steps count as one.
+             */
+            items_done: number;
+            /**
              * Remaining
              * @description Items that they could take now, or hold.
              */

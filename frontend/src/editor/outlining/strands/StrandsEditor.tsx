@@ -141,6 +141,10 @@ function StrandActions({ kind, work, assistance }: EditorProps<Outliner> & Sourc
   // The server records which model's proposal an answer began from.
   const newer = assistance?.newer?.id;
   useNewerProposals(work.task.id, offers.taken?.id === newer ? newer : undefined);
-  const submitLabel = trace.isOpen ? (<>End<span className="wide-only"> the strand</span></>) : undefined;
+  const submitLabel = trace.isOpen ? (
+    <>
+      End<span className="wide-only"> the strand</span>
+    </>
+  ) : undefined;
   return <OutlineActions kind={kind} task={work.task} submitLabel={submitLabel} />;
 }

@@ -23,6 +23,7 @@ function corrections(pictures: number, mean: number, unaided?: number): Correcti
 test.each<[Partial<ModelStatus>, string]>([
   [{ state: "waiting" }, "first finished picture"],
   [{ state: "training", finished_pictures: 1 }, "with 1 picture finished"],
+  [{ state: "training", finished_pictures: 1000 }, "with at least 1,000 pictures"],
   [{ state: "proposing", unproposed: 8 }, "2 of 10 pictures"],
   [{ state: "proposing", unproposed: 12 }, "0 of 12 pictures"],
   [{ state: "off", current: model({ is_given: true }) }, "proposes outlines"],

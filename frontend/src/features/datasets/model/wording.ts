@@ -22,6 +22,8 @@ export const isUnderWay = ({ progress, unfinished }: BulkAcceptanceView) =>
 export const formatCorrections = (mean: number) =>
   formatCount(mean < 10 ? Number(mean.toFixed(1)) : Math.round(mean));
 
+const MOST_COUNTED = 1000; // the server stops counting finished pictures there
+
 /** `remaining` counts the pictures that await an outline. */
 export function describeState(status: ModelStatus, remaining: number): string {
   const { state, current, finished_pictures: finished, unproposed } = status;
@@ -36,7 +38,7 @@ export function describeState(status: ModelStatus, remaining: number): string {
     case "queued":
       return "Getting ready. If the server is training another model, that one finishes first.";
     case "training":
-      return `Training, with ${plural(finished, "picture")} finished so far. People can go on working.`;
+      return `Training, with ${finished < MOST_COUNTED ? "" : "at least "}${plural(finished, "picture")} finished so far. People can go on working.`;
     case "proposing":
       return unproposed
         ? `Proposing outlines: ${formatCount(Math.max(remaining - unproposed, 0))} of ${plural(Math.max(remaining, unproposed), "picture")}.`
