@@ -78,6 +78,12 @@ def test_the_strength_peaks_on_the_centre(width):
     assert distance[np.arange(30, 140), peaks].mean() < 0.5 + width / 20
 
 
+def test_the_strength_shows_a_faint_strand_on_a_slope_above_a_sharp_edge():
+    grey = 30 + ROWS.clip(0, 100) + 3 * (abs(ROWS - 50) < 2) + 50 * (ROWS > 150) + noise(1)
+    strength = np.median(find_ridges(colour(grey), "light").strength, axis=1)
+    assert strength[50] > 64 > strength[140:160].max()
+
+
 def test_a_thick_trunk_beside_thin_strands_is_found_at_a_higher_sensitivity():
     trunk = abs(ROWS - 165) < 14
     found = find_ridges(np.where(trunk[..., None], PICTURE // 2, PICTURE)).proposed(65)

@@ -29,7 +29,7 @@ class LineGraph:
     def branches(self) -> Iterator[Ints]:
         """Each runs between junctions or tips, and includes both."""
         is_inner = np.diff(self._links.indptr) == 2
-        for start in np.flatnonzero(~is_inner):
+        for start in np.flatnonzero(~is_inner).tolist():
             for first in self.neighbours(start):
                 branch = [start, first]
                 while is_inner[branch[-1]]:

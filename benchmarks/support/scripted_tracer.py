@@ -83,7 +83,7 @@ class ScriptedTracer:
                 point = self.beside(traced.points[self._random.choice(pixels)])
                 strand = self._tool.strand_at(point)
                 goes = np.zeros_like(is_wrong) if strand is None else strand[y, x]
-                gain = np.count_nonzero(goes & is_wrong) - np.count_nonzero(goes & ~is_wrong)
+                gain = int(np.count_nonzero(goes & is_wrong) - np.count_nonzero(goes & ~is_wrong))
                 if gain > most:
                     best, most = point, gain
                 elif gain <= 0:

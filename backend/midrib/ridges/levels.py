@@ -31,6 +31,7 @@ _MOST_LEVELS = 6  # the last is for strands about 130 px wide
 _DIRECTIONS = 8
 _STEP_PENALTY = 0.05  # of the difference between the two sides, for the halo along a sharp edge
 _BLOB_PENALTY = 0.7  # of the height at right angles, which a strand lacks
+_BACKGROUND = 11  # a median over a square of this side keeps slopes and edges, but no thin strand
 _LEAST_TEXTURE = 0.25  # in grey levels; rounding to 8 bits leaves as much
 # A level's texture counts as at least this share of the finer level's. Otherwise the coarse levels
 # of a clean picture would win everywhere, and merge neighbouring strands.
@@ -52,6 +53,13 @@ class Level(NamedTuple):
         blurred = _blurred(self.values[tile.padded])
         dip = (cv2.GaussianBlur(blurred, (0, 0), 2) - blurred)[tile.inner].clip(0)
         return np.asarray(SALIENCE_STEPS * dip / self.texture_in(tile), np.float32)
+
+    def salience_on_slopes_in(self, tile: Tile) -> Singles:
+        """For the first level, in steps. On a slope, a faint strand is no lighter than one side."""
+        values = self.values[tile.padded]
+        background = np.asarray(cv2.medianBlur(values, _BACKGROUND), np.uint8)
+        height = _height(_blurred(values) - _blurred(background), allows_blobs=True)
+        return np.asarray(SALIENCE_STEPS * height[tile.inner] / self.texture_in(tile), np.float32)
 
     def tiles(self) -> list[Tile]:
         return tiles(self.values.shape, _MARGIN)

@@ -24,6 +24,7 @@ class Merged(NamedTuple):
     salience: Salience
     level: Bytes  # the number of the one that gave it
     clearest: float  # the salience that a tenth of the clear strands of the usual width exceed
+    finest_share: float  # how much the first level counts
 
 
 def merge_levels(levels: list[Level]) -> Merged:
@@ -32,22 +33,22 @@ def merge_levels(levels: list[Level]) -> Merged:
     usual = int(np.argmax(evidence * _COARSER_EVIDENCE ** np.arange(len(levels))))
     clear = [centres.salience for centres in clear_centres(levels[usual].salience)]
     clearest = float(np.percentile(np.concatenate([[0], *clear]), 90))
-    coarsest = levels.pop().salience
-    merged = Merged(coarsest, np.full(coarsest.shape, len(levels), np.uint8), clearest)
+    salience = levels.pop().salience
+    numbers = np.full(salience.shape, len(levels), np.uint8)
     while levels:
         level, number = levels.pop(), len(levels)
         size = level.salience.shape[::-1]
-        coarser = cv2.pyrUp(merged.salience, dstsize=size)
-        numbers = cv2.resize(merged.level, size, interpolation=cv2.INTER_NEAREST)
-        merged = Merged(level.salience, np.asarray(numbers, np.uint8), clearest)
+        coarser = cv2.pyrUp(salience, dstsize=size)
+        numbers = np.asarray(cv2.resize(numbers, size, interpolation=cv2.INTER_NEAREST), np.uint8)
+        salience = level.salience
         for tile in level.tiles():
-            own = level.salience[tile.core]
+            own = salience[tile.core]
             other = coarser[tile.core].astype(np.float32)
             if number > usual:
                 other -= np.minimum(other / 2, _MOST_FADE * SALIENCE_STEPS)
             elif number < usual:
                 own[:] = own * np.float32(_FINER_SHARE ** (usual - number))
             other -= _DIP_PENALTY * level.dip_in(tile)
-            np.putmask(merged.level[tile.core], own >= other, number)
+            np.putmask(numbers[tile.core], own >= other, number)
             own[:] = np.maximum(own, other)
-    return merged
+    return Merged(salience, numbers, clearest, _FINER_SHARE**usual)

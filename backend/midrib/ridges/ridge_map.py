@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from midrib.ridges import kernels
 from midrib.ridges.centre_lines import FAINT, count_passed, find_centres
-from midrib.ridges.levels import SALIENCE_STEPS, measure_levels
+from midrib.ridges.levels import SALIENCE_STEPS, Level, Salience, measure_levels
 from midrib.ridges.merging import Merged, merge_levels
 from midrib.ridges.options import DEFAULT_SENSITIVITY, MAX_SENSITIVITY, Polarity
 from midrib.ridges.profiles import read_profiles
@@ -41,15 +41,18 @@ def find_ridges(picture: Bytes, polarity: Polarity | None = None) -> RidgeMap:
     """`picture` is H x W x 3, in RGB. With no `polarity`, the filter finds that out."""
     view = choose_view(picture, polarity)
     grey = view.of(picture)
-    salience, level, clearest = merge_levels(measure_levels(grey))
-    thresholds = _thresholds(clearest)
-    strength, radius, proposal = (np.zeros(grey.shape, np.uint8) for _ in range(3))
+    levels = measure_levels(grey)
+    finest = levels[0]
+    merged = merge_levels(levels)
+    thresholds = _thresholds(merged.clearest)
+    strength = _strength(merged, finest, thresholds[-DEFAULT_SENSITIVITY])
+    radius, proposal = (np.zeros(grey.shape, np.uint8) for _ in range(2))
     proposed_radii = np.zeros(256, np.int64)
     for tile in tiles(grey.shape, _MARGIN):
-        clearness = salience[tile.core] / (SALIENCE_STEPS * thresholds[-DEFAULT_SENSITIVITY])
-        strength[tile.core] = 256 * clearness / (clearness + 3)
-        merged = Merged(salience[tile.padded], level[tile.padded], clearest)
-        radii, joins_at = _draw_strands(picture[tile.padded], grey[tile.padded], merged, thresholds)
+        part = tile.padded
+        radii, joins_at = _draw_strands(
+            picture[part], grey[part], merged.salience[part], merged.level[part], thresholds
+        )
         radius[tile.core] = np.rint(32 * np.sqrt(radii[tile.inner])).clip(0, 255)
         proposal[tile.core] = joins_at[tile.inner]
         is_proposed = (proposal[tile.core] > 0) & (proposal[tile.core] <= DEFAULT_SENSITIVITY)
@@ -66,14 +69,24 @@ def _thresholds(clearest: float) -> Singles:
     return np.asarray(np.exp(between), np.float32)
 
 
+def _strength(merged: Merged, finest: Level, threshold: float) -> Bytes:
+    """Unlike the proposal, it also shows the faint strands on slopes, for a path to follow."""
+    strength = np.empty(merged.salience.shape, np.uint8)
+    for tile in finest.tiles():
+        on_slopes = merged.finest_share * finest.salience_on_slopes_in(tile)
+        clearness = np.maximum(merged.salience[tile.core], on_slopes) / (SALIENCE_STEPS * threshold)
+        strength[tile.core] = 256 * clearness / (clearness + 3)
+    return strength
+
+
 def _draw_strands(
-    picture: Bytes, grey: Bytes, merged: Merged, thresholds: Singles
+    picture: Bytes, grey: Bytes, salience: Salience, level: Bytes, thresholds: Singles
 ) -> tuple[Singles, Bytes]:
     """Returns a tile's radii in px, and its part of the plane `proposal`."""
     radius, proposal = np.zeros(grey.shape, np.float32), np.zeros(grey.shape, np.uint8)
-    centres = find_centres(merged.salience, thresholds[0])
+    centres = find_centres(salience, thresholds[0])
     if len(centres.rows):
-        levels = merged.level[centres.rows, centres.columns]
+        levels = level[centres.rows, centres.columns]
         x, y, radii, mismatch = read_profiles(picture, grey, centres, levels)
         centres.salience[:] /= np.maximum(mismatch / _MOST_MISMATCH, 1) ** 2
         passed = count_passed(centres, thresholds, _THIN / radii.clip(_THIN, _THICK))

@@ -14,6 +14,8 @@ const SPREAD = 0.25;
 // Strengths of the ridge map:
 const NOISE = 10;
 const CLEAR = 75;
+/** A faint centre may be noise. With less pull than this, the click knows better. */
+const LEAST_PULL = 0.5;
 /** Between two strands, the strength falls under this share of the fainter one's. */
 const VALLEY = 0.7;
 /** A centre this near to a traced strand is that strand's. */
@@ -45,7 +47,8 @@ export function snapped(
   if (!centre) return onTraced ?? pixel;
   const joined = nearestIn(traced, centre, within);
   if (joined && isSameStrand(map, centre, joined)) return joined;
-  return onTraced && pull(onTraced, 1, 2 * SPREAD) > pullOf(centre) ? onTraced : centre;
+  if (onTraced && pull(onTraced, 1, 2 * SPREAD) > pullOf(centre)) return onTraced;
+  return map.strength(centre.x, centre.y) >= CLEAR || pullOf(centre) >= LEAST_PULL ? centre : pixel;
 }
 
 /** A neighbour that runs beside the strand lies beyond a valley. */

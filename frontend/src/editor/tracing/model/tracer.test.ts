@@ -90,6 +90,16 @@ describe("the path", () => {
 });
 
 describe("clicks", () => {
+  test.each([
+    { strength: 200, y: 55, lands: 50 },
+    { strength: 60, y: 51, lands: 50 },
+    { strength: 25, y: 54, lands: 54 },
+  ])("at $y, by a line of strength $strength, land at $lands", async ({ strength, y, lands }) => {
+    const work = tracerOn(await mapOf(SIZE, [{ ...LEVEL, strength }]));
+    await work.click(70, y);
+    expect(work.tracer.anchor).toEqual(at(70, lands));
+  });
+
   test("go on from the last one, until a double click", async () => {
     const work = tracerOn(await mapOf(SIZE, [ARCH]));
     await work.click(10, 80, 70, 20, 130, 80, 130, 81);
