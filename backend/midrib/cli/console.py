@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 # File names are printed, so nothing in them may be read as markup.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -21,6 +24,10 @@ _Step = TypeVar("_Step")
 def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
     console.print(f"Error: {message}")
     raise typer.Exit(status)
+
+
+def stop_at_settings(error: "ValidationError") -> NoReturn:
+    stop("; ".join(f"MIDRIB_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))
 
 
 def exit_with_summary(

@@ -1,4 +1,4 @@
-"""What `train`, `detect` and `benchmark` share."""
+"""What the commands that run models share."""
 
 import logging
 from collections.abc import Iterator
@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from midrib.cli.console import SOME_REFUSED, console, stop
+from midrib.cli.console import SOME_REFUSED, console, stop, stop_at_settings
 from midrib.errors import InputError, ModelError
 from midrib.models import availability
 
 if TYPE_CHECKING:
     import torch
+
+    from midrib.models.settings import ModelSettings
 
 Gt = Annotated[Path, typer.Argument(metavar="GT", exists=True, help="A GT folder, or its zip.")]
 BackboneOption = Annotated[
@@ -47,18 +49,31 @@ def check_budget(minutes: float | None, epochs: int | None) -> None:
         stop("The budget is --minutes or --epochs. Give one of them.")
 
 
+def model_settings() -> "ModelSettings":
+    """Ends the command if the models are not installed, or if one of their settings is wrong."""
+    from pydantic import ValidationError
+
+    from midrib.models.settings import ModelSettings
+
+    if not availability.are_installed():
+        stop(f"This needs the models. {availability.HOW_TO_INSTALL}")
+    try:
+        return ModelSettings()
+    except ValidationError as error:
+        stop_at_settings(error)
+
+
 @contextmanager
 def using_device() -> Iterator["torch.device"]:
     """Yields the device, and ends the command with the reason if the block fails for one."""
-    if not availability.are_installed():
-        stop(f"This needs the models. {availability.HOW_TO_INSTALL}")
-    from midrib.cli.server.site import exit_on_error
+    settings = model_settings()
     from midrib.models.devices import choose_device, explaining_out_of_memory
-    from midrib.models.settings import ModelSettings
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    with exit_on_error():
-        device, announcement = choose_device(ModelSettings().device)
+    try:
+        device, announcement = choose_device(settings.device)
+    except ModelError as error:
+        stop(str(error))
     console.print(announcement)
     try:
         with explaining_out_of_memory("Choose a smaller --backbone or --size."):

@@ -10,8 +10,8 @@ import typer
 from rich.progress import track
 
 from midrib.cli.console import SOME_REFUSED, console, exit_with_summary, stop
+from midrib.cli.models.options import model_settings
 from midrib.errors import InputError, ModelError
-from midrib.models import availability
 from midrib.ridges.options import DEFAULT_SENSITIVITY, MAX_SENSITIVITY, Polarity
 
 if TYPE_CHECKING:
@@ -51,19 +51,13 @@ def segment(
     ] = "utf-8",
 ) -> None:
     """Find the objects in photographs, and write their masks with labels and scores."""
-    from midrib.cli.server.site import exit_on_error
     from midrib.formats.files.file_listing import FileListing
     from midrib.formats.files.names import check_name_encoding
     from midrib.formats.predictions.coco_instances import check_replaceable, coco_instances
-    from midrib.models.settings import ModelSettings
 
     if model != _RIDGES and (sensitivity or polarity):
         stop("--sensitivity and --polarity go with --model ridges.")
-    if model != _RIDGES and not availability.are_installed():
-        stop(f"This needs the models. {availability.HOW_TO_INSTALL}")
-    with exit_on_error():
-        settings = ModelSettings()
-    model = model or settings.proposal_model
+    model = model or model_settings().proposal_model
     try:
         check_name_encoding(zip_encoding)
         check_replaceable(out)
@@ -76,7 +70,7 @@ def segment(
             if model == _RIDGES:
                 found = _filtered(listing, sensitivity or DEFAULT_SENSITIVITY, polarity)
             else:
-                found = _segmented(listing, model, settings.sam_model)
+                found = _segmented(listing, model, model_settings().sam_model)
             document = coco_instances(found, model)
         out.write_text(json.dumps(document, ensure_ascii=False), "utf-8")
     except (InputError, OSError) as error:

@@ -9,7 +9,7 @@ import typer
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError, OperationalError
 
-from midrib.cli.console import stop
+from midrib.cli.console import stop, stop_at_settings
 from midrib.errors import InputError, ModelError, OutageError
 from midrib.models import availability
 from midrib.server.settings import Settings
@@ -97,7 +97,7 @@ def exit_on_error() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        stop("; ".join(f"MIDRIB_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))
+        stop_at_settings(error)
     except ArgumentError:
         stop("MIDRIB_DATABASE_URL is not a URL such as postgresql://user:password@host/name.")
     except OperationalError as error:

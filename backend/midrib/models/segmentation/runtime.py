@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
-from transformers.utils import logging as transformers_logging
 
 from midrib.errors import ModelError
 from midrib.models.devices import choose_device, explaining_out_of_memory
@@ -16,8 +15,6 @@ DEVICE, ANNOUNCEMENT = choose_device(ModelSettings().device)
 BATCH = 8 if DEVICE.type == "cuda" else 1
 
 logging.getLogger(__name__).info(ANNOUNCEMENT)
-transformers_logging.set_verbosity_error()
-transformers_logging.disable_progress_bar()
 
 
 @contextmanager

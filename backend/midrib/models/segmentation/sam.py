@@ -7,10 +7,14 @@ import numpy as np
 import torch
 from PIL import Image
 from transformers import Sam2ImageProcessor, Sam2Model
+from transformers.utils import logging as transformers_logging
 
 from midrib.formats.stored.outlines import Prompt
 from midrib.models.segmentation.runtime import DEVICE, explaining_load_errors, inference_mode
 from midrib.skeleton.arrays import Mask
+
+transformers_logging.set_verbosity_error()
+transformers_logging.disable_progress_bar()
 
 _BOXES_AT_A_TIME = 8
 

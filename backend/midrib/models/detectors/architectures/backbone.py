@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import cache
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -20,6 +19,8 @@ class Backbone(nn.Module):
     spread: Tensor
 
     def __init__(self, name: str, *, pretrained: bool) -> None:
+        import timm  # This takes seconds, and `thin` does without it.
+
         super().__init__()
         self.least_side = check_backbone(name)
         try:
@@ -53,6 +54,8 @@ def check_backbone(name: str) -> int:
 
     It is tried on PyTorch's meta device, which needs no memory and no download.
     """
+    import timm
+
     advice = "Choose one such as resnet18, resnet50, vgg16 or convnext_tiny."
     if not any(name in (known, known.partition(".")[0]) for known in timm.list_pretrained()):
         raise InputError(f"timm has no pretrained backbone called {name}. {advice}")
