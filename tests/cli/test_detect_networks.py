@@ -2,6 +2,8 @@
 
 import csv
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +12,9 @@ import tifffile
 from PIL import Image, ImageDraw
 from pycocotools import mask as coco_mask
 
+from midrib.formats.predictions.skeleton_maps import encode_shape_map
 from midrib.formats.stored.model_card import CARD
-from tests.support.shapes import saved, zipped
+from tests.support.shapes import png, saved, zipped
 
 pytestmark = pytest.mark.usefixtures("torch")
 
@@ -123,6 +126,54 @@ def test_a_run_that_can_read_nothing_leaves_the_earlier_folder(model, command, w
     write({"in/turned.png": b"junk"})
     assert command("detect model in --out gt --graphs").exit_code == 1
     assert Path("gt/graph/turned.json").exists()
+
+
+def test_the_map_of_a_shape_is_scored_by_its_centre_line(write, command):
+    shape = np.kron(strands(), np.ones((4, 4), bool))
+    soft = np.where(shape, np.random.default_rng(0).integers(200, 256, shape.shape), 5)
+    write({"masks/a.png": png(shape), "maps/a.png": encode_shape_map(soft.astype(np.uint8))})
+    command("skeletonize masks --structure network --out gt")
+    assert json.loads(command("evaluate maps gt --json").stdout)["f1"] > 0.97
+    assert json.loads(command("evaluate maps gt --json --metric aep").stdout)["aep"] < 1
+
+
+def test_detect_says_that_its_map_is_of_a_shape(model, command):
+    command("detect model in --out maps")
+    assert Path("maps/turned.png").read_bytes() == encode_shape_map(
+        np.asarray(Image.open("maps/turned.png"))
+    )
+
+
+def test_a_width_that_a_detector_of_skeletons_made_up_is_not_exported(model, command, monkeypatch):
+    from midrib.evaluation.detection.scoring import ScoringProtocol
+    from midrib.models.detectors.detector import Detector, DetectorOutput
+
+    line = np.zeros((140, 130), np.uint8)
+    line[70, 10:120] = 255
+    output = DetectorOutput(line, lambda level: ScoringProtocol().targets(line / 255, level))
+    monkeypatch.setattr(Detector, "detect", lambda *_: output)
+    card = json.loads(Path("model", CARD).read_text())
+    for structure in ("shape", "network"):
+        Path("model", CARD).write_text(json.dumps(card | {"subject": {"structure": structure}}))
+        command(f"detect model in --out {structure} --graphs --include branches,radius,graphml")
+        (row,) = rows_of(f"{structure}/branches.csv")
+        assert (float(row["length"]), row["mean_width"]) == (pytest.approx(110, abs=8), "")
+        assert not np.asarray(Image.open(f"{structure}/radius/turned.png")).any()
+        assert (
+            '<data key="node_radius"' not in Path(structure, "graphml/turned.graphml").read_text()
+        )
+
+
+@pytest.mark.full
+def test_thin_is_run_without_the_libraries_of_other_models_or_the_server(model):
+    script = (
+        "import sys; from midrib.cli.main import app;"
+        "app('segment in --out found.json --model model'.split(), standalone_mode=False);"
+        "app('detect model in --out maps'.split(), standalone_mode=False);"
+        "assert not {'sqlalchemy', 'timm', 'transformers'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert Path("found.json").exists()
 
 
 def test_a_channel_is_read_alone(model, command, write):

@@ -51,6 +51,17 @@ def test_someone_at_work_is_only_offered_the_new_proposals(manager):
     assert Rle(**after["newer"]["proposals"][0]["shape"]) == Rle.of(RIGHT)
 
 
+def test_a_task_that_had_no_proposals_gets_them_unless_work_has_begun(manager):
+    drafter = manager.invite("drafter")
+    held, drafted = manager.next_task(), drafter.next_task()
+    draft = {"outlines": [{"shape": Rle.of(RIGHT).model_dump()}]}
+    drafter.ok("PUT", f"/tasks/{drafted['id']}/draft", draft)
+    send(manager, "proposals", {"a.png": png(LEFT), "b.png": png(LEFT)})
+    given, offered = assistance(manager, held), assistance(drafter, drafted)
+    assert (len(given["proposals"]), given["newer"]) == (1, None)
+    assert (offered["proposals"], len(offered["newer"]["proposals"])) == ([], 1)
+
+
 def test_the_score_to_accept_applies_and_an_outlined_item_stays(manager):
     manager.ok("PATCH", "~", {"accept_score": 0.8})
     results = as_json([result("a", LEFT), result("a", RIGHT, 0.3), result("b", LEFT, 0.3)])

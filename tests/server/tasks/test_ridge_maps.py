@@ -34,7 +34,7 @@ def photographs(admin, count=1, picture=PICTURE, **settings):
 
 
 def ask(person, task, **body):
-    return person.ok("POST", f"/tasks/{task['id']}/ridges", body)
+    return person.ok("POST", f"/tasks/{task['id']}/ridges", body or None)
 
 
 def fetch(person, task, ridges, part):

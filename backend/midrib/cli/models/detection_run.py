@@ -95,7 +95,8 @@ class DetectionRun:
         notes = [*notes, *filter(None, [chosen.note])]
         if contents.needs("networks") and chosen.source == "none":
             notes += self._unscaled_notes() or dpi_notes(by_dpi, chosen)
-        targets = final_targets(output, self.card, has_axes=contents.needs("networks"))
+        measures = contents.needs("networks") or "radius" in contents.parts
+        targets = final_targets(output, self.card, measures=measures)
         if not targets:
             notes.append("The model found nothing in it.")
         self.notes += [(source.path, note) for note in notes]

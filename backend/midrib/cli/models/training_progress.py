@@ -32,7 +32,8 @@ class ConsoleProgress(TrainingCallbacks):
 
     def on_start(self, run: TrainingRun) -> None:
         settings, progress = run.settings, run.progress
-        budget = f"{settings.epochs} epochs" if settings.epochs else f"{settings.minutes:g} min"
+        epochs = f"{settings.epochs} epoch{'' if settings.epochs == 1 else 's'}"
+        budget = epochs if settings.epochs else f"{settings.minutes:g} min"
         pictures = f"{run.data.pictures:,} picture{'' if run.data.pictures == 1 else 's'}"
         console.print(f"Training {settings.title} with {pictures}, for {budget}.")
         if progress.steps:

@@ -25,6 +25,7 @@ from midrib.evaluation.detection.scoring import (
     detected_for_aep,
 )
 from midrib.evaluation.detection.truth import Truth
+from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.threads import in_threads
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.predictions.skeleton_maps import MapPair
@@ -110,7 +111,7 @@ def _group_image(
     detected = np.zeros_like(drawn)
     with suppress(InputError):  # a missing or refused prediction has found nothing
         if pair.predictions:
-            ridges = protocol.ridges(pair.read_detection(truth.extent))
+            ridges = protocol.ridges(pair.read_detection(truth.extent, thin))
             detected = (
                 protocol.skeleton(ridges, level, protocol.dots(truth.thinned))
                 if metric == "f1"

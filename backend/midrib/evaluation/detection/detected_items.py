@@ -8,6 +8,7 @@ from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget, largest_pieces
 from midrib.evaluation.detection.scoring import ScoringProtocol
+from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.threads import in_threads
 from midrib.formats.files.pictures import decode_mask
 from midrib.formats.gt.folder import SKELETON, FolderItem
@@ -44,7 +45,8 @@ def _as_graph(
         with suppress(InputError):
             extent = pair.read_truths([])[0].shape
             is_network = pair.item is not None and pair.item.structure != "shape"
-            targets = protocol.targets(pair.read_detection(extent), level, is_network=is_network)
+            detection = pair.read_detection(extent, thin)
+            targets = protocol.targets(detection, level, is_network=is_network)
             item = as_item(pair.name, targets, extent)
             return pair.with_prediction(item.files[SKELETON]), item
     return pair, None

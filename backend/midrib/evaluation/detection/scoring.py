@@ -171,7 +171,7 @@ def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Map
     if score.is_missing:
         return score
     try:
-        detection = pair.read_detection(truth.extent)
+        detection = pair.read_detection(truth.extent, thin)
         score.is_empty = not truth.counted(detection).any() and bool(true_pixels)
         score.is_soft = detection.dtype != np.bool_
         ridges = protocol.ridges(detection)
@@ -212,7 +212,7 @@ def classify_pixels(
 ) -> tuple[Mask, Mask, Mask]:
     """Returns the correct detections, the wrong ones and the missed truth, at one threshold."""
     truth = Truth.read(pair, protocol.tolerance, [])
-    ridges = protocol.ridges(pair.read_detection(truth.extent))
+    ridges = protocol.ridges(pair.read_detection(truth.extent, thin))
     right, wrong, _, missed = truth.match(
         protocol.skeleton(ridges, level, protocol.dots(truth.thinned))
     )

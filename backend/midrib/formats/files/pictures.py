@@ -12,6 +12,7 @@ import numpy as np
 import tifffile
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.PngImagePlugin import PngInfo
 
 from midrib.errors import InputError
 from midrib.formats.files.stretching import Levels, full_range, stretch
@@ -219,9 +220,9 @@ def for_browsers(data: bytes, *, is_mask: bool = False) -> tuple[bytes, str]:
     return buffer.getvalue(), media_type
 
 
-def encode_png(picture: Image.Image) -> bytes:
+def encode_png(picture: Image.Image, text: PngInfo | None = None) -> bytes:
     buffer = io.BytesIO()
-    picture.save(buffer, "PNG", compress_level=3)
+    picture.save(buffer, "PNG", compress_level=3, pnginfo=text)
     return buffer.getvalue()
 
 

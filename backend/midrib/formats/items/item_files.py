@@ -41,7 +41,7 @@ class FinalTarget:
     # What the skeleton was drawn from. A detector's skeleton comes without it.
     drawn_from: tuple[Axis, Choice] | None = None
     is_network: bool = False  # if so, its graph records the whole axis and the choice
-    drawn: Mask | None = None  # the pixels of a network whose width a person drew
+    drawn: Mask | None = None  # the pixels whose width a person drew, or a detector made up
 
     @classmethod
     def of(
@@ -147,7 +147,7 @@ def draw_basic_files(targets: Sequence[FinalTarget], size: tuple[int, int]) -> B
 
 def _truth_of(target: FinalTarget) -> TargetTruth:
     if not (target.is_network and target.drawn_from):
-        return TargetTruth.of(target.label, target.shape, target.skeleton)
+        return TargetTruth.of(target.label, target.shape, target.skeleton, unmeasured=target.drawn)
     axis, choice = target.drawn_from
     network, unmeasured = NetworkRecord.of(axis, choice), unmeasured_pixels(axis, target.drawn)
     return TargetTruth.of(

@@ -1,17 +1,18 @@
 """Reads predicted and true skeletons from pictures or arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 from scipy import ndimage
 
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
-from midrib.formats.files.pictures import DEEP_GREY, open_picture
+from midrib.formats.files.pictures import DEEP_GREY, encode_png, open_picture
 from midrib.formats.gt.reader import GtItem
 from midrib.formats.importing.annotations.matlab import maps_in
 from midrib.formats.importing.pixels.alpha import without_margin
@@ -19,12 +20,19 @@ from midrib.formats.importing.pixels.array_files import holds_arrays, read_array
 from midrib.formats.importing.pixels.mask_values import PictureValues
 from midrib.formats.importing.pixels.masks import regions_in
 from midrib.formats.importing.pixels.pages import pages_of
-from midrib.skeleton.arrays import Mask
+from midrib.skeleton.arrays import Bytes, Mask
 
 Detection = NDArray[Any]  # booleans, or floats if it is soft
 
 _HUE_TOLERANCE = 40  # out of 255, and more than JPEG changes a hue
 _WIDEST_LINE = 5  # pixels
+_SHOWS, _SHAPE = "Midrib map", "shape"  # the key and the value of a text in a PNG
+
+
+def encode_shape_map(soft: Bytes) -> bytes:
+    """Returns a PNG that says that it is a soft map of a shape, and not of a skeleton."""
+    (text := PngInfo()).add_text(_SHOWS, _SHAPE)
+    return encode_png(Image.fromarray(soft), text)
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,8 @@ class MapPair:
                 notes.append(f"It is over {_WIDEST_LINE} pixels thick in places. Is it a skeleton?")
         return truths
 
-    def read_detection(self, size: tuple[int, ...]) -> Detection:
+    def read_detection(self, size: tuple[int, ...], thin: Callable[[Mask], Mask]) -> Detection:
+        """A map of a shape is flat on a wide strand and has no ridge there, so it is thinned."""
         picture, *others = _read(self.predictions, self.variable)
         if others:
             raise InputError("It holds several maps, and a prediction is one.")
@@ -60,6 +69,8 @@ class MapPair:
         values, top = _strengths(picture)
         if not np.isfinite(values).all() or values.min() < 0:
             raise InputError("It has values that are negative or not numbers. Save probabilities.")
+        if picture.info.get(_SHOWS) == _SHAPE:
+            return thin(values > top / 2)
         if ((values == values.min()) | (values == values.max())).all():
             return regions_in(picture, "line").union(picture.size)
         if np.median(values) > (float(values.min()) + float(values.max())) / 2:

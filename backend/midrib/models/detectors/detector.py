@@ -23,6 +23,7 @@ from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.files.file_listing import FileEntry, FileListing
 from midrib.formats.files.pictures import encode_png
 from midrib.formats.files.rle import Rle
+from midrib.formats.predictions.skeleton_maps import encode_shape_map
 from midrib.formats.stored.model_card import (
     MODELS,
     WEIGHTS,
@@ -53,10 +54,11 @@ class ScoredShape(NamedTuple):
 
 
 class DetectorOutput(NamedTuple):
-    soft: Bytes  # of the skeleton, or for `thin` of the shape
+    soft: Bytes  # of the skeleton, or of the shape
     targets: Callable[[float], list[DetectedTarget]]  # its skeletons, at a threshold
     # Its objects, or its one network, at a threshold. Only some models predict shapes.
     shapes: Callable[[float], list[ScoredShape]] | None = None
+    shows_shape: bool = False  # which of the two `soft` is
 
     def proposals(self, level: float, *, is_drawn: bool = False) -> list[Proposal]:
         """The most confident comes first."""
@@ -69,6 +71,8 @@ class DetectorOutput(NamedTuple):
 
     @property
     def png(self) -> bytes:
+        if self.shows_shape:
+            return encode_shape_map(self.soft)
         return encode_png(Image.fromarray(self.soft))
 
 
@@ -94,6 +98,7 @@ class Detector:
                 likely,
                 lambda level: _as_targets(shape_of(likely, level)),
                 lambda level: _scored([shape_of(likely, level)], likely),
+                shows_shape=True,
             )
         assert isinstance(self._architecture, Architecture)
         assert self._settings.size

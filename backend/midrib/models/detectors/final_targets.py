@@ -12,8 +12,8 @@ from midrib.formats.stored.model_card import MODELS, ModelCard, Subject
 from midrib.models.detectors.detector import DetectorOutput
 
 
-def final_targets(output: DetectorOutput, card: ModelCard, *, has_axes: bool) -> list[FinalTarget]:
-    """Lengths are measured on axes. Objects get theirs only with `has_axes`."""
+def final_targets(output: DetectorOutput, card: ModelCard, *, measures: bool) -> list[FinalTarget]:
+    """Objects are only prepared for lengths and widths with `measures`, since that needs axes."""
     subject, level = card.subject, card.threshold
     if subject.structure != "shape" and output.shapes:
         # From here it is as any mask of a network, with its crossings, roots and widths.
@@ -23,14 +23,16 @@ def final_targets(output: DetectorOutput, card: ModelCard, *, has_axes: bool) ->
         shape = np.any(shapes, axis=0)
         drawn = shape if subject.has_drawn_widths else None
         return [_on_an_axis(RawTarget("", shape, drawn=drawn), subject)]
+    # A model that finds only lines in a photograph gives them a width of its own.
+    has_widths = bool(output.shapes) or MODELS[card.settings.model].reads == "shape"
     targets = []
     for shape, skeleton in output.targets(level):
         target = FinalTarget("", shape, skeleton)
-        if subject.structure != "shape" or has_axes:
-            # A model that finds only lines in a photograph gives them a width of its own.
-            drawn = shape if MODELS[card.settings.model].reads == "image" else None
-            with_axis = _on_an_axis(RawTarget("", shape, skeleton.mask, drawn=drawn), subject)
-            target = with_axis if with_axis.is_network else replace(with_axis, skeleton=skeleton)
+        if subject.structure != "shape" or measures:
+            drawn = None if has_widths else shape
+            target = _on_an_axis(RawTarget("", shape, skeleton.mask, drawn=drawn), subject)
+            if not target.is_network:
+                target = replace(target, skeleton=skeleton, drawn=drawn)
         targets.append(target)
     return targets
 

@@ -47,8 +47,10 @@ def set_proposals(
     ):
         return False
     # An editor waits for the general model, so its first proposals change nothing under anyone.
-    if item.proposals or proposals.made_by != "general":
+    if item.proposals or proposals.made_by == "dataset":
         _keep_for_tasks(db, item)
+    elif proposals.made_by == "upload":  # A program that holds the task may be waiting for them.
+        _keep_for_tasks(db, item, is_holding_enough=False)
     item.proposals, item.proposed_by, item.proposing_model_id = proposals
     item.proposals_failure = None
     item.sureness = None if sureness is None else round(_SURENESS_STEPS * sureness)
@@ -74,10 +76,11 @@ def take_newer_proposals(db: Session, task_id: int) -> None:
     execute_core(db, update(Task).filter_by(id=task_id).values(kept_proposals=None))
 
 
-def _keep_for_tasks(db: Session, item: Item) -> None:
+def _keep_for_tasks(db: Session, item: Item, *, is_holding_enough: bool = True) -> None:
     tasks = update(Task).filter_by(item_id=item.id, kind=OUTLINE)
-    is_held = (Task.state == "open") & (Task.leased_until > now())
-    is_kept = is_held | Task.draft.is_not(None) | (Task.state == "submitted")
+    is_kept = Task.draft.is_not(None) | (Task.state == "submitted")
+    if is_holding_enough:
+        is_kept |= (Task.state == "open") & (Task.leased_until > now())
     kept = func.coalesce(Task.kept_proposals, item.proposals or _NONE)
     execute_core(db, tasks.where(is_kept).values(kept_proposals=kept))
     execute_core(db, tasks.where(~is_kept).values(kept_proposals=None))

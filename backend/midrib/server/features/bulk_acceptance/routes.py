@@ -29,8 +29,11 @@ def count_rest(dataset_id: PathId, query: Annotated[RestQuery, Query()], caller:
 
 
 @router.post("/acceptances", status_code=202)
-def accept_rest(dataset_id: PathId, body: NewBulkAcceptance, caller: Caller) -> BulkAcceptanceView:
+def accept_rest(
+    dataset_id: PathId, caller: Caller, body: NewBulkAcceptance | None = None
+) -> BulkAcceptanceView:
     """Makes the remaining pictures final and unchecked, as the dataset's model proposed them."""
+    body = body or NewBulkAcceptance()
     with caller.writing() as (db, user):
         acceptance = actions.start(db, managed_dataset(db, user, dataset_id).id, user.id, body)
         return actions.view_acceptance(db, acceptance)

@@ -22,8 +22,11 @@ class PlanesResponse(Response):
 
 
 @router.post("/tasks/{task_id}/ridges")
-def ask_for_ridge_map(task_id: PathId, body: RidgeMapRequest, caller: Caller) -> RidgeMapStatus:
+def ask_for_ridge_map(
+    task_id: PathId, caller: Caller, body: RidgeMapRequest | None = None
+) -> RidgeMapStatus:
     """Has a worker make the ridge map of the task's photograph. Repeat it until that is ready."""
+    body = body or RidgeMapRequest()
     with caller.reading() as (db, user):
         if status := actions.known_status(db, user, task_id, body):
             return status
