@@ -3405,6 +3405,8 @@ export interface components {
             can_click: boolean;
             /** Can Preview */
             can_preview: boolean;
+            /** Can Train */
+            can_train: boolean;
         };
         /** Author */
         Author: {

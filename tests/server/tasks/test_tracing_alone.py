@@ -73,7 +73,7 @@ def test_a_picture_that_was_traced_and_pruned_counts_once(site, admin):
     manager.submit(task, targets=[as_opened(task["targets"][0])])
     go_on(site, manager, manager.next_task(), TRUNK)
     workload = manager.ok("GET", "~/workload")
-    assert (workload["done"], workload["items_done"]) == (3, 2)
+    assert (workload["done"], workload["items_done"], workload["remaining"]) == (3, 1, 1)
 
 
 def test_a_corrected_tracing_comes_before_any_other_work(site, admin):

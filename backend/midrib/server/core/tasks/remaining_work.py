@@ -72,12 +72,12 @@ def count_work(db: Session, membership: Membership) -> Workload:
     if membership.cap is not None:
         remaining = max(min(remaining, membership.cap - done), 0)
 
-    has_done_both = membership.outliner_prunes and answered[OUTLINE] and answered[PRUNE]
+    goes_on = membership.outliner_prunes and answered[OUTLINE]
     obstacle = obstacle_of(db, membership)
     return Workload(
         done=done,
         outlined=answered[OUTLINE],
-        items_done=done - (_count_pruned_own(db, membership) if has_done_both else 0),
+        items_done=done - (_count_first_steps(db, membership) if goes_on else 0),
         remaining=remaining if obstacle in (None, "capped", "paused") else 0,
         held_by_others=slots.held_by_others,
         skipped=sum(group.size for group in groups if _can_be_unskipped(group)),
@@ -114,15 +114,16 @@ def _groups_with_totals(team_parameters: tuple[str, ...]) -> Prepared:
     return Prepared(select(groups, totals, deleted).select_from(totals.outerjoin(groups, true())))
 
 
-def _count_pruned_own(db: Session, membership: Membership) -> int:
-    """How many items the person has both outlined and pruned."""
+def _count_first_steps(db: Session, membership: Membership) -> int:
+    """How many items the person has outlined, and then pruned or begun to prune."""
     pruned = aliased(Task)
-    own = {"user_id": membership.user_id, "state": "submitted"}
-    has_pruned = select(pruned.id).filter_by(**own, item_id=Task.item_id, kind=PRUNE).exists()
+    user_id = membership.user_id
+    pruning = select(pruned.id).filter_by(user_id=user_id, item_id=Task.item_id, kind=PRUNE)
+    went_on = pruning.where(pruned.state.in_(["open", "submitted"])).exists()
     outlines = select(func.count(Task.item_id.distinct())).filter_by(
-        **own, dataset_id=membership.dataset_id, kind=OUTLINE
+        dataset_id=membership.dataset_id, user_id=user_id, state="submitted", kind=OUTLINE
     )
-    return db.scalar(outlines.where(has_pruned)) or 0
+    return db.scalar(outlines.where(went_on)) or 0
 
 
 def _count_slots(totals: list[Any], groups: list[Any]) -> _Slots:

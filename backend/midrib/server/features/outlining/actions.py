@@ -33,6 +33,7 @@ def view_assistance(db: Session, storage: Storage, item: Item, task_id: int) -> 
         can_click="clicks" in alive and dataset.structure == "shape",
         can_preview="previews" in alive,
         trains_model=dataset.trains_model,
+        can_train="gpu" in alive,
         is_model_busy="gpu" in alive and is_model_busy(db, item.dataset_id),
         region=db.scalar(select(FinishedRegion.boxes).filter_by(task_id=task_id)) or [],
     )

@@ -33,6 +33,7 @@ class Assistance(Schema):
     region: RegionBoxes = Field(default=[], description="The finished region that was handed in.")
     can_click: bool
     can_preview: bool
+    can_train: bool
 
 
 class ProposalChoice(Schema):

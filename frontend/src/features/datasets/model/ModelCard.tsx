@@ -139,7 +139,7 @@ function ModelFigures({ status: { current }, corrections }: FigureProps) {
       <small>
         {current.score === null
           ? "It gets a score when someone finishes a picture that it has not trained on."
-          : `The score (F1) says how well its outlines match people's, on ${plural(current.scored_pictures, "finished picture")} that it had not trained on.`}{" "}
+          : `The score (F1) says how well its outlines match people's, on ${plural(current.scored_pictures, "finished picture")} that it had not trained on. Errors that people left standing do not lower it.`}{" "}
         A correction is one edit of an outline.
       </small>
     </div>

@@ -31,13 +31,16 @@ export function FinishedPanel({ assistance }: { assistance?: Assistance }) {
           {label}
         </CommandButton>
       </div>
-      <small role="status">
-        {!isHandedIn
-          ? "Give the model a part that you have traced completely, and it proposes the rest."
-          : assistance?.is_model_busy
-            ? "The model is learning, which takes a few minutes. Go on tracing: its proposal for the rest will be offered above."
-            : "The model has been given this region."}
-      </small>
+      {assistance && <small role="status">{describeRegion(assistance)}</small>}
     </section>
   );
+}
+
+function describeRegion({ can_train, region, is_model_busy }: Assistance): string {
+  if (!can_train) return "This server cannot run models just now, so no proposal will come.";
+  if (!region.length)
+    return "Give the model a part that you have traced completely, and it proposes the rest.";
+  return is_model_busy
+    ? "The model is learning, which takes a few minutes. Go on tracing: its proposal for the rest will be offered above."
+    : "The model has been given this region.";
 }
