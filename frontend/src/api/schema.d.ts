@@ -10818,9 +10818,9 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
-                "application/json": components["schemas"]["NewBulkAcceptance"];
+                "application/json": components["schemas"]["NewBulkAcceptance"] | null;
             };
         };
         responses: {
@@ -15572,9 +15572,9 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
-                "application/json": components["schemas"]["RidgeMapRequest"];
+                "application/json": components["schemas"]["RidgeMapRequest"] | null;
             };
         };
         responses: {
