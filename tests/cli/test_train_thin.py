@@ -61,6 +61,15 @@ def test_with_no_split_train_it_trains_on_all_but_test(make_gt, command):
     assert (card_of("m").data.pictures, list(card_of("m").scores)) == (2, ["test"])
 
 
+def test_an_ignore_region_that_fits_no_item_is_named(make_gt, command, write):
+    make_gt("a")
+    everything = png(np.ones((120, 150), bool))
+    write({"gt/ignore/a.png": everything, "gt/ignore/images/a.png": everything})
+    said = command(f"train gt --out m {ONE_STEP}").stderr
+    assert (said.count("is not used"), "ignore/a.png is not used" in said) == (1, True)
+    assert "No picture to train on has a shape outside its ignore region" in said
+
+
 def test_it_never_trains_on_test(make_gt, command):
     make_gt("test/a")
     assert "Every item is in the split test" in command(f"train gt --out m {ONE_STEP}").stderr

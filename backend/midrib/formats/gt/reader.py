@@ -125,6 +125,13 @@ class GtFolder:
         """Everything that the user should be told about the folder."""
         missing = (f"The files of {name} are missing, so it is left out." for name in self.missing)
         warnings = [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *missing]
+        regions = {IGNORE.format(item.stem) for item in self.items}
+        added = (path for path in self.files if path not in self.manifest.files)
+        warnings += [
+            f"{path} is not used. An ignore region is a PNG with the path of its item's shape."
+            for path in added
+            if path.startswith("ignore/") and path not in regions
+        ]
         names = {item.name for item in self.items}
         if unchecked := len(names.intersection(map(normal_path, self.manifest.unchecked or ()))):
             warnings.append(
