@@ -14,8 +14,14 @@ DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.rglob("*.md")])
 GUIDES = [DOCS / "tutorial.md", *DOCS.glob("volunteers/*.md"), *DOCS.glob("managers/*.md")]
 # The frontend builds these from pieces, so its source does not have them whole.
-COMPOSED_LABELS = {"Start pruning", "Import 6 items", "Freeze 1.0", "Switch learning off"}
-DEMO_DATASETS = {"Demo shapes", "Demo network"}
+COMPOSED_LABELS = {
+    "Start pruning",
+    "Start tracing",
+    "Import 6 items",
+    "Freeze 1.0",
+    "Switch learning off",
+}
+DEMO_DATASETS = {"Demo shapes", "Demo network", "Demo photographs"}
 
 
 def page_name(page):
