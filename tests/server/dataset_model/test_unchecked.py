@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from midrib.formats.files.rle import Rle
@@ -77,7 +78,8 @@ def test_a_vote_that_is_moved_to_a_models_shape_does_not_check_it(admin):
     assert manager.outline(FORK).is_success
     manager.progress()
     submit_untouched(manager)
-    report = send(manager, "replacements", {"run.json": as_json([result("p0", FORK | BAR)])})
+    thicker = FORK | np.roll(FORK, 1, axis=0) & (np.arange(FORK.shape[1]) < FORK.shape[1] // 2)
+    report = send(manager, "replacements", {"run.json": as_json([result("p0", thicker)])})
     assert (report["cost"]["votes_moved"], manager.progress()["final"]) == (1, 1)
     assert finished(manager) == 0
     carry_out(manager, f"/uploads/{report['id']}", "undo")

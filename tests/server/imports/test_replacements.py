@@ -36,6 +36,7 @@ from tests.support.sites import run_all_jobs, run_delayed_jobs, serving_in_proce
 from tests.support.traced_items import PLANT_FILES, TRACED
 
 STAR, OTHER = star(), star(5)[::-1]
+CORRECTED = np.roll(STAR, 1, axis=1)
 THREE = [star_at(place, 5 + place) for place in range(3)]
 
 
@@ -75,7 +76,7 @@ def test_votes_are_moved_or_lost_as_previewed_and_an_undo_brings_them_back(manag
     for voter in voters[1:]:
         voter.vote(keeping(3))
     before, (release, frozen) = manager.export(), manager.release("1.0")
-    report = replace(manager, {"STAR_mask.png": png(OTHER)})
+    report = replace(manager, {"STAR_mask.png": png(CORRECTED)})
     assert counted(report["cost"]) == {
         "targets_changed": 1,
         "votes_moved": 1,
@@ -85,7 +86,7 @@ def test_votes_are_moved_or_lost_as_previewed_and_an_undo_brings_them_back(manag
     assert (standing(manager), manager.item()["is_replaced"]) == (("open", 1), True)
     assert voters[0].next_task() is None
     assert all(voter.vote() for voter in voters[1:])
-    assert np.array_equal(manager.export().mask("shape/star.png"), OTHER)
+    assert np.array_equal(manager.export().mask("shape/star.png"), CORRECTED)
     assert (
         manager.call("GET", f"/releases/{release['id']}/download").content == frozen.fp.getvalue()
     )
@@ -94,6 +95,17 @@ def test_votes_are_moved_or_lost_as_previewed_and_an_undo_brings_them_back(manag
     assert standing(manager) == ("final", 3)
     assert manager.export().read("graph/star.json") == before.read("graph/star.json")
     assert undo(manager).status_code == 409
+
+
+def test_no_vote_moves_to_another_shape_although_it_was_not_edited(manager, voters):
+    for voter in voters:
+        voter.vote()
+    assert counted(replace(manager, {"star.png": png(OTHER)})["cost"]) == {
+        "targets_changed": 1,
+        "votes_lost": 3,
+        "decisions_reopened": 1,
+    }
+    assert standing(manager) == ("open", 0)
 
 
 def test_the_preview_has_a_picture_of_before_and_after(manager):
@@ -115,8 +127,8 @@ def test_the_same_mask_changes_nothing_and_the_earlier_one_brings_its_votes_back
 
 
 def test_work_that_arrives_after_the_preview_is_moved_but_not_lost(admin):
-    manager = admin.with_dataset({"a.png": png(STAR), "b.png": png(STAR[::-1])})
-    path, _ = preview(manager, "replacements", dict.fromkeys(["a.png", "b.png"], png(OTHER)))
+    manager = admin.with_dataset({"a.png": png(STAR), "b.png": png(np.roll(STAR, -1, axis=1))})
+    path, _ = preview(manager, "replacements", dict.fromkeys(["a.png", "b.png"], png(CORRECTED)))
     manager.vote()
     manager.vote(keeping(3))
     report = carry_out(manager, path)
@@ -292,7 +304,8 @@ def test_a_job_that_is_killed_goes_on_and_the_whole_upload_can_be_undone(admin, 
         return new_shapes(*arguments)
 
     monkeypatch.setattr(attacher, "new_shapes", killed_once)
-    parts = [("files", (name, png(star(4, 121 + n)))) for n, name in enumerate(files)]
+    shifted = (np.roll(star(5 + n, 121 + n), 1, axis=1) for n in range(3))
+    parts = [("files", (name, png(shape))) for name, shape in zip(files, shifted, strict=True)]
     upload = manager.ok("POST", "~/uploads", files=parts, data={"as": "replacements"})
     run_all_jobs(site)
     run_delayed_jobs(site)

@@ -21,7 +21,11 @@ from midrib.server.core.items.labels import kept_positions
 from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item, Target
 from midrib.skeleton.arrays import Mask
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.voting.axis_mapping import TransferredVote
 
+# Below this, it is another shape than the voters saw, even if they left its suggestion unedited.
+_LEAST_IOU = 0.8
 _LOADED_COLUMNS = [each.key for each in inspect(Item).column_attrs if not each.deferred]
 
 
@@ -85,15 +89,33 @@ def new_shapes(
     ]
     columns["is_cleaned"] = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
     positions += [None] * len(added)
+    before = [source.present.shape for source in sources if not source.present.is_dropped]
+    after = [shape.cleaned.shape for shape in shapes]
+    mapping = RevisionMapping.between(site.storage, old, targets, positions)
+    axes = [
+        axis if axis is None or at is None or _is_similar(before[at], shape) else _NoVoteMoves()
+        for axis, at, shape in zip(mapping.axes, positions, after, strict=True)
+    ]
     return NewShapes(
         columns,
         store_extras(site.storage, dataset, changed, decoded),
         targets,
-        RevisionMapping.between(site.storage, old, targets, positions),
-        [source.present.shape for source in sources if not source.present.is_dropped],
-        [shape.cleaned.shape for shape in shapes],
+        mapping._replace(axes=axes),
+        before,
+        after,
         keeps_positions=item.stage == "shaped" and len(raws) == len(sources),
     )
+
+
+def _is_similar(before: Mask, after: Mask) -> bool:
+    return bool(np.count_nonzero(before & after) >= _LEAST_IOU * np.count_nonzero(before | after))
+
+
+class _NoVoteMoves:
+    def transfer_vote(
+        self, vote: Choice, old_suggestion: Choice, suggestion: Choice
+    ) -> TransferredVote:
+        return TransferredVote(suggestion, is_whole=False)
 
 
 def _sources(site: Site, dataset: Dataset, item: Item, old: list[Target]) -> list[_Source]:
