@@ -193,5 +193,5 @@ def test_segment_takes_a_trained_model_or_its_zip(model, command, write):
         found, truth = coco_mask.decode(annotation["segmentation"]) > 0, strands().T
         assert (found & truth).sum() / (found | truth).sum() > 0.85
         assert annotation["score"] > 0.5
-    for name, reason in [("in", "has no card.json"), ("lost.zip", "There is no file lost.zip")]:
+    for name, reason in [("in", "could not be loaded"), ("lost.zip", "There is no file lost.zip")]:
         assert reason in command(f"segment in --out other.json --model {name}").stderr

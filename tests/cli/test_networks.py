@@ -47,7 +47,7 @@ def test_a_tree_opens_in_outside_readers_with_the_same_lengths(skeletonized):
     rows = rows_of(out)
     assert ",".join(rows[0]) == (
         "name,target,branch,from,to,length,mean_width,min_width,max_width,tortuosity,unit,"
-        "strand,parent,order,label,projected_length"
+        "strand,parent,order,label,projected_length,measured_length"
     )
     assert {(row["unit"], row["parent"], row["order"]) for row in rows} == {
         ("mm", "", "0"),

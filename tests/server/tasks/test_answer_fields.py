@@ -30,8 +30,8 @@ DRAFT_FIELDS = Draft.model_fields.keys() - Answer.model_fields.keys()
 
 def full_outline_answer():
     outlines = [
-        {"shape": Rle.of(shape).model_dump(mode="json"), "label": "plant", "proposal": 0}
-        for shape in (SHAPE, SECOND_SHAPE)
+        {"shape": pixels, "drawn": pixels, "label": "plant", "proposal": 0}
+        for pixels in (Rle.of(shape).model_dump(mode="json") for shape in (SHAPE, SECOND_SHAPE))
     ]
     made = {"dropped_proposals": [1], "corrections": 3, "from_filter": True}
     return {"outlines": outlines, **made, "active_ms": 5, "editor_state": "[]"}

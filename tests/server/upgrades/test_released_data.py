@@ -25,6 +25,7 @@ from tests.support.people import PASSWORD, Person, keeping
 from tests.support.photographs import LABELS
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
+from tests.support.traced_items import rows_in
 from tests.support.voting.lifecycle_model import released
 
 FOLDER = Path(__file__).parents[2] / "released/sites"
@@ -284,6 +285,14 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
     assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")
 
 
+def check_branches(rows, old_rows):
+    """A brush has mended one branch. Its widths now come from the rest of it."""
+    (mended,) = (row for row in rows if row["measured_length"] != row["length"])
+    for row, old in zip(rows, old_rows, strict=True):
+        changed = {name for name in old if row[name] != old[name]}
+        assert changed == ({"mean_width", "min_width"} if row is mended else set())
+
+
 @pytest.mark.parametrize("version", [2, 3, 4, 5, 6, 7, 14])
 @pytest.mark.sql
 def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version):
@@ -301,9 +310,7 @@ def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version
             assert task["saved"]["targets"][0]["tips"] == old["correction"]["tips"]
             if network := old.get("network"):
                 export = replace(manager, dataset=network["dataset"]).export(include="branches")
-                rows = export.text("branches.csv").splitlines()
-                # The last column, `projected_length`, is newer than these sites.
-                assert [row.rsplit(",", 2)[0] for row in rows] == network["branches"].splitlines()
+                check_branches(rows_in(export.text("branches.csv")), rows_in(network["branches"]))
             if curated := old.get("curated"):
                 check_curated(replace(manager, dataset=curated["dataset"]), curated)
             if baseline := old.get("baseline"):

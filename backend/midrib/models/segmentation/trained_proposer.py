@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from midrib.errors import InputError
-from midrib.formats.stored.model_card import MODELS
+from midrib.formats.stored.model_card import CARD, CHECKPOINT, MODELS
 from midrib.formats.stored.outlines import Proposal
 from midrib.models.detectors.detector import SHAPE_FINDERS, load_detector
 from midrib.models.devices import explaining_out_of_memory
@@ -15,9 +15,10 @@ from midrib.models.segmentation.runtime import DEVICE
 
 
 def is_trained_model(name: str) -> bool:
-    """The folder of a model from Hugging Face has a `config.json`."""
     path = Path(name)
-    return path.suffix.lower() == ".zip" or (path.is_dir() and not (path / "config.json").exists())
+    return path.suffix.lower() == ".zip" or any(
+        (path / file).exists() for file in (CARD, CHECKPOINT)
+    )
 
 
 class TrainedProposer:

@@ -36,6 +36,7 @@ _TAGS = {
     "members": "Manage the people in a dataset, and read their figures.",
     "tasks": "Get an item to work on, save a draft and submit your answer.",
     "outlines": "Get a model's help with outlining the objects in a photograph.",
+    "dataset model": "Follow, use and share the model that learns from a dataset's pictures.",
     "qualifying": "Practise on gold items, whose answers are trusted, before starting work.",
     "reviews": "Check the votes, decide items and mark them as gold.",
     "standards": "Manage the standard, which is a learned model of the branches that people keep.",
