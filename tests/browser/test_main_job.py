@@ -78,7 +78,7 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
 def test_a_newcomer_gets_from_the_demos_link_to_a_gt_of_their_own(browser, tmp_path):
     with serving(tmp_path, "--demo") as server:
         admin = server.admin()
-        dataset, _ = admin.ok("GET", "/datasets")
+        dataset = admin.ok("GET", "/datasets")[0]
         (target,) = replace(admin, dataset=dataset["id"]).next_task()["targets"]
         pruned = rung(target, len(target["suggested"]))[-1]
         page = browser.new_page(**DESKTOP)
