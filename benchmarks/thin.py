@@ -81,9 +81,9 @@ def width_error(shape: Mask, truth: Mask) -> float:
     """Compares the area for each pixel of centre line, on the strands that both masks have."""
     lines = [KDTree(np.argwhere(thin(mask))) for mask in (shape, truth)]
 
-    def width(mask: Mask, own: KDTree, other: KDTree) -> float:
-        is_shared = other.query(own.data)[0] <= TOLERANCE
-        return float(is_shared[own.query(np.argwhere(mask))[1]].sum() / is_shared.sum())
+    def width(mask: Mask, its_line: KDTree, other: KDTree) -> float:
+        is_shared = other.query(its_line.data)[0] <= TOLERANCE
+        return float(is_shared[its_line.query(np.argwhere(mask))[1]].sum() / is_shared.sum())
 
     return width(shape, *lines) / width(truth, *lines[::-1]) - 1
 

@@ -39,12 +39,12 @@ def photograph_of(shape):
 def trained(tmp_path_factory):
     torch = pytest.importorskip("torch", reason="the extra `models` is not installed")
     from midrib.formats.gt.scale import StatedScale
-    from midrib.formats.stored.model_card import RunSettings, Subject
+    from midrib.formats.stored.model_card import RunSettings, TrainingSubject
     from midrib.models.detectors.runs import TrainingCallbacks, train_thin
     from midrib.models.detectors.thin.masked_picture import MaskedPicture
 
     picture = MaskedPicture("a", np.asarray(photograph_of(strands())), strands())
-    subject = Subject(structure="network", scale=StatedScale(pixel_size=0.5, unit="mm"))
+    subject = TrainingSubject(structure="network", scale=StatedScale(pixel_size=0.5, unit="mm"))
     folder, settings = tmp_path_factory.mktemp("model"), RunSettings.of("thin", epochs=2)
     device, callbacks = torch.device("cpu"), TrainingCallbacks()
     train_thin([lambda: picture], settings, folder, device, callbacks, subject=subject)

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from midrib.demo.photographs import drawn_photograph
-from midrib.formats.stored.model_card import Subject, read_model_card
+from midrib.formats.stored.model_card import TrainingSubject, read_model_card
 from tests.support.shapes import png, saved
 from tests.support.tracing_files import root, rsml
 
@@ -43,7 +43,7 @@ def test_one_picture_trains_thin_and_the_card_says_what_it_shows(make_gt, comman
     card = card_of("m")
     assert (card.format_version, card.settings.backbone, card.settings.size) == (2, None, None)
     scale = {"pixel_size": 0.2, "unit": "mm"}
-    assert card.subject == Subject(structure="tree", strands_cross=False, scale=scale)
+    assert card.subject == TrainingSubject(structure="tree", strands_cross=False, scale=scale)
 
 
 def test_the_card_has_no_scale_unless_all_items_share_it(make_gt, command):
@@ -52,7 +52,7 @@ def test_the_card_has_no_scale_unless_all_items_share_it(make_gt, command):
     scales = {name: {"pixel_size": 0.3, "unit": "mm"} for name in ("b", "images/b")}
     Path("gt/manifest.json").write_text(json.dumps(manifest | {"scales": scales}))
     command(f"train gt --out m {ONE_STEP}")
-    assert card_of("m").subject == Subject(structure="network")
+    assert card_of("m").subject == TrainingSubject(structure="network")
 
 
 def test_with_no_split_train_it_trains_on_all_but_test(make_gt, command):

@@ -9,7 +9,7 @@ from midrib.errors import InputError
 from midrib.evaluation.detection.centre_lines import score_masks
 from midrib.evaluation.duplicates import fingerprint_of, key_of_pixels, picture_key
 from midrib.formats.files.pictures import open_photograph, photograph_pixels
-from midrib.formats.stored.model_card import RunSettings, Subject
+from midrib.formats.stored.model_card import RunSettings, TrainingSubject
 from midrib.models.detectors.thin import masks, patches
 from midrib.models.detectors.thin.masked_picture import MaskedPicture
 from midrib.models.detectors.thin.masks import doubt_of, shape_of
@@ -27,7 +27,13 @@ def train(folder, sample, start=None, **budget):
 
     settings, cpu = RunSettings.of("thin", **budget), torch.device("cpu")
     train_thin(
-        [lambda: sample], settings, folder, cpu, TrainingCallbacks(), subject=Subject(), start=start
+        [lambda: sample],
+        settings,
+        folder,
+        cpu,
+        TrainingCallbacks(),
+        subject=TrainingSubject(),
+        start=start,
     )
     return load_detector(folder, cpu)[0]
 

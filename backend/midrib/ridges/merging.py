@@ -42,13 +42,13 @@ def merge_levels(levels: list[Level]) -> Merged:
         numbers = np.asarray(cv2.resize(numbers, size, interpolation=cv2.INTER_NEAREST), np.uint8)
         salience = level.salience
         for tile in level.tiles():
-            own = salience[tile.core]
+            in_tile = salience[tile.core]
             other = coarser[tile.core].astype(np.float32)
             if number > usual:
                 other -= np.minimum(other / 2, _MOST_FADE * SALIENCE_STEPS)
             elif number < usual:
-                own[:] = own * np.float32(_FINER_SHARE ** (usual - number))
+                in_tile[:] = in_tile * np.float32(_FINER_SHARE ** (usual - number))
             other -= _DIP_PENALTY * level.dip_in(tile)
-            np.putmask(numbers[tile.core], own >= other, number)
-            own[:] = np.maximum(own, other)
+            np.putmask(numbers[tile.core], in_tile >= other, number)
+            in_tile[:] = np.maximum(in_tile, other)
     return Merged(salience, numbers, clearest, _FINER_SHARE**usual)

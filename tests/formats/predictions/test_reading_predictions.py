@@ -155,7 +155,7 @@ def test_an_image_id_is_an_imported_id_or_else_a_number_or_a_name():
     results = [result(7, LEFT, 0.4), result("7", RIGHT), square, result("c", LEFT), result(9, LEFT)]
     items = ("a", "7", "val/000000000012", "c", "9")
     found, refused = proposed({"r.json": as_json(results)}, items, {"a": 7, "9": 1})
-    assert {name: [each.score for each in own] for name, own in found.items()} == {
+    assert {name: [each.score for each in objects] for name, objects in found.items()} == {
         "a": [0.9, 0.4],
         "val/000000000012": [0.6],
         "c": [0.9],
@@ -172,7 +172,10 @@ def test_a_file_beside_the_results_names_their_images_and_categories():
     }
     files = {"r.json": as_json([result(1, LEFT)]), "truth.json": as_json(truth)}
     found, refused = proposed(files, ("a", "b", "1"))
-    assert ({name: own[0].label for name, own in found.items()}, refused) == ({"b": "starfish"}, {})
+    assert ({name: objects[0].label for name, objects in found.items()}, refused) == (
+        {"b": "starfish"},
+        {},
+    )
 
 
 def test_a_networks_results_become_one_proposal_without_the_unlikely_ones():

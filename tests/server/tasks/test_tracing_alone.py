@@ -88,9 +88,9 @@ def test_a_corrected_tracing_comes_before_any_other_work(site, admin):
 
 def test_nobody_else_is_led_to_the_tracing(site, admin):
     manager = with_photographs(admin, votes_needed=2, outliner_prunes=True)
-    own = go_on(site, manager, manager.next_task(), TRUNK)
+    pruning_task = go_on(site, manager, manager.next_task(), TRUNK)
     other = manager.invite("other").next_task()
-    assert (other["item"], other["outline_task_id"]) == (own["item"], None)
+    assert (other["item"], other["outline_task_id"]) == (pruning_task["item"], None)
 
 
 @pytest.mark.parametrize("structure", ["network", "tree"])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import torch
 
     from midrib.evaluation.detection.leaderboard import BenchmarkResult
-    from midrib.formats.stored.model_card import RunSettings, Subject
+    from midrib.formats.stored.model_card import RunSettings, TrainingSubject
     from midrib.models.detectors.dataset import LabelledPicture, PicturesBySplit
     from midrib.skeleton.arrays import Bytes
 
@@ -102,7 +102,7 @@ def _chosen_models(names: str, structure: Structure, *, has_images: bool) -> lis
 def _train_and_score(
     settings: "RunSettings",
     samples: "PicturesBySplit",
-    subject: "Subject",
+    subject: "TrainingSubject",
     split: Split,
     out: Path,
     device: "torch.device",

@@ -35,11 +35,11 @@ def draw_change(
     backdrop = (_small(picture, is_mask) * (0 if is_mask else _BACKDROP)).astype(np.uint8)
     nothing, sides = np.zeros(picture.size[::-1], np.bool_), []
     old, new = (np.logical_or.reduce([nothing, *shapes]) for shapes in (before, after))
-    for shapes, own, colour in ((before, old & ~new, _REMOVED), (after, new & ~old, _ADDED)):
+    for shapes, differing, colour in ((before, old & ~new, _REMOVED), (after, new & ~old, _ADDED)):
         pixels = backdrop
         for shape in shapes:
             pixels = _painted(pixels, shape, _UNCHANGED)
-        sides.append(_painted(pixels, own, colour, least=0, fill=1))
+        sides.append(_painted(pixels, differing, colour, least=0, fill=1))
     return _jpeg(np.hstack([sides[0], np.full((len(backdrop), _GAP, 3), 128, np.uint8), sides[1]]))
 
 

@@ -70,16 +70,16 @@ def attach(
             owner = source.owner
             by_item[pairing.item_of(owner) if isinstance(owner, str) else owner].append(source)
     found, joins = [], "*" in annotations or "{label}" in annotations
-    for item, own in sorted(by_item.items(), key=lambda pair: pair[0].id):
-        if len(own) > 1 and not joins:
-            own = _without_companions(own, item, report)
-        if len(own) == 1 or joins:
-            found.append(ItemSources(item, own))
+    for item, its_sources in sorted(by_item.items(), key=lambda pair: pair[0].id):
+        if len(its_sources) > 1 and not joins:
+            its_sources = _without_companions(its_sources, item, report)
+        if len(its_sources) == 1 or joins:
+            found.append(ItemSources(item, its_sources))
             continue
-        for source in own:
+        for source in its_sources:
             reason = (
-                f"{as_list([each.file for each in own])} belong to the same item, {item.name}. "
-                "Keep one of them, or choose with --annotations."
+                f"{as_list([each.file for each in its_sources])} belong to the same item, "
+                f"{item.name}. Keep one of them, or choose with --annotations."
             )
             offers = [{"annotations": _pattern_of(source.entry, item)}] if source.entry else []
             report.refuse(source.file, AmbiguityError(reason, *offers))
@@ -90,8 +90,10 @@ def _pattern_of(entry: FileEntry, item: KnownItem) -> str:
     """Such as `1st_manual/{name}_manual1.gif`, for the item `21_training`."""
     *folders, file = entry.path.split("/")
     stem, extension = posixpath.splitext(file)
-    own = name_key(item.name.rpartition("/")[2])
-    ending = next((end for start, end in starts_of(name_key(stem)) if own.startswith(start)), "")
+    its_name = name_key(item.name.rpartition("/")[2])
+    ending = next(
+        (end for start, end in starts_of(name_key(stem)) if its_name.startswith(start)), ""
+    )
     return "/".join([*folders[-1:], f"{{name}}{ending}{extension}"])
 
 
@@ -127,7 +129,9 @@ def _read_mask(entries: dict[str, FileEntry], label: str, reading: Reading) -> P
     return found
 
 
-def _without_companions(own: list[Source], item: KnownItem, report: ImportReport) -> list[Source]:
+def _without_companions(
+    its_sources: list[Source], item: KnownItem, report: ImportReport
+) -> list[Source]:
     """A folder of masks often holds the pictures too, or their skeletons."""
     picture = item.read("picture")
 
@@ -139,11 +143,11 @@ def _without_companions(own: list[Source], item: KnownItem, report: ImportReport
         except InputError:
             return False
 
-    kept = [source for source in own if not (source.entry and is_companion(source.entry))]
-    for source in own if kept else ():
+    kept = [source for source in its_sources if not (source.entry and is_companion(source.entry))]
+    for source in its_sources if kept else ():
         if source not in kept:
             report.note(source.file, "It is left out, as a picture or a skeleton beside a mask.")
-    return kept or own
+    return kept or its_sources
 
 
 def _whole_path(entry: FileEntry) -> str:

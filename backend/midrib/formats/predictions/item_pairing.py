@@ -118,12 +118,12 @@ class ItemPairing:
             keys = {other: None for other in within if other in keys}  # as in `case7/image`
         elif not folders and len(keys) > _MOST_NAMESAKES:
             return [self._items[other][0] for other in islice(keys, 2)]
-        split, own = split_of(key), set(folders_of(portable_name(key)))
+        split, its_folders = split_of(key), set(folders_of(portable_name(key)))
         ranks = {
             item: (
                 bool(folders_of(other)) and f"/{_folder(key)}".endswith(f"/{_folder(other)}"),
                 bool(split) and split in splits,
-                len(own & set(theirs)),
+                len(its_folders & set(theirs)),
                 _folder(other) == "" == _folder(key),
             )
             for other in keys

@@ -126,7 +126,7 @@ class SplitScore(BaseModel):
     length_error: float | None = None
 
 
-class Subject(BaseModel):
+class TrainingSubject(BaseModel):
     """What the GT that a model trained on says of its pictures. Version 1 did not record it."""
 
     structure: Structure = "shape"
@@ -152,7 +152,7 @@ class TrainingRun(BaseModel):
 
 
 class ModelCard(TrainingRun):
-    subject: Subject = Subject()
+    subject: TrainingSubject = TrainingSubject()
     device: str
     versions: dict[str, str]
     threshold: float = Field(gt=0, lt=1)  # at which its maps become graphs

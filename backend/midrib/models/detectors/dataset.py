@@ -20,7 +20,7 @@ from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.reader import GtFolder, GtItem, read_ignore
 from midrib.formats.gt.scale import Scale
 from midrib.formats.predictions.skeleton_maps import MapPair
-from midrib.formats.stored.model_card import MODELS, Subject, TrainingData
+from midrib.formats.stored.model_card import MODELS, TrainingData, TrainingSubject
 from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.models.detectors.preprocessing import PADDING_COLOURS, as_picture
 from midrib.models.detectors.scoring import ReportProgress
@@ -99,8 +99,8 @@ def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
     return dict(samples)
 
 
-def subject_of(gt: GtFolder) -> Subject:
-    subject = Subject.of(
+def subject_of(gt: GtFolder) -> TrainingSubject:
+    subject = TrainingSubject.of(
         gt.manifest.structure,
         [item.scale or Scale() for item in gt.items],
         strands_cross=gt.manifest.settings.get("strands_cross") is not False,

@@ -8,7 +8,7 @@ from midrib.choices import Holes
 from midrib.formats.importing.samples import RawTarget
 from midrib.formats.items.item_files import FinalTarget
 from midrib.formats.items.target_shape import TargetShape
-from midrib.formats.stored.model_card import MODELS, ModelCard, Subject
+from midrib.formats.stored.model_card import MODELS, ModelCard, TrainingSubject
 from midrib.models.detectors.detector import DetectorOutput
 
 
@@ -37,7 +37,7 @@ def final_targets(output: DetectorOutput, card: ModelCard, *, measures: bool) ->
     return targets
 
 
-def _on_an_axis(raw: RawTarget, subject: Subject) -> FinalTarget:
+def _on_an_axis(raw: RawTarget, subject: TrainingSubject) -> FinalTarget:
     structure = subject.structure
     holes: Holes = "pinholes" if raw.skeleton is None else "keep"
     target = TargetShape.clean(raw, holes, structure, strands_cross=subject.strands_cross)

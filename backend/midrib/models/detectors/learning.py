@@ -28,8 +28,8 @@ from midrib.formats.stored.model_card import (
     ModelCard,
     RunProgress,
     RunSettings,
-    Subject,
     TrainingRun,
+    TrainingSubject,
     models_for,
 )
 from midrib.formats.stored.outlines import Proposal
@@ -113,7 +113,7 @@ def load_learned(model: bytes, device: torch.device) -> Learned:
 
 def learn(
     readers: Sequence[Callable[[], PictureTruth]],
-    subject: Subject,
+    subject: TrainingSubject,
     device: torch.device,
     *,
     start: bytes | None,

@@ -24,8 +24,8 @@ from midrib.formats.stored.model_card import (
     RunProgress,
     RunSettings,
     SplitScore,
-    Subject,
     TrainingRun,
+    TrainingSubject,
     read_model_card,
 )
 from midrib.models.detectors import checkpoints
@@ -87,7 +87,7 @@ def train_model(
     device: torch.device,
     callbacks: TrainingCallbacks,
     *,
-    subject: Subject,
+    subject: TrainingSubject,
 ) -> ModelCard:
     """Trains a model. One that the folder has already is only rescored, if val or test changed."""
     check_training_size(samples, settings.model)
@@ -121,7 +121,7 @@ def train_thin(
     device: torch.device,
     callbacks: TrainingCallbacks,
     *,
-    subject: Subject,
+    subject: TrainingSubject,
     start: Path | None = None,
     held_out: PicturesBySplit | None = None,
 ) -> ModelCard:
@@ -143,7 +143,7 @@ def _complete(
     run: TrainingRun,
     new_trainer: Callable[..., Trainer],
     samples: PicturesBySplit,
-    subject: Subject,
+    subject: TrainingSubject,
     folder: Path,
     device: torch.device,
     callbacks: TrainingCallbacks,
@@ -172,7 +172,9 @@ def _complete(
     return card
 
 
-def card_of(run: TrainingRun, subject: Subject, device: torch.device, **scored: Any) -> ModelCard:
+def card_of(
+    run: TrainingRun, subject: TrainingSubject, device: torch.device, **scored: Any
+) -> ModelCard:
     return ModelCard(
         **dict(run),
         subject=subject,

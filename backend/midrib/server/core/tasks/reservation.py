@@ -16,10 +16,10 @@ from midrib.server.store.tables import OUTLINE, PRUNE, Dataset, Item, Task
 
 def correctable_outline(db: Session, item_id: int, user_id: int) -> int | None:
     """The id of the person's outline task on the item, if they may go back to it and return."""
-    own = select(Task.id).filter_by(
+    their_task = select(Task.id).filter_by(
         item_id=item_id, user_id=user_id, kind=OUTLINE, state="submitted"
     )
-    with_settings = own.join(Item).join(Dataset, Dataset.id == Item.dataset_id)
+    with_settings = their_task.join(Item).join(Dataset, Dataset.id == Item.dataset_id)
     is_correctable = outline.KIND.correctable_later
     assert is_correctable is not None
     return db.scalar(with_settings.where(is_correctable, Dataset.outliner_prunes).limit(1))

@@ -54,8 +54,10 @@ def judge_models(job: JobRun[ProposingOrder], load: Callable[[str], Learned]) ->
         for candidate in models.models_in(db, order.id, "candidate"):
             if candidate.id in scores and models.is_in_use(dataset, candidate):
                 _settle(db, candidate, scores, general)
-        own = [each for each in models.models_in(db, order.id, "candidate") if not each.is_given]
-        for outdated in [each for each in own if each.id in scores][:-1]:
+        trained_here = [
+            each for each in models.models_in(db, order.id, "candidate") if not each.is_given
+        ]
+        for outdated in [each for each in trained_here if each.id in scores][:-1]:
             outdated.state = "skipped"
         models.discard_unused_files(db, order.id)
 
@@ -110,15 +112,15 @@ def _settle(
 ) -> None:
     """Makes the candidate the current model or rejects it, unless it must wait for a picture."""
     current = models.current_model(db, candidate.dataset_id)
-    own = scores[candidate.id]
+    of_candidate = scores[candidate.id]
     rival = (
         {item: s for item, (_, s) in scores.get(current.id, {}).items()}
         if current
         else general or {}
     )
     is_useless = not current and bool(rival) and fmean(rival.values()) < _LOWEST_USEFUL_SCORE
-    if shared := own.keys() & rival.keys():
-        candidate.compared_score = fmean(own[item][1] for item in shared)
+    if shared := of_candidate.keys() & rival.keys():
+        candidate.compared_score = fmean(of_candidate[item][1] for item in shared)
         candidate.rival_score = fmean(rival[item] for item in shared)
         candidate.compared_pictures = len(shared)
         candidate.state = (

@@ -73,8 +73,8 @@ def _start_proposing(db: Session, dataset: Dataset, pictures: Sequence[FinishedP
 def _start_training(db: Session, dataset_id: int, pictures: Sequence[FinishedPicture]) -> None:
     if models.models_in(db, dataset_id, "training"):
         return
-    own = DatasetModel.dataset_id == dataset_id
-    truths = select(DatasetModel.truth_keys).where(own, DatasetModel.truth_keys.is_not(None))
+    in_dataset = DatasetModel.dataset_id == dataset_id
+    truths = select(DatasetModel.truth_keys).where(in_dataset, DatasetModel.truth_keys.is_not(None))
     last_truths = db.scalar(truths.order_by(DatasetModel.id.desc()).limit(1)) or {}
     start, current = _warm_start(db, dataset_id), models.current_model(db, dataset_id)
     if not start and models.models_in(db, dataset_id, "candidate"):

@@ -5,7 +5,7 @@ from functools import partial
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.model_card import Subject
+from midrib.formats.stored.model_card import TrainingSubject
 from midrib.models.detectors import learning
 from midrib.models.devices import choose_device, explaining_out_of_memory
 from midrib.server.core.items.deletion import sweep_soon
@@ -69,8 +69,8 @@ def _train(job: JobRun[TrainingOrder]) -> bytes:
         )
 
 
-def _subject_of(db: Session, order: TrainingOrder) -> Subject:
+def _subject_of(db: Session, order: TrainingOrder) -> TrainingSubject:
     dataset = db.get_one(Dataset, order.id)
     items = db.scalars(select(Item).where(Item.id.in_(order.item_ids)))
     scales = [scale_of(item, dataset).scale for item in items]
-    return Subject.of(dataset.structure, scales, strands_cross=dataset.strands_cross)
+    return TrainingSubject.of(dataset.structure, scales, strands_cross=dataset.strands_cross)

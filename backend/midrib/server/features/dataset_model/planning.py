@@ -69,10 +69,12 @@ def plan_scoring(
             [
                 picture
                 for seen in seen_by.values()
-                for picture in [each for each in own if can_score(each, seen)][-MOST_SCORED:]
+                for picture in [each for each in its_pictures if can_score(each, seen)][
+                    -MOST_SCORED:
+                ]
             ]
         )
-        for model_id, own in unseen.items()
+        for model_id, its_pictures in unseen.items()
     }
 
 

@@ -37,14 +37,14 @@ def import_options_for(given: PreviewOptions, dataset: Dataset) -> ImportOptions
     defaults["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
         dataset.structure
     )
-    own = given.model_dump(exclude={"zip_encoding", "use", "threshold"}, exclude_none=True)
+    chosen = given.model_dump(exclude={"zip_encoding", "use", "threshold"}, exclude_none=True)
     if given.use != "items":  # its patterns pair files with items, and either may stand alone
-        for pattern in filter(None, (own.pop("pictures"), own.pop("annotations"))):
+        for pattern in filter(None, (chosen.pop("pictures"), chosen.pop("annotations"))):
             Pattern(pattern)
-        own.pop("source", None)
+        chosen.pop("source", None)
     if given.use == "proposals" and dataset.is_study:
         raise InvalidError("Nobody outlines in a study, so it takes no proposals.")
-    return ImportOptions(**(defaults | own))
+    return ImportOptions(**(defaults | chosen))
 
 
 def create_upload(site: Site, dataset_id: int, files: StoredFiles, form: UploadForm) -> Upload:

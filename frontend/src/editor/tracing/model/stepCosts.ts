@@ -46,17 +46,17 @@ export function stepCosts(
   for (let y = 0; y < side; y++) {
     for (let x = 0; x < side; x++) {
       const at = (y + 1) * wide + x + 1;
-      const own = strengths[at];
+      const here = strengths[at];
       const highest = Math.max(
-        own,
+        here,
         strengths[at - 1],
         strengths[at + 1],
         strengths[at - wide],
         strengths[at + wide],
       );
-      const strength = Math.max(own, Math.round(SPILL * highest));
+      const strength = Math.max(here, Math.round(SPILL * highest));
       costs[y * side + x] =
-        table[strength] + (OFF_CENTRE * (highest - own)) / Math.max(highest, LEAST_CREST);
+        table[strength] + (OFF_CENTRE * (highest - here)) / Math.max(highest, LEAST_CREST);
     }
   }
   return costs;

@@ -17,12 +17,12 @@ test.each([
   [3, 3, 240],
   [1, 4, 120],
   [8, 8, 200],
-])("a trunk of radius %f stays as it is when a side of %f goes", (own, side, tipX) => {
-  const trunk = bar(10, 60, 310, 60, own);
-  const mask = trunk.plus(bar(160, 60 + Math.max(side - own, 0), tipX, 150, side));
+])("a trunk of radius %f stays as it is when a side of %f goes", (radius, side, tipX) => {
+  const trunk = bar(10, 60, 310, 60, radius);
+  const mask = trunk.plus(bar(160, 60 + Math.max(side - radius, 0), tipX, 150, side));
   const left = without(mask, (160 + tipX) / 2, 105);
   expect(trunk.minus(left).area).toBe(0);
-  expect(left.minus(bar(10, 60, 310, 60, own + 1)).area).toBe(0);
+  expect(left.minus(bar(10, 60, 310, 60, radius + 1)).area).toBe(0);
 });
 
 test("a long strand goes from junction to junction, and no farther", () => {

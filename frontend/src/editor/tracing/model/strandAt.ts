@@ -142,11 +142,11 @@ function lineThrough(patch: Patch, pixel: number): number[] {
 
 /** The mask's pixels that belong to the line, less those that the strands at its ends need. */
 function pixelsOf(patch: Patch, line: number[], region: Region): PixelSet {
-  const own = new Set(line);
+  const onLine = new Set(line);
   const kept = new PixelSet(region.size);
   const near = new Set<number>();
   for (const end of [line[0], line[line.length - 1]]) {
-    const others = armsAt(patch, end).filter((next) => !own.has(next));
+    const others = armsAt(patch, end).filter((next) => !onLine.has(next));
     if (!others.length) continue;
     const length = Math.ceil(2 * patch.depths[end]) + 3;
     const arms = others.map((next) => walk(end, next, (each) => armsAt(patch, each), length));
@@ -155,7 +155,7 @@ function pixelsOf(patch: Patch, line: number[], region: Region): PixelSet {
       for (const pixel of pixelsWithin(centre, radius)) kept.add(pixel);
     }
   }
-  const nearest = ownedBy(patch, new Set([...own, ...near]));
+  const nearest = ownedBy(patch, new Set([...onLine, ...near]));
   const isRemoved = (pixel: ShapePoint) =>
     nearest.has(patch.indexOf(pixel.x, pixel.y)) && !kept.has(pixel) && region.has(pixel);
   const seeds = line.map((pixel) => patch.pointOf(pixel));

@@ -19,8 +19,8 @@ def attach_upload(job: JobRun[Subject]) -> None:
         if files is None:
             return
         with job.site.read() as db:  # what an earlier attempt of this job has done
-            own = select(Attachment.item_id, Attachment.change).filter_by(upload_id=upload_id)
-            rows = db.execute(own.where(Attachment.state != "foreseen"))
+            of_upload = select(Attachment.item_id, Attachment.change).filter_by(upload_id=upload_id)
+            rows = db.execute(of_upload.where(Attachment.state != "foreseen"))
             changes = {row.item_id: row.change for row in rows}
         attacher, unchanged = Attacher(job, files, is_preview=False), 0
 

@@ -99,8 +99,8 @@ class _Summary:
             upload.preview, upload.state = preview.model_dump(), state
             lifecycle.lock_items(db, rows)
             # An earlier attempt of this job may have stored some, and an item may be gone.
-            own = delete(Attachment).filter_by(upload_id=upload.id)
-            db.execute(own.where(Attachment.item_id.in_(rows)))
+            of_upload = delete(Attachment).filter_by(upload_id=upload.id)
+            db.execute(of_upload.where(Attachment.item_id.in_(rows)))
             db.add_all(
                 rows[key] for key in db.scalars(select(Item.id).where(Item.id.in_(rows))).all()
             )

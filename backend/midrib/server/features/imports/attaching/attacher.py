@@ -102,8 +102,8 @@ class Attacher:
 
     def _check_against_preview(self, db: Session, item: Item, change: ShapeChange) -> None:
         """Votes that have come since are moved like the others, but none is lost unannounced."""
-        own = select(Attachment).filter_by(upload_id=self.files.upload.id, item_id=item.id)
-        if (foreseen := db.scalar(own)) is None:
+        of_item = select(Attachment).filter_by(upload_id=self.files.upload.id, item_id=item.id)
+        if (foreseen := db.scalar(of_item)) is None:
             if self.files.upload.options.get("was_previewed"):
                 raise InputError(f"The preview did not include its item, {_SINCE_PREVIEW}")
         elif foreseen.change is None or foreseen.revision not in (0, item.revision):

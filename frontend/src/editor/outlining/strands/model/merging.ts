@@ -49,8 +49,8 @@ export function withOffer(scene: Scene, offer: Offer, size: Size): Scene {
 function ownPart(target: Target, finished: Region): Target & { handmade: Region } {
   const { region, taken, handmade = new Region(region.size) } = target;
   if (!taken) return { ...target, handmade: handmade.plus(region) };
-  const own = region.within(handmade.plus(finished));
-  return { ...target, region: own, handmade, drawn: target.drawn?.within(own) };
+  const kept = region.within(handmade.plus(finished));
+  return { ...target, region: kept, handmade, drawn: target.drawn?.within(kept) };
 }
 
 /** The position of the target that an offer of one part goes to, or -1 for a new one. */
