@@ -25,15 +25,17 @@ from tests.support.servers import serving
 
 _STRANDS, _MOVES, _LARGEST_SIDE = 12, 15, 8000
 
-# From an input until its frame has been produced, and no click still waits for its path.
+# Until an input's frame has been produced, and no click still waits for its path. One time runs
+# from the input's arrival in the page. The other runs from the input itself, and so includes the
+# wait for the display's next tick, until which Chromium may hold back a move of the pointer.
 _STOPWATCH = """() => {
     const time = ({timeStamp}) => window.painted = new Promise(done => {
-        const channel = new MessageChannel();
+        const [arrival, channel] = [performance.now(), new MessageChannel()];
         channel.port1.onmessage = () => {
             if (document.querySelector(".canvas").dataset.cursor === "busy") return watch();
             for (const canvas of document.querySelectorAll("canvas"))
                 canvas.getContext("2d").getImageData(0, 0, 1, 1);
-            done(performance.now() - timeStamp);
+            done([arrival, timeStamp].map(start => performance.now() - start));
         };
         const watch = () => requestAnimationFrame(() => channel.port2.postMessage(0));
         watch();
@@ -62,7 +64,9 @@ def time_inputs(page: Page, strands: list[Floats], times: dict[str, list[float]]
 
     def timed(name: str, act: Callable[[], None]) -> None:
         act()
-        times[name].append(page.evaluate("window.painted"))
+        from_arrival, from_input = page.evaluate("window.painted")
+        times[name].append(from_arrival)
+        times[f"{name}, from the input"].append(from_input)
         page.wait_for_timeout(rng.uniform(40, 80))
 
     page.evaluate(_STOPWATCH)
@@ -76,7 +80,7 @@ def time_inputs(page: Page, strands: list[Floats], times: dict[str, list[float]]
         press("Escape")
     press("a")
     for key in "]]]]]][[[[[[[[[[]]]]":
-        timed("The slider, once the proposal is taken", partial(press, key))
+        timed("Moving the slider", partial(press, key))
     press("d")
     for strand in places:
         for place in strand[2::3]:
