@@ -75,10 +75,8 @@ def _all_inputs(
                 raise InputError("It is not a picture.")
             if (first := taken.setdefault(name_key(name), entry.path)) != entry.path:
                 raise InputError(f"{first} has the same name. Rename one of them.")
-            split, read = (
-                split_folders.split(entry.path),
-                partial(read_input, entry, model, channel),
-            )
+            split = split_folders.split(entry.path)
+            read = partial(read_input, entry, model, channel)
             yield ModelInput(entry.path, name, split, read, partial(_scales_in_file, entry))
         except InputError as error:
             listing.refusals.append(Refusal(entry.path, str(error)))

@@ -1,9 +1,8 @@
 """The ridge map job runs the ridge filter on an item's photograph, as browsers show it."""
 
-import numpy as np
 from sqlalchemy import select, update
 
-from midrib.formats.files.pictures import open_photograph
+from midrib.formats.files.pictures import photograph_pixels
 from midrib.formats.stored.ridge_map import write_ridge_map
 from midrib.ridges.ridge_map import find_ridges
 from midrib.server.core.ridge_maps import RidgeMapOrder
@@ -17,7 +16,7 @@ def make_ridge_map(job: JobRun[RidgeMapOrder]) -> None:
         item = db.scalars(
             select(Item).join(CachedRidgeMap).where(CachedRidgeMap.id == order.id)
         ).one()
-    picture = np.asarray(open_photograph(site.storage.read(item.shown_picture)))
+    picture = photograph_pixels(site.storage.read(item.shown_picture))
     data, contents = write_ridge_map(find_ridges(picture, order.polarity))
     made = {"file": site.storage.put(data), "contents": contents.model_dump()}
     with site.write() as db:

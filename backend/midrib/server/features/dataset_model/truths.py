@@ -3,7 +3,7 @@
 import numpy as np
 from sqlalchemy import select
 
-from midrib.formats.files.pictures import decode_mask, open_photograph
+from midrib.formats.files.pictures import decode_mask, photograph_pixels
 from midrib.formats.files.rle import Rle
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.parts.ignore import ignore_region
@@ -30,7 +30,7 @@ IS_USABLE = IS_FINISHED_OR_HAS_REGION & Item.split.is_distinct_from("test")
 
 
 def read_picture(storage: Storage, digest: str) -> Bytes:
-    return np.asarray(open_photograph(storage.read(digest)))
+    return photograph_pixels(storage.read(digest))
 
 
 def read_truth(site: Site, item_id: int) -> PictureTruth | None:
